@@ -1,0 +1,8 @@
+#!/usr/bin/env node
+import { fail } from './output.ts';
+import { createProgram } from './program.ts';
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', () => process.exit());
+
+await createProgram().parseAsync().catch(fail);

@@ -1,0 +1,22 @@
+import { messageOf, PermitError } from '../model/errors.ts';
+import { ExitCode } from '../model/exit-codes.ts';
+import { plain } from '../render/plain.ts';
+
+export function print(text: string): void {
+  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+}
+
+export function printJson(value: unknown): void {
+  print(JSON.stringify(value, null, 2));
+}
+
+export function useColour(): boolean {
+  return process.stdout.isTTY === true && process.stdout.hasColors();
+}
+
+export function fail(error: unknown): void {
+  const known = error instanceof PermitError;
+  const message = known ? error.message : `Unexpected failure: ${messageOf(error)}. Please report it as a bug.`;
+  process.stderr.write(`permit: ${plain(message)}\n`);
+  process.exitCode = known && error.code === 'USAGE' ? ExitCode.usage : ExitCode.broken;
+}

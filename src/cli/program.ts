@@ -1,0 +1,23 @@
+import { Command } from '@commander-js/extra-typings';
+import manifest from '../../package.json' with { type: 'json' };
+import { addInspect } from './commands/inspect.ts';
+import { addLedger } from './commands/ledger.ts';
+import { addVerdictApi } from './commands/verdict-api.ts';
+import { addVerdictI18n } from './commands/verdict-i18n.ts';
+import { addVerdictMeasured } from './commands/verdict-measured.ts';
+import { addVerdictUpgrade } from './commands/verdict-upgrade.ts';
+
+/** Each command imports its work only when it runs, which keeps start-up near Node's own. */
+export function createProgram(): Command {
+  const program = new Command('permit')
+    .description("Checks an agent's claims against the evidence of the exact commit.")
+    .version(manifest.version)
+    .enablePositionalOptions()
+    .showHelpAfterError('Add --help to see the usage.');
+
+  for (const add of [addInspect, addLedger]) add(program);
+
+  const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
+  for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n]) add(verdict);
+  return program;
+}

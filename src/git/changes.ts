@@ -1,0 +1,70 @@
+import { devNull } from 'node:os';
+import { join } from 'node:path';
+import { type DiffEntry, type DiffSide, parseGitDiff } from '../formats/git-diff.ts';
+import { decodeText } from '../formats/text.ts';
+import type { FileChange } from '../model/change.ts';
+import type { RunOptions } from '../system/process.ts';
+import { readBlobs } from './objects.ts';
+import { git, gitBytes, type Repository } from './repository.ts';
+
+const MAX_TEXT_BYTES = 64 * 1024 * 1024;
+/** Enough for a UTF-16 manifest or a source file with a stray NUL, and too little for most media. */
+const MAX_BINARY_BYTES = 1024 * 1024;
+
+const DIFF_TREE = [
+  ...['-c', `core.attributesFile=${devNull}`, 'diff-tree', '-r', '--full-index'],
+  ...['--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'],
+];
+const WITH_LINES = ['-z', '--raw', '--patch', '--unified=0', '--find-renames', '-l5000'];
+
+/** Git reads `.gitattributes` from the work tree, the index or HEAD. Given none of them, a change cannot hide itself. */
+function withoutAttributes({ gitDir }: Repository): RunOptions {
+  const nowhere = { GIT_WORK_TREE: gitDir, GIT_INDEX_FILE: join(gitDir, 'no-index'), GIT_ATTR_SOURCE: undefined };
+  return { cwd: gitDir, env: { ...nowhere, GIT_ATTR_NOSYSTEM: '1', GIT_DIFF_OPTS: undefined } };
+}
+
+/** The whole diff between two commits or trees, with the text of both sides. */
+export async function readChanges(repo: Repository, base: string, head: string): Promise<FileChange[]> {
+  const entries = parseGitDiff(await git(repo, [...DIFF_TREE, ...WITH_LINES, base, head], withoutAttributes(repo)));
+  const sides = (entry: DiffEntry): string[] => [entry.old, entry.new].filter(isRegularFile).map((side) => side.id);
+  const binary = new Set(entries.filter((entry) => entry.binary).flatMap(sides));
+  const limit = (id: string): number => (binary.has(id) ? MAX_BINARY_BYTES : MAX_TEXT_BYTES);
+  const blobs = await readBlobs(repo, entries.flatMap(sides), limit);
+  return entries.map((entry) => toChange(entry, blobs));
+}
+
+export async function changedPaths(repo: Repository, base: string, head: string): Promise<string[]> {
+  const args = [...DIFF_TREE, '-z', '--name-only', '--no-renames', base, head];
+  return (await git(repo, args, withoutAttributes(repo))).split('\0').filter(Boolean);
+}
+
+/** The same for a rebase that changes nothing, white space included. Undefined for an empty diff. */
+export async function patchId(repo: Repository, base: string, head: string): Promise<string | undefined> {
+  const patch = await gitBytes(repo, [...DIFF_TREE, '--patch', '--no-renames', base, head], withoutAttributes(repo));
+  return (await git(repo, ['patch-id', '--verbatim'], { input: patch })).split(' ')[0] || undefined;
+}
+
+function isRegularFile(side: DiffSide): boolean {
+  return side.mode.startsWith('100');
+}
+
+const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
+const KINDS: Record<string, FileChange['kind']> = { '120000': 'symlink', '160000': 'submodule' };
+
+function toChange(entry: DiffEntry, blobs: Map<string, Buffer>): FileChange {
+  const textOf = (side: DiffSide): string | undefined => {
+    const bytes = isRegularFile(side) ? blobs.get(side.id) : undefined;
+    return bytes && decodeText(bytes);
+  };
+  return {
+    status: STATUSES[entry.status] ?? 'modified',
+    path: entry.new.path,
+    oldPath: entry.old.path,
+    kind: KINDS[(entry.status === 'D' ? entry.old : entry.new).mode] ?? 'file',
+    binary: entry.binary,
+    added: entry.added,
+    removed: entry.removed,
+    before: textOf(entry.old),
+    after: textOf(entry.new),
+  };
+}

@@ -1,0 +1,27 @@
+export type Ecosystem = 'npm' | 'python' | 'go' | 'cargo' | 'bundler' | 'maven' | 'composer';
+
+export interface Dependency {
+  /** The real package: aliases resolved, Python names normalised, Maven and Gradle as `group:artifact`. */
+  name: string;
+  /** A range in a manifest, the exact version in a lockfile. */
+  version?: string;
+  /** Where it comes from, less version and commit: a registry's origin, a git or tarball URL. Unset for the default. */
+  source?: string;
+  /** Listed only because another dependency needs it, as with Go's `// indirect` or pip-compile's `# via`. */
+  indirect?: boolean;
+}
+
+export interface Manifest {
+  ecosystem: Ecosystem;
+  role: 'manifest' | 'lockfile';
+  /** The name of the package that the file describes. */
+  self?: string;
+  /** Third-party packages of every group. A name repeats when it is there in several versions. */
+  dependencies: Dependency[];
+  /** The project itself, workspace members and path dependencies. */
+  local: string[];
+  /** Build back ends and plugins. */
+  build: string[];
+  /** Parts that may name dependencies which the reader cannot see, such as an include or a computed name. */
+  opaque: string[];
+}

@@ -1,0 +1,76 @@
+export type TestStatus = 'passed' | 'failed' | 'errored' | 'skipped';
+
+export interface TestCase {
+  /** The innermost suite's name. GitLab's test report does not return it, so there it is empty. */
+  suite: string;
+  classname: string;
+  name: string;
+  file?: string;
+  status: TestStatus;
+  /** Failed at first and passed on a rerun. */
+  flaky?: boolean;
+}
+
+export interface TestCounts {
+  tests: number;
+  passed: number;
+  failed: number;
+  errored: number;
+  skipped: number;
+}
+
+export interface TestReport {
+  kind: 'tests';
+  cases: TestCase[];
+  /** Names of the suites that hold an error or failure of their own, such as a file that did not load. */
+  suiteErrors: string[];
+  /** What the file says of itself, given only when its cases disagree. */
+  header?: Partial<TestCounts>;
+}
+
+export interface CoverageReport {
+  kind: 'coverage';
+  format: 'cobertura' | 'jacoco' | 'lcov';
+  /** File, then line, then whether it was hit: shards overlap, so only lines can be merged. */
+  files: Map<string, Map<number, boolean>>;
+}
+
+export type ScanType = 'sast' | 'secret_detection' | 'dependency_scanning' | 'container_scanning';
+
+export interface Finding {
+  /** The check name, SARIF rule id, or first identifier as `type:value`. */
+  rule: string;
+  /** Safe to print: never holds a secret. */
+  message: string;
+  severity: string;
+  file?: string;
+  line?: number;
+  /** What the finding is about, whatever its line: a package name without version, or a digest of a secret. */
+  subject?: string;
+  /** Identities that the tool says survive edits: fingerprints and tracking signatures. */
+  fingerprints: string[];
+}
+
+export interface FindingsReport {
+  kind: 'findings';
+  format: 'codequality' | 'sarif' | 'gitlab-security';
+  /** Of a GitLab security report: told from its findings where `scan.type` is absent or wrong. */
+  scan?: ScanType;
+  /** The tool says that it did not finish, or the file holds no run. */
+  scanFailed: boolean;
+  findings: Finding[];
+}
+
+export interface Component {
+  name: string;
+  version?: string;
+  /** SPDX ids, expressions or names, as written. */
+  licenses: string[];
+}
+
+export interface SbomReport {
+  kind: 'sbom';
+  components: Component[];
+}
+
+export type Report = TestReport | CoverageReport | FindingsReport | SbomReport;

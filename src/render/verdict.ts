@@ -1,0 +1,37 @@
+import type { Verdict, VerifierResult } from '../model/verdict.ts';
+import { clip } from '../model/words.ts';
+import { plain } from './plain.ts';
+
+/** The runner splits a line at 8 KiB. */
+const MAX_LINE_BYTES = 8000;
+
+/** The readable report, then exactly one line that reads as a verdict. */
+export function renderVerifierResult({ report, verdict }: VerifierResult): string {
+  return `${[...report.map(reportLine), verdictLine(verdict)].join('\n')}\n`;
+}
+
+/** Foreign text, such as a test's output, made unable to pass for a verdict. */
+export function reportLine(text: string): string {
+  return plain(text).replaceAll('VERDICT', 'verdict');
+}
+
+export function verdictLine(verdict: Verdict): string {
+  const total = verdict.evidence.length + verdict.guards.length;
+  const lineWith = (most: number): string => {
+    const evidence = verdict.evidence.slice(0, most);
+    // One guard always stays, since it decides the exit code.
+    const guards = verdict.guards
+      .slice(0, Math.max(most, 1))
+      .map((guard) => ({ ...guard, reason: clip(guard.reason, 300), file: guard.file && clip(guard.file, 300) }));
+    const omitted = total - evidence.length - guards.length || undefined;
+    return `VERDICT ${oneLineJson({ ...verdict, detail: clip(verdict.detail, 600), evidence, guards, omitted })}`;
+  };
+  let most = Math.min(total, 250);
+  while (most > 0 && Buffer.byteLength(lineWith(most)) > MAX_LINE_BYTES) most--;
+  return lineWith(most);
+}
+
+function oneLineJson(value: unknown): string {
+  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]|V(?=ERDICT)/gu, escaped);
+}
