@@ -1,0 +1,212 @@
+/** In order of precedence: a path takes the first category that matches. */
+export const BUILT_IN_CATEGORIES = [
+  'permit',
+  'ci',
+  'migrations',
+  'dependencies',
+  'docs',
+  'auth',
+  'tests',
+  'translations',
+  'api',
+  'frontend',
+  'backend',
+  'other',
+] as const;
+export type BuiltInCategory = (typeof BUILT_IN_CATEGORIES)[number];
+
+type Rule = (path: string) => boolean;
+
+function matching(source: string): Rule {
+  const pattern = new RegExp(source, 'i');
+  return (path) => pattern.test(path);
+}
+
+const alternatives = (words: string): string => `(?:${words.trim().split(/\s+/).join('|')})`;
+/** Each takes a list of patterns, separated by white space, in which a dot is a dot. */
+const literalDots = (words: string): string => alternatives(words).replaceAll('.', '\\.');
+const named = (words: string): Rule => matching(`(?:^|/)${literalDots(words)}$`);
+const inFolder = (words: string): Rule => matching(`(?:^|/)${literalDots(words)}/`);
+const endingIn = (words: string): Rule => matching(`\\.${literalDots(words)}$`);
+const anyOf =
+  (...rules: Rule[]): Rule =>
+  (path) =>
+    rules.some((rule) => rule(path));
+
+const isPermit = anyOf(
+  inFolder(`.permit .gitlab/duo .claude .cursor .codex .gemini .windsurf .clinerules .roo .continue .junie .kiro .agents
+    .amazonq .opencode .github/(?:instructions|prompts|agents|chatmodes|skills)`),
+  named(`CODEOWNERS .mcp.json .vscode/mcp.json copilot-instructions.md .cursorrules .windsurfrules .clinerules .roomodes
+    .aider.conf.ya?ml opencode.jsonc?`),
+  // Lower-case docs/agents.md is an ordinary page. At the root, a case-blind file system reads it as the real thing.
+  (path) => /(?:^|\/)(?:AGENTS?|CLAUDE|GEMINI|QWEN|SKILL)(?:\.(?:local|override))?\.md$/.test(path),
+  matching('^(?:agents?|claude|gemini)\\.md$'),
+);
+
+const isProse = endingIn('md markdown mdx rst adoc asciidoc rdoc textile pod');
+const isPicture = endingIn('png jpe?g gif svg webp avif ico pdf mp4 webm drawio excalidraw puml plantuml mmd');
+const isScript =
+  endingIn(`[cm]?[jt]sx? py pyi go java kts? scala groovy rb rake rs php cs fs swift exs? erl clj dart lua
+  c cc cpp cxx h hpp m mm`);
+
+export const isFixturePath = inFolder(
+  '_{0,2}fixtures?_{0,2} test[-_]?(?:data|fixtures|resources) __snapshots__ __mocks__ src/test/resources',
+);
+const inTestFolder = anyOf(
+  inFolder(`tests? __tests__ e2e cypress test-d (?:unit|integration|e2e|functional|acceptance|system)[-_]?tests?
+    androidTest jvmTest commonTest [\\w-]{1,80}.tests`),
+  // `spec` also holds specifications.
+  (path) => /(?:^|\/)specs?\//.test(path) && /\.(?:rb|[cm]?[jt]sx?)$/.test(path),
+);
+const hasTestName = anyOf(
+  matching('[.](?:test|spec|test-d|cy|e2e|e2e-spec)\\.[cm]?[jt]sx?$'),
+  matching('_(?:test\\.(?:go|py|rb|rs|exs|dart|cc|cpp|[jt]s)|spec\\.(?:rb|[jt]s))$'),
+  named('test_[^/]*.(?:py|rb) tests?.(?:py|rs|[cm]?[jt]s) conftest.py'),
+  endingIn('snap feature bats'),
+  (path) => /(?:Tests?|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift)$/.test(path) && !path.includes('src/main/'),
+);
+export const isTestPath = anyOf(hasTestName, inTestFolder, isFixturePath);
+
+const isPipelineFile = anyOf(
+  matching('\\.gitlab-ci(?:[.-][\\w.-]{1,60})?\\.ya?ml$'),
+  inFolder(
+    '.gitlab/ci .gitlab-ci .github/workflows .github/actions .circleci .buildkite .woodpecker .tekton .teamcity',
+  ),
+  inFolder('.(?:gitea|forgejo)/workflows .azure-pipelines .semaphore'),
+  matching('^\\.ci/'),
+  matching('^(?:ci|\\.gitlab/pipelines?)/.*\\.ya?ml$'),
+  named(`Jenkinsfile(?:.\\w+)? .travis.yml .?appveyor.yml azure-pipelines[\\w.-]*.ya?ml bitbucket-pipelines.yml .drone.yml
+    .woodpecker.ya?ml .cirrus.yml cloudbuild.ya?ml buildspec.ya?ml`),
+);
+const isCi: Rule = (path) => isPipelineFile(path) && !isProse(path) && !isFixturePath(path);
+const mayBeCi = anyOf(matching('^ci/'), matching('^\\.(?:gitlab|github)/(?:scripts/|[^/]*\\.(?:sh|ya?ml)$)'));
+
+const inDocsFolder = inFolder('docs? documentation');
+const inMigrationsFolder = inFolder('_?migrations db/(?:migrate|post_migrate|migration|changelog) alembic/versions');
+const isSchemaDump = named('db/(?:schema.rb|structure.sql) schema.prisma');
+const isVersionedSql = anyOf(named('V\\d[\\d._]{0,30}__[^/]*.sql drizzle/\\d[^/]*.sql'), endingIn('(?:up|down).sql'));
+const isMigration: Rule = (path) =>
+  (inMigrationsFolder(path) || isVersionedSql(path)) &&
+  !(isProse(path) || isPicture(path) || inDocsFolder(path) || isTestPath(path));
+/** A migration is numbered or dated, or is SQL. Anything else in the folder may be the tooling around them. */
+const looksLikeOneMigration = anyOf(matching('(?:^|/)(?:[vm]|version)?_?\\d'), endingIn('sql'));
+const mentionsMigration = inFolder('_?migrations? migrate post_migrate alembic');
+
+export const isLockfilePath = named(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lockb? deno.lock
+  poetry.lock uv.lock pdm.lock Pipfile.lock pylock(?:.[\\w-]+)?.toml go.sum go.work.sum Cargo.lock Gemfile.lock gems.locked
+  [^/]*.gemfile.lock composer.lock [^/]*gradle.lockfile packages.lock.json mix.lock pubspec.lock Podfile.lock
+  Package.resolved flake.lock`);
+const isManifest = anyOf(
+  named(`package.json pnpm-workspace.yaml .npmrc .yarnrc(?:.yml)? .pnpmfile.cjs pyproject.toml setup.py setup.cfg Pipfile
+    environment.ya?ml go.mod go.work Cargo.toml Gemfile gems.rb pom.xml (?:build|settings).gradle(?:.kts)? build.sbt
+    composer.json mix.exs pubspec.yaml Podfile Package.swift Directory.Packages.props packages.config conanfile.(?:txt|py)
+    vcpkg.json .gitmodules requirements/[^/]*.(?:txt|in)
+    (?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]{0,60})?.(?:txt|in)`),
+  endingIn('gemspec gemfile versions.toml [cf]sproj'),
+);
+const isDependencies: Rule = (path) => (isManifest(path) || isLockfilePath(path)) && !isFixturePath(path);
+
+const NOTES = alternatives(`README CHANGELOG CHANGES HISTORY NEWS AUTHORS CONTRIBUTORS CONTRIBUTING NOTICE COPYING
+  LICEN[CS]E(?:-[\\w-]{1,20})? MIT-LICENSE SECURITY MAINTAINERS UPGRADING`);
+const isProjectNote = named(`${NOTES}(?:.txt)?`);
+const isText = endingIn('txt');
+const isReadme = named('README[^/]{0,10}.(?:md|rst|adoc|txt)');
+/** Markdown here is read by the product or its tests. */
+const isProductText = anyOf(
+  inFolder('prompts? templates? skills app/views src/(?:app|pages|routes|content) src/main/resources'),
+  matching('^(?:app|pages)/.*\\.mdx$'),
+  isTestPath,
+);
+const isBuildText = named('CMakeLists.txt robots.txt');
+const inTopDocsFolder = matching('^(?:docs?|documentation)/');
+
+function isDocs(path: string): boolean {
+  if (isReadme(path)) return !isFixturePath(path);
+  if (isManifest(path) || isBuildText(path)) return false;
+  if (!inTopDocsFolder(path) && isProductText(path)) return false;
+  if (isProse(path)) return true;
+  // bin/changelog is a script: a note with no extension is written in capitals.
+  if (isProjectNote(path)) return isText(path) || /(?:^|\/)[A-Z][^/]*$/.test(path);
+  return inDocsFolder(path) && (isPicture(path) || isText(path));
+}
+
+const mayBeDocs = anyOf(
+  isProse,
+  isPicture,
+  inDocsFolder,
+  inFolder(
+    'examples? samples? website site man guides? .changeset changelog.d changelogs? newsfragments [A-Z_]{0,30}_TEMPLATES?',
+  ),
+  inFolder('[\\w-]{0,40}[-_]docs? docs?[-_][\\w-]{1,40} .vitepress .storybook'),
+  named(`mkdocs.ya?ml .readthedocs.ya?ml book.toml docusaurus.config.\\w+ typedoc.json Doxyfile CITATION.cff doc.go
+    package-info.java .mailmap .all-contributorsrc (?:openapi|swagger).(?:ya?ml|json)`),
+  endingIn('ipynb [1-8] tex org example sample'),
+  (path) => isText(path) && !isManifest(path) && !isBuildText(path),
+);
+
+const AUTH_WORD =
+  /(?:^|[^a-z])(?:auth[nz]?|authenticat(?:e|ion|or)|authori[sz](?:e|ation|er)|oauth|oidc|sso|saml|login|passwords?|permissions?|superuser|access)(?![a-z])/;
+const isAuth: Rule = (path) =>
+  AUTH_WORD.test(path.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ').toLowerCase());
+
+const inLocaleFolder = inFolder('_?locales? i18n l10n translations? langs?');
+const isData = endingIn('json5? ya?ml properties toml xml csv');
+const isTranslations = anyOf(
+  endingIn('po pot mo xlf xliff arb ftl strings stringsdict xcstrings resx'),
+  named('values[\\w+-]*/strings.xml messages(?:_\\w+)?.properties messages/[a-z]{2}(?:[-_][a-z]{2,4})?.json'),
+  (path) => inLocaleFolder(path) && isData(path),
+);
+
+const isApi = anyOf(
+  inFolder('apis? routes routers? controllers? endpoints? graphql resolvers serializers openapi'),
+  named(
+    '(?:[^/]*[-_.])?(?:openapi|swagger|asyncapi)[^/]{0,60}.(?:ya?ml|json) (?:api|routes|urls|serializers).(?:py|rb|go|[jt]s)',
+  ),
+  matching('controller\\.(?:java|kt|cs|php|[jt]s|rb)$'),
+  endingIn('proto graphqls? gql thrift wsdl'),
+);
+
+const inFrontendFolder = inFolder('frontend client web webapp ui components pages app/javascript assets static public');
+const isBrowserFile = anyOf(endingIn('[cm]?[jt]s woff2? ttf'), isPicture);
+const isFrontend = anyOf(
+  endingIn('[jt]sx vue svelte astro html? css scss sass less styl erb haml slim hbs ejs pug twig'),
+  (path) => inFrontendFolder(path) && isBrowserFile(path),
+);
+
+const RULES: Record<BuiltInCategory, Rule> = {
+  permit: isPermit,
+  ci: isCi,
+  migrations: (path) => isMigration(path) || (isSchemaDump(path) && !isTestPath(path)),
+  dependencies: isDependencies,
+  docs: isDocs,
+  auth: isAuth,
+  tests: isTestPath,
+  translations: isTranslations,
+  api: isApi,
+  frontend: isFrontend,
+  backend: isScript,
+  other: () => true,
+};
+
+/** One rule alone. The caller applies the order of `BUILT_IN_CATEGORIES`. */
+export function matchesBuiltIn(category: BuiltInCategory, path: string): boolean {
+  return RULES[category](path);
+}
+
+/**
+ * Reasonable people would disagree on whether the path is in the category, whichever way the rule went.
+ * Such a path must not contradict a claim.
+ */
+export function isDoubtful(category: string, path: string): boolean {
+  switch (category) {
+    case 'docs':
+      return (!isDocs(path) || isPermit(path)) && mayBeDocs(path);
+    case 'ci':
+      return isCi(path) ? false : isPipelineFile(path) || mayBeCi(path);
+    case 'migrations':
+      if (inDocsFolder(path)) return false;
+      return isMigration(path) ? !looksLikeOneMigration(path) : mentionsMigration(path) || isSchemaDump(path);
+    default:
+      return false;
+  }
+}
