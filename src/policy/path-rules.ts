@@ -58,7 +58,7 @@ const inTestFolder = anyOf(
   // `spec` also holds specifications.
   (path) => /(?:^|\/)specs?\//.test(path) && /\.(?:rb|[cm]?[jt]sx?)$/.test(path),
 );
-const hasTestName = anyOf(
+export const hasTestName = anyOf(
   matching('[.](?:test|spec|test-d|cy|e2e|e2e-spec)\\.[cm]?[jt]sx?$'),
   matching('_(?:test\\.(?:go|py|rb|rs|exs|dart|cc|cpp|[jt]s)|spec\\.(?:rb|[jt]s))$'),
   named('test_[^/]*.(?:py|rb) tests?.(?:py|rs|[cm]?[jt]s) conftest.py'),
