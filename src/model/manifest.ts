@@ -5,10 +5,12 @@ export interface Dependency {
   name: string;
   /** A range in a manifest, the exact version in a lockfile. */
   version?: string;
-  /** Where it comes from, less version and commit: a registry's origin, a git or tarball URL. Unset for the default. */
+  /** Where it comes from, less version and commit: a registry's origin, a git or tarball URL. Unset if none is named. */
   source?: string;
   /** Listed only because another dependency needs it, as with Go's `// indirect` or pip-compile's `# via`. */
   indirect?: boolean;
+  /** The key that it is installed under, where that is not its name. */
+  alias?: string;
 }
 
 export interface Manifest {
@@ -24,4 +26,6 @@ export interface Manifest {
   build: string[];
   /** Parts that may name dependencies which the reader cannot see, such as an include or a computed name. */
   opaque: string[];
+  /** Forced versions and sources of packages that something else brings in: overrides, resolutions, patches. */
+  overrides?: Dependency[];
 }

@@ -33,6 +33,8 @@ export interface CoverageReport {
   format: 'cobertura' | 'jacoco' | 'lcov';
   /** File, then line, then whether it was hit: shards overlap, so only lines can be merged. */
   files: Map<string, Map<number, boolean>>;
+  /** What the file says of itself, given only when its lines disagree. */
+  header?: { covered: number; total: number };
 }
 
 export type ScanType = 'sast' | 'secret_detection' | 'dependency_scanning' | 'container_scanning';
@@ -59,6 +61,12 @@ export interface FindingsReport {
   /** The tool says that it did not finish, or the file holds no run. */
   scanFailed: boolean;
   findings: Finding[];
+  /** Of a GitLab security report: its schema version, and `scan.type` and `scan.status` as written. */
+  declared?: { version?: string; type?: string; status?: string };
+  /** Of a SARIF log: how many results are not findings because they are suppressed. */
+  suppressed?: number;
+  /** Of a SARIF log: how many results are not findings because their kind is not `fail`. */
+  notFailures?: number;
 }
 
 export interface Component {
@@ -71,6 +79,9 @@ export interface Component {
 export interface SbomReport {
   kind: 'sbom';
   components: Component[];
+  specVersion?: string;
+  /** The vulnerabilities that the inventory lists, if any. None does not mean that a scan ran. */
+  findings?: Finding[];
 }
 
 export type Report = TestReport | CoverageReport | FindingsReport | SbomReport;

@@ -1,0 +1,25 @@
+import * as z from 'zod';
+import { shaped } from '../reports/malformed.ts';
+import { type Contents, emptyContents } from './contents.ts';
+import { sourceOf } from './source.ts';
+import { parseJson } from './syntax.ts';
+
+const Lock = z.lazy(() => {
+  const origin = z.object({ type: z.string().nullish(), url: z.string().nullish() }).nullish();
+  const packages = z.array(
+    z.object({ name: z.string(), version: z.string().optional(), source: origin, dist: origin }),
+  );
+  return z.object({ packages, 'packages-dev': packages.nullish() });
+});
+
+export function readComposerLock(text: string): Contents {
+  const lock = shaped(Lock, parseJson(text), 'composer.lock');
+  const contents = emptyContents();
+  for (const { name, version, source, dist } of [...lock.packages, ...(lock['packages-dev'] ?? [])]) {
+    // Composer installs the archive when there is one.
+    const url = dist?.url || source?.url;
+    if (dist?.type === 'path') contents.local.push(name.toLowerCase());
+    else contents.dependencies.push({ name: name.toLowerCase(), version, source: url ? sourceOf(url) : undefined });
+  }
+  return contents;
+}

@@ -1,0 +1,16 @@
+import * as z from 'zod';
+import { malformed } from '../reports/malformed.ts';
+import { type Contents, emptyContents } from './contents.ts';
+
+const Checksum = z.lazy(() => z.tuple([z.string(), z.string().startsWith('v'), z.string().regex(/^h\d+:.+=$/)]));
+
+export function readGoSum(text: string): Contents {
+  const contents = emptyContents();
+  for (const [index, line] of text.split('\n').entries()) {
+    if (line.trim() === '') continue;
+    const fields = Checksum.safeParse(line.trim().split(/\s+/)).data;
+    if (!fields) throw malformed(`The go.sum is malformed at line ${index + 1}`);
+    contents.dependencies.push({ name: fields[0], version: fields[1].replace(/\/go\.mod$/, '') });
+  }
+  return contents;
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { malformed, shaped } from '../reports/malformed.ts';
+import { type Contents, emptyContents, entriesOf, valuesOf } from './contents.ts';
+import { isLocalSpec, npmSource, splitDescriptor } from './npm-spec.ts';
+import { parseLockYaml } from './syntax.ts';
+
+const Lock = z.lazy(() => {
+  const text = z.string().optional();
+  const group = z
+    .record(z.string(), z.union([z.string(), z.object({ version: z.string() }).transform(({ version }) => version)]))
+    .nullish();
+  const importer = z.object({ dependencies: group, devDependencies: group, optionalDependencies: group });
+  const resolution = z.object({ tarball: text, repo: text, directory: text }).optional();
+  return importer.extend({
+    lockfileVersion: z.string(),
+    importers: z.record(z.string(), importer.nullable()).nullish(),
+    packages: z.record(z.string(), z.object({ name: text, version: text, resolution })).nullish(),
+  });
+});
+
+export function readPnpmLock(text: string): Contents {
+  const contents = emptyContents();
+  // pnpm may keep its own packages in a first document.
+  const documents = text.split(/^---$/m).filter((document) => /^[^#\s]/m.test(document));
+  if (documents.length === 0) throw malformed('The file is empty');
+  for (const document of documents) addDocument(contents, document);
+  return contents;
+}
+
+function addDocument(contents: Contents, text: string): void {
+  const lock = shaped(Lock, parseLockYaml(text), 'pnpm lockfile');
+  for (const importer of [lock, ...valuesOf(lock.importers)]) {
+    for (const [name, version] of entriesOf(
+      importer?.dependencies,
+      importer?.devDependencies,
+      importer?.optionalDependencies,
+    )) {
+      if (version.startsWith('link:')) contents.local.push(name);
+    }
+  }
+  const split = Number.parseFloat(lock.lockfileVersion) < 6 ? splitOldKey : splitKey;
+  for (const [key, entry] of entriesOf(lock.packages)) {
+    const [keyName, keyVersion] = split(key);
+    const name = entry.name ?? keyName;
+    const { tarball, repo, directory } = entry.resolution ?? {};
+    if (directory !== undefined || isLocalSpec(tarball ?? '')) contents.local.push(name);
+    else
+      contents.dependencies.push({
+        name,
+        version: entry.version ?? keyVersion,
+        source: npmSource(repo ?? tarball, name),
+      });
+  }
+}
+
+/** `/name@1.0.0(peer@2.0.0)`; version 9 has no slash. */
+function splitKey(key: string): [string, string] {
+  return splitDescriptor(key.replace(/^\//, '').replace(/\(.*/, ''));
+}
+
+/** `/name/1.0.0_peer@2.0.0`, perhaps after a registry's host. */
+function splitOldKey(key: string): [string, string] {
+  const [, name = key, version = ''] = /^[^/]*\/((?:@[^/]+\/)?[^/]+)\/([^_]*)/.exec(key) ?? [];
+  return [name, version];
+}

@@ -1,0 +1,46 @@
+import * as z from 'zod';
+import type { Component, Finding, SbomReport } from '../../model/reports.ts';
+import { isObject } from './format.ts';
+import { shaped } from './malformed.ts';
+
+const WORST_FIRST = ['critical', 'high', 'medium', 'low', 'info', 'none'];
+
+const Components = z.lazy(() => {
+  const text = z.string().nullish();
+  const choice = z.object({ expression: text, license: z.object({ id: text, name: text, url: text }).nullish() });
+  const licenses = z.array(choice).nullish();
+  return z
+    .array(z.object({ name: z.string(), group: text, version: text, licenses, components: z.unknown().optional() }))
+    .nullish();
+});
+const Bom = z.lazy(() => {
+  const ratings = z.array(z.object({ severity: z.string().nullish() })).nullish();
+  return z.object({
+    specVersion: z.string(),
+    vulnerabilities: z.array(z.object({ id: z.string().default('unnamed'), ratings })).nullish(),
+  });
+});
+
+export function readCycloneDx(document: unknown): SbomReport | undefined {
+  if (!isObject(document) || document.bomFormat !== 'CycloneDX') return undefined;
+  const { specVersion, vulnerabilities } = shaped(Bom, document, 'CycloneDX report');
+  const findings = (vulnerabilities ?? []).map(({ id, ratings }): Finding => {
+    const severities = (ratings ?? []).map(({ severity }) => severity?.toLowerCase());
+    const severity = WORST_FIRST.find((known) => severities.includes(known)) ?? 'unknown';
+    return { rule: id, message: id, severity, fingerprints: [] };
+  });
+  return { kind: 'sbom', specVersion, components: flatten(document.components), findings };
+}
+
+function flatten(components: unknown): Component[] {
+  return (shaped(Components, components, 'CycloneDX component list') ?? []).flatMap((component) => [
+    {
+      name: component.group ? `${component.group}/${component.name}` : component.name,
+      version: component.version ?? undefined,
+      licenses: (component.licenses ?? []).flatMap(
+        ({ expression, license }) => expression || license?.id || license?.name || license?.url || [],
+      ),
+    },
+    ...flatten(component.components),
+  ]);
+}
