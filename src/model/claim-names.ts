@@ -1,0 +1,36 @@
+export const CLAIM_NAMES = [
+  'tests_pass',
+  'tests_added',
+  'no_tests_weakened',
+  'coverage_not_lower',
+  'lint_clean',
+  'build_passes',
+  'job_passes',
+  'no_new_dependencies',
+  'no_migrations',
+  'no_ci_change',
+  'docs_only',
+  'only_touches',
+  'no_api_change',
+  'no_breaking_api_change',
+  'no_new_secrets',
+  'no_new_vulnerabilities',
+  'no_new_licenses',
+  'flaky_fixed',
+  'upgrade_safe',
+  'translations_valid',
+  'no_perf_regression',
+] as const;
+export type ClaimName = (typeof CLAIM_NAMES)[number];
+
+export function isClaimName(name: string): name is ClaimName {
+  return (CLAIM_NAMES as readonly string[]).includes(name);
+}
+
+/** A claim as it was made. The name may be one that we do not know. */
+export interface Claim {
+  claim: string;
+  argument?: string;
+  /** Words after the claim that limit it, such as "except the flaky one". */
+  caveat?: string;
+}

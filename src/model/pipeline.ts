@@ -1,0 +1,29 @@
+/** `failed` is the job's own script. A runner's failure, a cancellation and an unplayed job are `not_run`. */
+export type JobStatus = 'passed' | 'failed' | 'pending' | 'not_run';
+
+export interface Job {
+  name: string;
+  /** The name without its shard or matrix suffix. */
+  group: string;
+  status: JobStatus;
+  /** GitLab's own word for the status, or the failure reason. */
+  detail: string;
+  allowFailure: boolean;
+  url?: string;
+  /** Earlier attempts whose script failed. */
+  failedAttempts: number;
+  /** The kinds of report artifact that it holds, in GitLab's words. */
+  reports: string[];
+}
+
+/** The CI of one commit: its pipeline with the child pipelines, and a branch twin's other jobs. */
+export interface Pipeline {
+  /** `stopped` ended with no verdict of its own: cancelled, skipped, held at a manual job, or let down by a runner. */
+  status: 'passed' | 'failed' | 'running' | 'stopped';
+  jobs: Job[];
+  finishedAt?: string;
+  /** An earlier pipeline of the same commit failed. */
+  rerun: boolean;
+  /** Why some jobs may be unknown to us, such as a child pipeline that we may not read. */
+  gap?: string;
+}

@@ -1,0 +1,100 @@
+import * as z from 'zod';
+import { GuardFinding } from './guard.ts';
+import { Level } from './level.ts';
+import { ClaimResult, DecisionWord, Reason } from './verification.ts';
+
+export const Account = z.object({ id: z.int(), username: z.string() });
+export type Account = z.infer<typeof Account>;
+
+export const ApprovalStep = z.enum(['ready', 'merge']);
+export type ApprovalStep = z.infer<typeof ApprovalStep>;
+
+const Time = z.iso.datetime();
+const Seq = z.int().describe('The seq of another record.');
+const Inbox = z.string().optional().describe('The inbox commit that this record admits.');
+
+/** What a verification, an approval and a merge are bound to. */
+export const Subject = z.object({ mr: z.int(), head: z.string(), target: z.string(), claimsHash: z.string() });
+export type Subject = z.infer<typeof Subject>;
+
+const VerificationBody = Subject.extend({
+  title: z.string(),
+  url: z.string(),
+  base: z.string(),
+  agent: z.string().optional().describe('Unset when no listed agent pushed it.'),
+  categories: z.array(z.string()),
+  level: Level,
+  decision: DecisionWord,
+  reasons: z.array(Reason),
+  claims: z.array(ClaimResult),
+  guards: z.array(GuardFinding),
+  clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
+  demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
+  withdraws: z.array(Seq).optional().describe('Contradictions that a retry of the same commit turned green.'),
+  inbox: Inbox,
+});
+
+const ApprovalBody = Subject.extend({
+  via: z.enum(['gate', 'gitlab']),
+  approver: Account,
+  at: Time,
+  guards: z.array(z.string()).optional().describe('At the gate: keys of the guards that were shown.'),
+  step: ApprovalStep.optional(),
+  inbox: Inbox,
+});
+
+/** How a merge counts, as judged then. A later policy never re-grades it. */
+export const Grade = z.object({
+  agent: z.string().optional(),
+  level: Level,
+  categories: z.array(z.object({ name: z.string(), ceiling: Level })),
+  clean: z.boolean(),
+  promoteAfter: z.int(),
+});
+export type Grade = z.infer<typeof Grade>;
+
+const MergeIntentBody = Subject.extend({ ...Grade.shape, verification: Seq, approvals: z.array(Seq) });
+
+const MergeBody = Subject.extend({
+  ...Grade.shape,
+  title: z.string(),
+  url: z.string(),
+  commit: z.string().describe('What landed on the target.'),
+  by: z.enum(['executor', 'person']),
+  mergedBy: Account.optional(),
+  openedAt: Time,
+  mergedAt: Time,
+  verification: Seq,
+  approvals: z.array(Seq).describe('Empty for a hands-off merge by the executor.'),
+  intent: Seq.optional(),
+});
+
+const Order = z.object({ by: Account, reason: z.string(), inbox: Inbox });
+
+export const RECORD_BODIES = {
+  verification: VerificationBody,
+  approval: ApprovalBody,
+  merge_intent: MergeIntentBody,
+  merge_abandoned: z.object({ mr: z.int(), intent: Seq, reason: z.string() }),
+  merge: MergeBody,
+  revert: z.object({
+    mr: z.int(),
+    merge: Seq,
+    commit: z.string(),
+    agent: z.string().optional(),
+    categories: z.array(z.string()),
+  }),
+  revoke: Order.extend({ agent: z.string(), categories: z.array(z.string()).optional().describe('Unset: all.') }),
+  pardon: Order.extend({ withdraws: z.array(Seq) }),
+  freeze: Order.extend({ lifted: z.boolean() }),
+  inbox_lost: z.object({ inbox: z.string(), branch: z.string(), mr: z.int().optional() }),
+  deployment: z.object({ environment: z.string(), url: z.string(), commit: z.string(), merges: z.array(Seq) }),
+  incident: z.object({
+    environment: z.string(),
+    url: z.string(),
+    since: Time,
+    seen: z.string(),
+    issue: z.object({ iid: z.int(), url: z.string() }).optional(),
+  }),
+  recovery: z.object({ environment: z.string(), incident: Seq, commit: z.string().optional() }),
+} as const;

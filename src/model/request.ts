@@ -1,0 +1,61 @@
+import type { Absence } from './evidence.ts';
+import type { Account } from './record-bodies.ts';
+
+export interface Pushers {
+  /** Everyone known to have pushed a commit of the merge request. */
+  accounts: Account[];
+  ofHead?: Account;
+  /** Why there may be more of them. `pending`: GitLab writes push events a little late. */
+  unknown?: Absence;
+  /** The Duo flow whose session opened the merge request, when a service account pushed it. */
+  duoFlow?: string;
+}
+
+export interface Approver extends Account {
+  bot: boolean;
+  /** 30 is Developer. 0 when they are no member, or we may not ask. */
+  accessLevel: number;
+}
+
+export interface GivenApproval {
+  via: 'gate' | 'gitlab';
+  approver: Approver;
+  at: string;
+  /** The head at that time, and the id of its patch where that can still be had. */
+  head: string;
+  patchId?: string;
+  /** The button has been released since. */
+  withdrawn: boolean;
+  /** What the gate showed. GitLab's button stores none of it, so there the time stands in. */
+  shown?: { target: string; claimsHash: string; guards: string[] };
+}
+
+/** What GitLab attests of a merge request. Times are the server's, in ISO 8601. */
+export interface RequestFacts {
+  iid: number;
+  title: string;
+  url: string;
+  open: boolean;
+  draft: boolean;
+  target: string;
+  defaultBranch: string;
+  /** GitLab has not yet caught up with the newest push. */
+  preparing: boolean;
+  author: Account;
+  createdAt: string;
+  /** When the head became the head. */
+  pushedAt: string;
+  /** The head is the commit that the merge request was opened with. */
+  firstHead: boolean;
+  retargetedAt?: string;
+  /** Unset while the description is the one it was opened with. */
+  editedAt?: string;
+  /** Who last wrote the description. For a flow's merge request that is not the author. */
+  writer: Account;
+  pushers: Pushers;
+  approvals: GivenApproval[];
+  patchId?: string;
+  /** The target has commits that the head lacks; and the files that both sides changed. */
+  behind: boolean;
+  overlap: string[];
+}

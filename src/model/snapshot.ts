@@ -1,0 +1,75 @@
+import type { FileChange } from './change.ts';
+import type { Claim } from './claim-names.ts';
+import { absent, type Evidence } from './evidence.ts';
+import type { Pipeline } from './pipeline.ts';
+import type { Component, Finding, TestCase } from './reports.ts';
+import type { RequestFacts } from './request.ts';
+import type { Verdict } from './verdict.ts';
+
+export interface TestRun {
+  cases: (TestCase & { job?: string })[];
+  suiteErrors: string[];
+}
+
+export interface Measured<T> {
+  value: T;
+  /** The jobs or scanners behind it. Two sides compare only where these agree. */
+  parts: string[];
+}
+
+/** The reports of one commit. Each is whole, or absent with the reason. */
+export interface Reports {
+  tests: Evidence<TestRun>;
+  coverage: Evidence<Measured<{ percent: number; lines?: { covered: number; total: number } }>>;
+  lint: Evidence<Measured<Finding[]>>;
+  secrets: Evidence<Measured<Finding[]>>;
+  vulnerabilities: Evidence<Measured<Finding[]>>;
+  sbom: Evidence<Measured<Component[]>>;
+}
+export type ReportKind = keyof Reports;
+
+export const REPORT_NAMES: Record<ReportKind, string> = {
+  tests: 'test report',
+  coverage: 'coverage report',
+  lint: 'lint report',
+  secrets: 'secret detection report',
+  vulnerabilities: 'security report',
+  sbom: 'CycloneDX report',
+};
+export const REPORT_KINDS = Object.keys(REPORT_NAMES) as ReportKind[];
+
+export function noReports(detail: (name: string) => string): Reports {
+  const entries = REPORT_KINDS.map((kind) => [kind, absent('missing', detail(REPORT_NAMES[kind]))]);
+  return Object.fromEntries(entries);
+}
+
+export interface Side {
+  /** Unset for a local repository, which has no jobs. On the head, one for another commit is stale. */
+  pipeline?: Evidence<Pipeline>;
+  reports: Reports;
+}
+
+export interface MadeClaim extends Claim {
+  standing?: boolean;
+  /** It comes from the message of a commit before the head. */
+  earlier?: boolean;
+}
+
+/** Everything that a verification may rest on, as plain data. */
+export interface Snapshot {
+  base: string;
+  head: string;
+  dirty: boolean;
+  claims: MadeClaim[];
+  /** Why the text gave no claims. */
+  claimsProblem?: string;
+  changes: FileChange[];
+  /** Unchanged manifests by path. Filled only when a manifest or lockfile changed. */
+  manifests: ReadonlyMap<string, string>;
+  onHead: Side;
+  onBase: Side;
+  /** By verifier. `missing` for `api` or `i18n` means that it looked and found nothing to judge. */
+  verdicts: Record<string, Evidence<Verdict>>;
+  notices: string[];
+  request?: RequestFacts;
+}

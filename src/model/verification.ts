@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { ExitCode } from './exit-codes.ts';
+import { GuardFinding } from './guard.ts';
+import { Level } from './level.ts';
+
+export const ClaimVerdict = z.enum(['verified', 'contradicted', 'stale', 'unverifiable']);
+export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
+
+/** Something a person can re-check in a minute. */
+export const Pointer = z.object({
+  message: z.string(),
+  file: z.string().optional(),
+  line: z.int().optional(),
+  url: z.string().optional(),
+});
+export type Pointer = z.infer<typeof Pointer>;
+
+export const ClaimResult = z.object({
+  claim: z.string(),
+  argument: z.string().optional(),
+  verdict: ClaimVerdict,
+  reason: z.string(),
+  evidence: z.array(Pointer),
+  standing: z.boolean().optional().describe('The policy makes this claim for the agent.'),
+  excuse: z.string().optional().describe('Why this contradiction blocks the merge but does not demote.'),
+});
+export type ClaimResult = z.infer<typeof ClaimResult>;
+
+export const DecisionWord = z.enum(['skip', 'blocked', 'needs_approval', 'wait', 'ready']);
+export type DecisionWord = z.infer<typeof DecisionWord>;
+
+export const Reason = z.object({ code: z.string(), message: z.string() });
+export type Reason = z.infer<typeof Reason>;
+
+export const Verification = z.object({
+  schema: z.literal('permit-verification/1'),
+  base: z.string(),
+  head: z.string(),
+  dirty: z.boolean().describe('Uncommitted work on top of head was judged too.'),
+  decision: DecisionWord.describe('Take a word you do not know as not ready.'),
+  next: z.string(),
+  reasons: z.array(Reason),
+  categories: z.array(z.string()),
+  claims: z.array(ClaimResult),
+  guards: z.array(GuardFinding),
+  verdicts: z.array(
+    z.object({ verifier: z.string(), outcome: z.string(), detail: z.string(), url: z.string().optional() }),
+  ),
+  notices: z.array(z.string()).describe('What the result rests on, such as reports taken on trust.'),
+  agent: z.string().optional(),
+  level: Level,
+  mergeRequest: z.object({ iid: z.int(), title: z.string(), url: z.string(), target: z.string() }).optional(),
+});
+export type Verification = z.infer<typeof Verification>;
+
+/** `only_touches: docs/**`, as an agent would write it. */
+export function claimLabel({ claim, argument }: Pick<ClaimResult, 'claim' | 'argument'>): string {
+  return argument === undefined ? claim : `${claim}: ${argument}`;
+}
+
+export function verificationExitCode({ decision, claims, guards }: Verification): ExitCode {
+  if (decision === 'blocked') return ExitCode.failed;
+  const unsure = decision === 'wait' || claims.length === 0 || claims.some(({ verdict }) => verdict !== 'verified');
+  if (unsure) return ExitCode.unsure;
+  return guards.length > 0 ? ExitCode.guarded : ExitCode.ok;
+}

@@ -1,0 +1,60 @@
+import { parseClaim } from '../formats/claim-item.ts';
+import { CLAIM_NAMES, isClaimName } from '../model/claim-names.ts';
+import { nearest } from '../model/nearest.ts';
+import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
+import { accountKey } from './fields.ts';
+import type { Policy } from './schema.ts';
+
+export interface Problem {
+  path: readonly PropertyKey[];
+  message: string;
+}
+
+/** What is wrong with a policy whose every field is well formed. */
+export function ruleProblems(policy: Policy): Problem[] {
+  return [...categoryProblems(policy), ...agentProblems(policy)];
+}
+
+function* categoryProblems({ categories }: Policy): Generator<Problem> {
+  for (const [name, { ceiling, exclude, paths, requires = [] }] of Object.entries(categories)) {
+    const path = ['categories', name];
+    if (NEVER_HANDS_OFF.includes(name) && ceiling === 'hands_off') {
+      yield { path: [...path, 'ceiling'], message: `${name} can never be hands_off` };
+    }
+    if (NEVER_HANDS_OFF.includes(name) && exclude.length > 0) {
+      yield { path: [...path, 'exclude'], message: `nothing can be taken out of ${name}` };
+    }
+    if (!isBuiltIn(name) && paths.length === 0) yield { path, message: 'not a built-in category, so it needs paths' };
+    yield* claimProblems(requires, [...path, 'requires']);
+  }
+}
+
+function* agentProblems({ agents, trust }: Policy): Generator<Problem> {
+  const owners = new Map(trust.flowAccounts.map((account) => [accountKey(account), 'trust.flowAccounts']));
+  for (const [name, { accounts, duoFlows, standingClaims, shared }] of Object.entries(agents)) {
+    const path = ['agents', name];
+    if (accounts.length + duoFlows.length === 0) yield { path, message: 'an agent needs accounts or duoFlows' };
+    if (shared && standingClaims.length > 0) {
+      yield {
+        path: [...path, 'standingClaims'],
+        message: "on a shared account these would cover the person's own work",
+      };
+    }
+    for (const key of [...accounts.map(accountKey), ...duoFlows]) {
+      if (owners.has(key)) yield { path, message: `${key} is already listed under ${owners.get(key)}` };
+      owners.set(key, `agents.${name}`);
+    }
+    yield* claimProblems(standingClaims, [...path, 'standingClaims']);
+  }
+}
+
+function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<Problem> {
+  for (const [index, text] of claims.entries()) {
+    const name = parseClaim(text)?.claim ?? text;
+    if (isClaimName(name)) continue;
+    yield {
+      path: [...path, index],
+      message: `unknown claim ${name} (nearest: ${nearest(name, CLAIM_NAMES, Infinity)})`,
+    };
+  }
+}

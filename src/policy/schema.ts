@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import { Level } from '../model/level.ts';
+import { AfterMerge } from './after-merge.ts';
+import { AccountRef, Duration, listOf, Name } from './fields.ts';
+import { Trust } from './trust.ts';
+import { ApiSettings } from './verifiers/api.ts';
+import { FlakySettings } from './verifiers/flaky.ts';
+import { I18nSettings } from './verifiers/i18n.ts';
+import { PerfSettings } from './verifiers/perf.ts';
+import { UpgradeSettings } from './verifiers/upgrade.ts';
+
+const Text = z.string().min(1);
+
+const Agent = z.strictObject({
+  accounts: listOf(AccountRef).default([]).describe('The GitLab accounts that it pushes as.'),
+  duoFlows: listOf(Text)
+    .default([])
+    .describe('Duo flow definitions, such as developer/v1, whose sessions are this agent.'),
+  shared: z.boolean().default(false).describe("A person's own account: only its MRs with claims are the agent's."),
+  standingClaims: listOf(Text)
+    .default([])
+    .describe('Claims checked on each of its MRs, for an agent that writes none.'),
+  ceiling: Level.default('hands_off'),
+});
+
+const Category = z.strictObject({
+  paths: listOf(Text).default([]).describe('Globs, beside the built-in rule.'),
+  exclude: listOf(Text).default([]).describe('Globs that are not in this category, whatever else says so.'),
+  ceiling: Level.optional(),
+  requires: listOf(Text).optional().describe('Claims that must be verified for a merge to earn or to go hands-off.'),
+  independent: z.boolean().default(false).describe('The person who asked the agent may not approve.'),
+});
+
+const JobNames = listOf(Text).optional().describe('Job names; `*` matches anything. Unset: told by name and report.');
+
+const ROLES = ['developer', 'maintainer', 'owner'] as const;
+
+export const Policy = z.strictObject({
+  version: z.literal(1, 'this release reads version 1 only; a later version needs a newer Permit Gate').default(1),
+  mode: z.enum(['enforce', 'observe']).default('enforce').describe('observe records and earns, but never merges.'),
+  agents: z.record(Name, Agent).default({}),
+  categories: z.record(Name, Category).default({}),
+  jobs: z
+    .strictObject({
+      tests: JobNames,
+      lint: JobNames,
+      build: JobNames,
+      secrets: JobNames,
+      vulnerabilities: JobNames,
+      verdicts: listOf(Text).default(['verdict-gate:verify*']).describe('The only jobs whose VERDICT lines count.'),
+    })
+    .prefault({}),
+  tests: z
+    .strictObject({ partialRuns: z.boolean().default(false).describe('MR pipelines run only the affected tests.') })
+    .prefault({}),
+  coverage: z
+    .strictObject({ tolerance: z.number().min(0).max(100).default(0.1).describe('In percentage points.') })
+    .prefault({}),
+  licenses: z.strictObject({ allow: listOf(Text).default([]) }).prefault({}),
+  verifiers: z
+    .strictObject({
+      flaky: FlakySettings.prefault({}),
+      perf: PerfSettings.prefault({}),
+      upgrade: UpgradeSettings.prefault({}),
+      api: ApiSettings.prefault({}),
+      i18n: I18nSettings.prefault({}),
+    })
+    .prefault({}),
+  approvals: z
+    .strictObject({
+      role: z.enum(ROLES).default('developer').describe('The lowest role that may approve.'),
+      accounts: listOf(AccountRef).optional().describe('When set, only these may approve.'),
+      via: listOf(z.enum(['gate', 'gitlab'])).default(['gate', 'gitlab']),
+      assistedSteps: z
+        .union(
+          [z.tuple([z.literal('merge')]), z.tuple([z.literal('ready'), z.literal('merge')])],
+          'use [merge] or [ready, merge]',
+        )
+        .default(['merge']),
+    })
+    .prefault({}),
+  promotion: z
+    .strictObject({
+      cleanMerges: z.int().min(1).default(3).describe('Clean merges in a row that move an agent up one level.'),
+      demotion: z.enum(['everywhere', 'touched']).default('everywhere'),
+    })
+    .prefault({}),
+  merge: z
+    .strictObject({
+      maxLines: z.int().min(0).default(400).describe('The largest hands-off change; tests, docs and lockfiles aside.'),
+      upToDate: z.enum(['overlap', 'always', 'never']).default('overlap'),
+      waitLimit: Duration.default('6h').describe('How long to wait for a pipeline before asking a person.'),
+    })
+    .prefault({}),
+  trust: Trust.prefault({}),
+  ledger: z
+    .strictObject({
+      project: Text.optional().describe('The path of the project that holds the ledger. Unset: this one.'),
+    })
+    .prefault({}),
+  ...AfterMerge.shape,
+});
+export type Policy = z.infer<typeof Policy>;
+export type AgentPolicy = z.infer<typeof Agent>;
