@@ -63,6 +63,8 @@ export interface FindingsReport {
   findings: Finding[];
   /** Of a GitLab security report: its schema version, and `scan.type` and `scan.status` as written. */
   declared?: { version?: string; type?: string; status?: string };
+  /** Of a SARIF log: how many runs it holds. */
+  runs?: number;
   /** Of a SARIF log: how many results are not findings because they are suppressed. */
   suppressed?: number;
   /** Of a SARIF log: how many results are not findings because their kind is not `fail`. */

@@ -16,6 +16,8 @@ function start(): XmlReader {
   let lines: Map<number, boolean> | undefined;
   // Clover's root element is <coverage> too.
   let recognised = false;
+  // A method repeats its class's lines, or in Istanbul's reports gives its declaration, which the totals leave out.
+  let inMethod = false;
   return {
     open(element, attributes, parent): void {
       if (parent === undefined) {
@@ -26,7 +28,9 @@ function start(): XmlReader {
         recognised = true;
       } else if (element === 'class' && recognised) {
         lines = linesOf(report.files, shaped(Class, attributes, 'Cobertura class').filename);
-      } else if (element === 'line' && lines) {
+      } else if (element === 'lines') {
+        inMethod = parent === 'method';
+      } else if (element === 'line' && lines && !inMethod) {
         const { number, hits } = shaped(Line, attributes, 'Cobertura line');
         markLine(lines, number, hits > 0);
       }

@@ -64,7 +64,7 @@ export function readSarif(document: unknown): FindingsReport | undefined {
     }
   }
   const scanFailed = runs.length === 0 || runs.some(didNotFinish);
-  return { kind: 'findings', format: 'sarif', scanFailed, findings, suppressed, notFailures };
+  return { kind: 'findings', format: 'sarif', scanFailed, findings, runs: runs.length, suppressed, notFailures };
 }
 
 /** In SARIF a run that found nothing has an empty list of results; one that did not start has no list. */
