@@ -1,0 +1,115 @@
+import { type Catalog, type Forms, type Message, PLAIN } from '../../formats/catalogs/catalog.ts';
+
+export interface Unit extends Message {
+  /** How the plural forms were spelled in keys: i18next's `key_one`, or Rails' `key.one`. */
+  folded?: '_' | '.';
+}
+
+export interface Alignment {
+  /** Every source message, with its translation if there is one. */
+  pairs: { source: Unit; target?: Unit }[];
+  extra: Unit[];
+  repeated: Message[];
+}
+
+const SUFFIX = /^(.+)([_.])(zero|one|two|few|many|other|plural|\d)$/s;
+const COUNT = /\{\s*-?\s*(?:count|\.Count)\b|%d/;
+
+export function align(source: Catalog, target: Catalog): Alignment {
+  const targets = index(target.messages);
+  const sources = index(source.messages).byId;
+  const repeated = targets.repeated;
+  const plurals = source.format === 'json' || source.format === 'yaml' ? pluralKeys(sources) : undefined;
+  const wanted = plurals ? fold(sources, (base, mark) => plurals.get(base) === mark) : sources;
+  // A language may need plural forms where the source makes do with one text.
+  const belongs = (base: string, _mark: string, key: string): boolean => wanted.has(base) && !wanted.has(key);
+  const left = plurals ? fold(targets.byId, belongs) : targets.byId;
+
+  const pairs: Alignment['pairs'] = [...wanted.values()].map((unit) => ({ source: unit }));
+  const claim = (pair: Alignment['pairs'][number], unit?: Unit): void => {
+    if (unit && !pair.target && left.delete(idOf(unit))) pair.target = unit;
+  };
+  if (source.format === 'xliff') {
+    // Unit ids drift apart between hand-kept files, and frameworks that allow this look texts up by <source>.
+    const originalOf = (unit?: Unit): string | undefined => unit?.original?.[PLAIN];
+    for (const pair of pairs) {
+      const sameId = left.get(idOf(pair.source));
+      if (originalOf(sameId) === originalOf(pair.source)) claim(pair, sameId);
+    }
+    const byOriginal = new Map([...left.values()].map((unit) => [originalOf(unit), unit]));
+    for (const pair of pairs) claim(pair, byOriginal.get(originalOf(pair.source)));
+  }
+  for (const pair of pairs) claim(pair, left.get(idOf(pair.source)));
+  return { pairs, extra: [...left.values()], repeated };
+}
+
+export function idOf(message: Message): string {
+  return message.id ?? message.key;
+}
+
+export function isBlank(forms: Forms): boolean {
+  return Object.values(forms).every((text) => text.trim() === '');
+}
+
+/** The text in the source language: a template has no texts of its own, only originals. */
+export function sourceForms(message: Message): Forms {
+  return message.original && (message.fuzzy || isBlank(message.forms)) ? message.original : message.forms;
+}
+
+/** The last of a repeated key wins, as it does at run time. */
+function index(messages: readonly Message[]): { byId: Map<string, Unit>; repeated: Message[] } {
+  const byId = new Map<string, Unit>();
+  const repeated: Message[] = [];
+  for (const message of messages) {
+    const earlier = byId.get(idOf(message));
+    const original = message.original?.[PLAIN];
+    const unit =
+      earlier && earlier.original?.[PLAIN] !== original ? { ...message, id: `${message.id} ${original}` } : message;
+    if (earlier && unit === message) repeated.push(message);
+    byId.set(idOf(unit), unit);
+  }
+  return { byId, repeated };
+}
+
+/** The keys that have plural forms. `step_one` and `type.other` look like forms, and are names. */
+function pluralKeys(messages: ReadonlyMap<string, Message>): Map<string, string> {
+  const plurals = new Map<string, string>();
+  const hasNamedChild = new Set<string>();
+  for (const key of messages.keys()) {
+    if (/\.(zero|one|two|few|many|other)$/.test(key)) hasNamedChild.add(key.replace(/\.?[^.]*\.[^.]*$/, ''));
+    else
+      for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) hasNamedChild.add(key.slice(0, dot));
+  }
+  for (const [key, { forms }] of messages) {
+    const [, base = '', mark = '', form] = SUFFIX.exec(key) ?? [];
+    const counts = COUNT.test(forms[PLAIN] ?? '');
+    const has = (sibling: string): boolean => messages.has(base + mark + sibling);
+    const isPlural =
+      form === 'other'
+        ? (counts || (has('one') && (!has('two') || base.endsWith('_ordinal')))) &&
+          !(mark === '.' && hasNamedChild.has(base))
+        : form === 'plural' && mark === '_' && messages.has(base) && counts;
+    if (isPlural) plurals.set(base, mark);
+  }
+  return plurals;
+}
+
+function fold(
+  messages: ReadonlyMap<string, Unit>,
+  isForm: (base: string, mark: string, key: string) => boolean,
+): Map<string, Unit> {
+  const units = new Map<string, Unit>();
+  for (const [key, message] of messages) {
+    const [, base = '', mark = '', form = ''] = SUFFIX.exec(key) ?? [];
+    const folds = base !== '' && isForm(base, mark, key);
+    const name = folds ? base : key;
+    const earlier = units.get(name);
+    if (!folds && !earlier) units.set(name, message);
+    else {
+      const forms = { ...earlier?.forms, [folds ? form : PLAIN]: message.forms[PLAIN] ?? '' };
+      const folded = earlier?.folded ?? (mark === '.' ? '.' : '_');
+      units.set(name, { ...(earlier ?? message), key: name, forms, folded });
+    }
+  }
+  return units;
+}

@@ -1,0 +1,67 @@
+import { type Forms, PLAIN } from '../../formats/catalogs/catalog.ts';
+import { type Dialect, ICU_ARGUMENT } from './dialect.ts';
+import { type IcuMessage, parseIcu } from './icu.ts';
+import { mayHoldPlaceholders, type StyleName, scan } from './styles.ts';
+
+export interface Arguments extends IcuMessage {
+  /** What each plural form prints. */
+  byForm: Map<string, Set<string>>;
+  /** Written in a style that is rare in this catalog, so perhaps only prose. */
+  doubtful: Set<string>;
+  /** Why the text is no valid ICU. */
+  error?: string;
+}
+
+const DATE_PATTERN = /%[-_^]?[YyBbHIMmAaejpZ](?![A-Za-z_%]{2}|\w*\$)/;
+const PERCENTAGE = /\d%[a-z]{2}/;
+
+/** Reads a message and its translation by the same rules. */
+export function readArguments(source: Forms, target: Forms, dialect: Dialect, literal = false): [Arguments, Arguments] {
+  const sourceText = Object.values(source).join('\n');
+  const targetText = Object.values(target).join('\n');
+  const noPrintf = literal || DATE_PATTERN.test(sourceText.replaceAll('%%', '')) || PERCENTAGE.test(sourceText);
+  const styles = dialect.used.filter((style) => !(noPrintf && style === 'printf'));
+  const read = (forms: Forms, icu: boolean): Arguments => argumentsOf(forms, icu, styles, dialect);
+
+  if (dialect.icu || ICU_ARGUMENT.test(sourceText) || ICU_ARGUMENT.test(targetText)) {
+    const wanted = read(source, true);
+    if (!wanted.error || ICU_ARGUMENT.test(sourceText)) return [wanted, read(target, true)];
+  }
+  const [wanted, given] = [read(source, false), read(target, false)];
+  // Single braces in JSON are ICU or close to it: where the source parses, a translation must too.
+  const text = target[PLAIN] ?? '';
+  const isSimpleIcu = dialect.format === 'json' && dialect.usual.join() === 'brace' && !sourceText.includes('{{');
+  if (isSimpleIcu && wanted.printed.size > 0 && !('error' in parseIcu(sourceText, false))) {
+    const parsed = parseIcu(text, false);
+    if ('error' in parsed) given.error = parsed.error;
+  }
+  if (dialect.icu) wanted.error = read(source, true).error;
+  return [wanted, given];
+}
+
+function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], dialect: Dialect): Arguments {
+  const all: Arguments = { printed: new Set(), needed: new Set(), plurals: [], byForm: new Map(), doubtful: new Set() };
+  const scanned = icu ? styles.filter((style) => style === 'code') : styles;
+  for (const [form, text] of Object.entries(forms)) {
+    const printed = new Set<string>();
+    if (text.trim() !== '') all.byForm.set(form, printed);
+    if (!mayHoldPlaceholders(text)) continue;
+    const { found, rest } = scan(text, scanned, dialect.format);
+    for (const [name, style] of found) {
+      printed.add(name);
+      if (!dialect.usual.includes(style)) all.doubtful.add(name);
+    }
+    const parsed = icu ? parseIcu(rest, dialect.icu && dialect.format !== 'arb') : undefined;
+    if (parsed && 'error' in parsed) all.error = parsed.error;
+    else if (parsed) {
+      for (const name of parsed.printed) printed.add(name);
+      for (const name of parsed.needed) all.needed.add(name);
+      all.plurals.push(...parsed.plurals);
+    }
+    for (const name of printed) {
+      all.printed.add(name);
+      all.needed.add(name);
+    }
+  }
+  return all;
+}

@@ -1,0 +1,168 @@
+import type { Catalog, Forms, Message } from '../../formats/catalogs/catalog.ts';
+import { languageOf, parseLocale } from '../../formats/catalogs/locale.ts';
+import { clip } from '../../model/words.ts';
+import { type Alignment, align, isBlank, sourceForms, type Unit } from './align.ts';
+import { type Arguments, readArguments } from './arguments.ts';
+import type { Check, Comparison, Side } from './checks/comparison.ts';
+import { checkPlaceholders } from './checks/placeholders.ts';
+import { checkPlurals } from './checks/plurals.ts';
+import { checkSyntax } from './checks/syntax.ts';
+import { checkTags } from './checks/tags.ts';
+import { checkIdentical, checkLength, checkLineBreaks, checkNormalisation } from './checks/text.ts';
+import { type Dialect, ICU_ARGUMENT, learnDialect } from './dialect.ts';
+import { errorIf, type Fault, type Finding, unchecked } from './finding.ts';
+
+const CHECKS: Check[] = [
+  checkSyntax,
+  checkPlaceholders,
+  checkTags,
+  checkPlurals,
+  checkLineBreaks,
+  checkLength,
+  checkNormalisation,
+  checkIdentical,
+];
+
+export interface CompareOptions {
+  locale?: string;
+  sourceLocale: string;
+  maxLengthRatio: number;
+  /** A regional catalog, which takes what it lacks from its language's. */
+  inherits?: boolean;
+}
+
+/** A finding, with the messages it is about. */
+export interface Judged {
+  finding: Finding;
+  source?: Unit;
+  target?: Unit;
+}
+
+export interface Compared {
+  alignment: Alignment;
+  judged: Judged[];
+}
+
+const dialects = new WeakMap<Catalog, Dialect>();
+
+function dialectOf(source: Catalog): Dialect {
+  const dialect = dialects.get(source) ?? learnDialect(source);
+  dialects.set(source, dialect);
+  return dialect;
+}
+
+/** Judges a translation against its source. With no source, it is judged against the originals it carries. */
+export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, options: CompareOptions): Compared {
+  const { locale, maxLengthRatio } = options;
+  const source = given ?? { ...catalog, messages: catalog.messages.map(originalOf) };
+  const dialect = dialectOf(source);
+  const alignment = align(source, catalog);
+  const sameLanguage = locale !== undefined && languageOf(locale) === languageOf(options.sourceLocale);
+  const judged: Judged[] = [];
+  const report = (fault: Fault, source: Unit | undefined, target: Unit | undefined): void => {
+    judged.push({ finding: toFinding(fault, catalog.file, locale, source, target), source, target });
+  };
+
+  const judge = (unit: Unit, target: Unit | undefined): Fault[] => {
+    const forms = sourceForms(unit);
+    if (unit.fixed || target?.fixed || (target && isBlank(forms))) return [];
+    const severity = errorIf(!sameLanguage && !options.inherits && !isBlank(forms) && !isLocaleData(unit.key, catalog));
+    if (!target) return [{ kind: 'missing', severity, reason: 'has no translation' }];
+    if (isBlank(target.forms)) return [{ kind: 'empty', severity, reason: 'is empty' }];
+    const fuzzy: Fault[] = target.fuzzy
+      ? [{ kind: 'fuzzy', severity: 'warning', reason: 'is marked as needing work' }]
+      : [];
+    // gettext never shows a fuzzy text.
+    if (target.fuzzy && catalog.format === 'po') return fuzzy;
+    const [wanted, found] = readArguments(forms, target.forms, dialect, unit.literal || target.literal);
+    const comparison: Comparison = {
+      source: side(unit, forms, wanted),
+      target: side(target, target.forms, found),
+      catalog,
+      dialect,
+      locale,
+      sameLanguage,
+      maxLengthRatio,
+      isPassedNearby: (name) => isPassedNearby(name, unit.key, source),
+    };
+    return [...fuzzy, ...CHECKS.map((check) => check(comparison)).filter((fault) => fault !== undefined)];
+  };
+
+  for (const pair of alignment.pairs) {
+    for (const fault of judge(pair.source, pair.target)) report(fault, pair.source, pair.target);
+  }
+  for (const unit of alignment.extra) {
+    if (!unit.fixed) report({ kind: 'extra', severity: 'warning', reason: 'is not in the source' }, undefined, unit);
+    // The template may be the stale one, and gettext uses this entry whatever the template says.
+    if (catalog.format !== 'po' || isBlank(unit.forms)) continue;
+    for (const fault of judge(originalOf(unit), unit))
+      if (fault.severity === 'error') report(fault, originalOf(unit), unit);
+  }
+  for (const unit of alignment.repeated) {
+    const severity = errorIf(catalog.format === 'android' || catalog.format === 'po');
+    if (catalog.format !== 'yaml') report({ kind: 'duplicate', severity, reason: 'is defined twice' }, undefined, unit);
+  }
+  const whole = checkLocale(source, catalog, alignment, locale);
+  return { alignment, judged: whole ? [{ finding: whole }, ...judged] : judged };
+}
+
+/** The faults that a source catalog has by itself. */
+export function checkSource(source: Catalog): Judged[] {
+  const dialect = dialectOf(source);
+  return source.messages.flatMap((unit) => {
+    const forms = sourceForms(unit);
+    const text = Object.values(forms).join('\n');
+    const error = text.includes('{') ? readArguments(forms, {}, dialect)[0].error : undefined;
+    const reason = unit.fault ?? (error && `is not valid ICU: ${error}`);
+    if (!reason) return [];
+    // Other braces in a source text may be a code sample that never meets the formatter.
+    const severity = errorIf(Boolean(unit.fault) || source.format === 'arb' || ICU_ARGUMENT.test(text));
+    const finding = toFinding({ kind: 'syntax', severity, reason }, source.file, undefined, undefined, unit);
+    return [{ finding, target: unit }];
+  });
+}
+
+function checkLocale(source: Catalog, target: Catalog, { pairs }: Alignment, locale?: string): Finding | undefined {
+  if (!locale) {
+    const hasPlurals = pairs.some(({ target: unit }) => {
+      const forms = Object.entries(unit?.forms ?? {});
+      return forms.some(([form, text]) => /^[a-z]/.test(form) || /,\s*plural\s*,/.test(text));
+    });
+    return hasPlurals
+      ? unchecked(target.file, 'its locale is unknown, so plural forms were not checked. Pass --locale')
+      : undefined;
+  }
+  const declared = parseLocale(target.locale ?? '');
+  const isCopied = declared && target.locale === source.locale && languageOf(declared) !== languageOf(locale);
+  if (!isCopied || (target.format !== 'yaml' && target.format !== 'arb')) return undefined;
+  const reason = `declares the source's locale, ${target.locale}, instead of ${locale}`;
+  return { kind: 'locale', key: '', severity: 'error', file: target.file, locale, reason };
+}
+
+/** Rails keeps separators and units beside its texts, and a locale may well leave one blank. */
+function isLocaleData(key: string, { format }: Catalog): boolean {
+  return format === 'yaml' && /^(number|support\.array)\./.test(key);
+}
+
+function isPassedNearby(placeholder: string, key: string, { messages }: Catalog): boolean {
+  const group = key.slice(0, key.lastIndexOf('.') + 1);
+  const uses = ({ forms }: Message): boolean => Object.values(forms).some((text) => text.includes(placeholder));
+  return group !== '' && messages.some((message) => message.key.startsWith(group) && uses(message));
+}
+
+function originalOf(message: Message): Message {
+  return { ...message, forms: message.original ?? {} };
+}
+
+function side(unit: Unit, forms: Forms, args: Arguments): Side {
+  return { unit, texts: Object.values(forms).filter((text) => text.trim() !== ''), args };
+}
+
+function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, target?: Unit): Finding {
+  const { kind, severity, ...details } = fault;
+  const shown = (forms: Forms): string => clip(Object.values(forms).join(' | '), 200);
+  const texts = source &&
+    target &&
+    severity === 'error' && { source: shown(sourceForms(source)), target: shown(target.forms) };
+  return { kind, key: (source ?? target)?.key ?? '', severity, file, line: target?.line, locale, ...details, ...texts };
+}

@@ -1,0 +1,2 @@
+export { judgeI18nPair } from './pair.ts';
+export { judgeI18nRange } from './range.ts';

@@ -1,0 +1,80 @@
+import type { Catalog, Forms } from '../../formats/catalogs/catalog.ts';
+import { idOf, isBlank, sourceForms, type Unit } from './align.ts';
+import type { Compared, Judged } from './compare.ts';
+import type { Finding } from './finding.ts';
+
+/** Faults at base, across all catalogs, so that one is still old after its key or its file has moved. */
+export class KnownFaults {
+  readonly #byText = new Set<string>();
+  readonly #byKey = new Map<string, Finding>();
+
+  /** `file` is where the catalog is at head. */
+  add(file: string, judged: readonly Judged[]): void {
+    for (const entry of judged) {
+      this.#byKey.set(keyOf(file, entry), entry.finding);
+      if (isAboutText(entry)) this.#byText.add(textsOf(entry));
+    }
+  }
+
+  has(entry: Judged): boolean {
+    const { finding } = entry;
+    if (isAboutText(entry) && this.#byText.has(textsOf(entry))) return true;
+    const old = this.#byKey.get(keyOf(finding.file, entry));
+    if (!old || (old.severity === 'warning' && finding.severity === 'error')) return false;
+    return (['lost', 'added', 'lacks'] as const).every((field) =>
+      (finding[field] ?? []).every((name) => old[field]?.includes(name)),
+    );
+  }
+}
+
+function keyOf(file: string, { finding, source, target }: Judged): string {
+  const unit = source ?? target;
+  return `${file}\0${finding.kind}\0${unit ? idOf(unit) : ''}`;
+}
+
+function isAboutText({ finding, target }: Judged): boolean {
+  return target !== undefined && !['empty', 'duplicate', 'extra'].includes(finding.kind);
+}
+
+function textsOf({ finding, source, target }: Judged): string {
+  return JSON.stringify([finding.kind, finding.locale, source && sourceForms(source), target?.forms]);
+}
+
+/** Weighs each new fault by who made it: translations that lag behind a changed source are normal work. */
+export function weighNewFaults(fresh: readonly Judged[], catalog: Catalog, before: Compared | undefined): Finding[] {
+  const earlier = new Map(before?.alignment.pairs.map((pair) => [idOf(pair.source), pair]));
+  const earlierExtra = new Map(before?.alignment.extra.map((unit) => [idOf(unit), unit]));
+  // Some tools write an empty text for every message still to translate.
+  const blanksAreUsual =
+    catalog.format === 'po' ||
+    catalog.format === 'xliff' ||
+    before?.judged.some(({ finding }) => finding.kind === 'empty');
+
+  return fresh.map(({ finding, source, target }) => {
+    if (finding.severity === 'warning' || !source) return finding;
+    const was = earlier.get(idOf(source));
+    const oldTarget = was?.target ?? earlierExtra.get(idOf(source));
+    const excused = (why: string): Finding => ({ ...finding, severity: 'warning', reason: `${finding.reason}${why}` });
+
+    if (finding.kind === 'missing' || finding.kind === 'empty') {
+      if (was && isInUse(oldTarget) && same(sourceForms(was.source), sourceForms(source))) {
+        return { ...finding, reason: 'had a translation, which this change removes' };
+      }
+      return finding.kind === 'empty' && !blanksAreUsual ? finding : excused(finding.kind === 'missing' ? ' yet' : '');
+    }
+    const untouched = target && isInUse(oldTarget) && same(oldTarget.forms, target.forms);
+    // A placeholder that the source no longer has is no longer passed, and that breaks the old text today.
+    const breaksNow = finding.kind === 'placeholders' && (finding.added?.length ?? 0) > 0;
+    return untouched && !breaksNow && !(catalog.format === 'po' && finding.kind === 'pluralForms')
+      ? excused(', since the source changed')
+      : finding;
+  });
+}
+
+function isInUse(unit: Unit | undefined): unit is Unit {
+  return unit !== undefined && !unit.fuzzy && !isBlank(unit.forms);
+}
+
+function same(a: Forms, b: Forms): boolean {
+  return Object.keys(a).length === Object.keys(b).length && Object.entries(a).every(([form, text]) => b[form] === text);
+}
