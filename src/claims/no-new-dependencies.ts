@@ -1,0 +1,178 @@
+import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
+import type { DiffFacts } from '../guards/diff-facts.ts';
+import { lineNaming, type ManifestChange, manifestChanges, tryReadManifest } from '../guards/manifest-changes.ts';
+import { fileNameOf } from '../guards/paths.ts';
+import type { FileChange } from '../model/change.ts';
+import type { Manifest } from '../model/manifest.ts';
+import { clip, count, listOf } from '../model/words.ts';
+import { isFixturePath } from '../policy/path-rules.ts';
+
+interface Note {
+  message: string;
+  file?: string;
+  line?: number;
+}
+
+export interface DependencyFinding {
+  verdict: 'verified' | 'contradicted' | 'unverifiable';
+  reason: string;
+  evidence: Note[];
+}
+
+/** What the repository held before, by `identity`. */
+interface Known {
+  members: Set<string>;
+  /** Taken out of one manifest by this change, so free to appear in another. */
+  released: Set<string>;
+  declared: Set<string>;
+  /** The words of manifests that could not be read, any of which may be a package. */
+  mentioned: Set<string>;
+}
+
+const MAX_NOTES = 20;
+
+export function noNewDependencies(facts: DiffFacts): DependencyFinding {
+  const changed = manifestChanges(facts.changes, 'manifest');
+  const doubts = [...facts.changes.flatMap(unreadDoubt), ...changed.flatMap((manifest) => doubtsAbout(manifest))];
+  const added: { name: string; change: FileChange }[] = [];
+  let known: Known | undefined;
+
+  for (const manifest of changed.filter(({ unreadable }) => !unreadable)) {
+    const { change, after } = manifest;
+    if (!after || isCompiled(change.path, facts)) continue;
+    for (const name of gainedNames(manifest)) {
+      known ??= whatWasKnown(facts, changed);
+      const id = identity(after, name);
+      if (known.members.has(id) || known.released.has(id)) continue;
+      const excuse = excuseFor(name, id, change, known);
+      if (excuse) doubts.push({ message: `${clip(name, 100)} ${excuse}`, file: change.path });
+      else added.push({ name, change });
+    }
+  }
+
+  if (added.length > 0) {
+    const names = [...new Set(added.map(({ name }) => clip(name, 100)))];
+    return {
+      verdict: 'contradicted',
+      reason: `${count(names.length, 'new dependency', 'new dependencies')}: ${listOf(names)}`,
+      evidence: added.slice(0, MAX_NOTES).map(({ name, change }) => ({
+        message: `${clip(name, 100)} is new`,
+        file: change.path,
+        line: lineNaming(change, name),
+      })),
+    };
+  }
+  if (doubts[0]) return { verdict: 'unverifiable', reason: doubts[0].message, evidence: doubts.slice(0, MAX_NOTES) };
+  return {
+    verdict: 'verified',
+    reason:
+      changed.length === 0
+        ? 'no manifest changed'
+        : `${count(changed.length, 'manifest')} changed, with no new third-party package`,
+    evidence: changed.slice(0, MAX_NOTES).map(({ change }) => ({ message: 'no new package', file: change.path })),
+  };
+}
+
+/** A Go module's major version is part of its path, and a version bump is not new. */
+function identity({ ecosystem }: Manifest, name: string): string {
+  const plain = ecosystem === 'go' ? name.replace(/[/.]v\d+$/, '') : name;
+  return `${ecosystem}:${ecosystem === 'cargo' ? plain.replaceAll('_', '-') : plain}`.toLowerCase();
+}
+
+function identities(manifest: Manifest | undefined): string[] {
+  return manifest?.dependencies.map(({ name }) => identity(manifest, name)) ?? [];
+}
+
+function gainedNames({ before, after }: ManifestChange): string[] {
+  const had = new Set(identities(before));
+  const gained = after?.dependencies.filter(({ name, indirect }) => !indirect && !had.has(identity(after, name)));
+  return [...new Set(gained?.map(({ name }) => name))];
+}
+
+/** A requirements file beside its `.in` is a lockfile in all but name. */
+function isCompiled(path: string, { changes, manifests }: DiffFacts): boolean {
+  const input = path.replace(/\.txt$/, '.in');
+  return (
+    input !== path &&
+    (manifests.has(input) || changes.some((change) => change.path === input && change.status === 'modified'))
+  );
+}
+
+function whatWasKnown(facts: DiffFacts, changed: ManifestChange[]): Known {
+  const unchanged = [...facts.manifests]
+    .filter(([path]) => manifestKind(path)?.role !== 'lockfile' && !isFixturePath(path))
+    .map(([path, text]) => ({ text, manifest: tryReadManifest(path, text) }));
+  const real = changed.filter(({ change }) => !isFixturePath(change.path));
+  const earlier = [...unchanged.map(({ manifest }) => manifest), ...real.map(({ before }) => before)];
+  const present = [...unchanged.map(({ manifest }) => manifest), ...real.map(({ after }) => after)];
+  const unclear = (manifest: Manifest | undefined): boolean => !manifest || manifest.opaque.length > 0;
+  const unreadTexts = [
+    ...unchanged.filter(({ manifest }) => unclear(manifest)).map(({ text }) => text),
+    ...real.filter(({ before }) => unclear(before)).map(({ change }) => change.before),
+    ...facts.changes
+      .filter(({ oldPath }) => isUnreadManifest(oldPath) || /(?:^|\/)tox\.ini$/.test(oldPath))
+      .map(({ before }) => before),
+  ];
+  return {
+    members: new Set(present.flatMap((manifest) => (manifest?.self ? [identity(manifest, manifest.self)] : []))),
+    released: new Set(
+      real.flatMap(({ before, after, unreadable }) => {
+        const kept = new Set(identities(after));
+        return unreadable ? [] : identities(before).filter((id) => !kept.has(id));
+      }),
+    ),
+    declared: new Set(
+      earlier.flatMap((manifest) => [
+        ...identities(manifest),
+        ...(manifest?.build.map((name) => identity(manifest, name)) ?? []),
+      ]),
+    ),
+    mentioned: new Set(unreadTexts.flatMap((text) => wordsOf(text ?? ''))),
+  };
+}
+
+function wordsOf(text: string): string[] {
+  return (
+    text
+      .toLowerCase()
+      .replace(/[_.]/g, '-')
+      .match(/[a-z\d@][a-z\d/-]*/g) ?? []
+  );
+}
+
+function excuseFor(name: string, id: string, change: FileChange, known: Known): string | undefined {
+  if (isFixturePath(change.path)) return 'is new, but in a manifest that looks like test data';
+  if (known.declared.has(id)) return 'is new to this manifest, but the repository already uses it';
+  if (known.mentioned.has(wordsOf(name).at(-1) ?? '')) return 'may have moved here from a manifest that cannot be read';
+  return undefined;
+}
+
+function unreadDoubt(change: FileChange): Note[] {
+  const mayGain =
+    change.status !== 'deleted' && (change.binary || change.added.length > 0 || !isUnreadManifest(change.oldPath));
+  if (!isUnreadManifest(change.path) || !mayGain) return [];
+  return [{ message: `${fileNameOf(change.path)} changed, and its format is not read`, file: change.path }];
+}
+
+function doubtsAbout({ change, before, after, unreadable }: ManifestChange): Note[] {
+  const note = (message: string): Note => ({ message: clip(message, 200), file: change.path });
+  const name = fileNameOf(change.path);
+  if (unreadable) return change.status === 'deleted' ? [] : [note(`${name} changed and cannot be read`)];
+  if (!after) return [];
+  const had = new Set([...(before?.build ?? []), ...(before?.opaque ?? [])]);
+  const sources = new Set(before?.dependencies.map(({ name, source }) => `${name} ${source}`));
+  const names = new Set(before?.dependencies.map(({ name }) => name));
+  // A Gemfile is a program, so any edit may change what a computed name comes to.
+  const hidden = after.opaque.filter(
+    (part) => !had.has(part) || (after.ecosystem === 'bundler' && part.includes('computed')),
+  );
+  return [
+    ...after.build
+      .filter((plugin) => !had.has(plugin) && !names.has(plugin))
+      .map((plugin) => note(`the build now uses ${plugin}`)),
+    ...hidden.map((part) => note(`${name} has ${part}, which cannot be checked`)),
+    ...after.dependencies
+      .filter(({ name, source }) => source !== undefined && names.has(name) && !sources.has(`${name} ${source}`))
+      .map(({ name, source }) => note(`${name} now comes from ${source}`)),
+  ];
+}
