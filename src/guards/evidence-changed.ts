@@ -1,14 +1,14 @@
-import { isUnreadManifest, manifestKind } from '../../formats/manifests/names.ts';
-import type { DiffLine, FileChange } from '../../model/change.ts';
-import type { GuardFinding } from '../../model/guard.ts';
-import { clip, count } from '../../model/words.ts';
-import { isFixturePath } from '../../policy/path-rules.ts';
-import type { DiffFacts } from '../diff-facts.ts';
-import { fileNameOf, folderOf, foldersOf } from '../paths.ts';
-import { changedScript } from './package-scripts.ts';
-import { settingsKind } from './settings-files.ts';
-import { type Picker, pickerFor } from './shared-files.ts';
-import { newSuppressions, type Suppression } from './suppressions.ts';
+import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
+import type { DiffLine, FileChange } from '../model/change.ts';
+import type { GuardFinding } from '../model/guard.ts';
+import { clip, count } from '../model/words.ts';
+import { isFixturePath } from '../policy/path-rules.ts';
+import type { DiffFacts } from './diff-facts.ts';
+import { changedScript } from './evidence/package-scripts.ts';
+import { settingsKind } from './evidence/settings-files.ts';
+import { type Picker, pickerFor } from './evidence/shared-files.ts';
+import { newSuppressions, type Suppression } from './evidence/suppressions.ts';
+import { fileNameOf, folderOf, foldersOf } from './paths.ts';
 
 type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'>;
 
