@@ -15,6 +15,8 @@ export interface Measured<T> {
   value: T;
   /** The jobs or scanners behind it. Two sides compare only where these agree. */
   parts: string[];
+  /** What the scan may have missed. Its findings stand, but finding nothing proves nothing. */
+  gap?: string;
 }
 
 /** The reports of one commit. Each is whole, or absent with the reason. */

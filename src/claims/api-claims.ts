@@ -1,0 +1,56 @@
+import { touchedPaths } from '../model/change.ts';
+import { isPresent } from '../model/evidence.ts';
+import { count } from '../model/words.ts';
+import { categoryMatcher } from '../policy/categories.ts';
+import {
+  type ClaimCheck,
+  contradicted,
+  type Facts,
+  lacking,
+  NOTHING_CHANGED,
+  type Ruling,
+  unverifiable,
+  verified,
+} from './check.ts';
+import { verdictPointers } from './verifier-claims.ts';
+
+export const noApiChange: ClaimCheck = {
+  verifier: 'api',
+  judge: (facts) => judgeApi(facts, ['breaking', 'additive'], 'change on the wire'),
+};
+export const noBreakingApiChange: ClaimCheck = {
+  verifier: 'api',
+  judge: (facts) => judgeApi(facts, ['breaking'], 'breaking change'),
+};
+
+function judgeApi(facts: Facts, classes: readonly unknown[], noun: string): Ruling {
+  if (facts.changes.length === 0) return NOTHING_CHANGED;
+  const found = facts.verdicts.api;
+  if (!found) return unverifiable('the api verifier gave no verdict for this commit');
+  if (!isPresent(found)) return found.state === 'missing' ? withoutContract(facts) : lacking(found);
+
+  const { outcome, detail, evidence } = found.value;
+  const against = evidence.filter((entry) => classes.includes(entry.class));
+  if (outcome !== 'BROKEN' && against.length > 0) {
+    return contradicted(
+      `the contract has ${count(against.length, noun, noun.replace('change', 'changes'))}`,
+      verdictPointers(found, against),
+    );
+  }
+  if (outcome !== 'PASS') return unverifiable(`${outcome}: ${detail}`, verdictPointers(found, evidence));
+  return verified(
+    `the contract has no ${noun}; whether the code keeps to it was not checked`,
+    verdictPointers(found, evidence),
+  );
+}
+
+function withoutContract({ changes, policy, categoryOf }: Facts): Ruling {
+  // `api/login.py` belongs to auth, which is tried first, and is API code all the same.
+  const isApi = categoryMatcher(policy, 'api');
+  const paths = touchedPaths(changes).filter((path) => isApi(path) && !['docs', 'tests'].includes(categoryOf(path)));
+  if (paths.length === 0) return verified('there is no OpenAPI contract, and no API code changed');
+  return unverifiable(
+    'API code changed, and there is no OpenAPI contract to compare',
+    paths.map((file) => ({ message: 'API code', file })),
+  );
+}

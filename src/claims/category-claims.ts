@@ -1,0 +1,43 @@
+import { globMatcher } from '../formats/globs.ts';
+import { touchedPaths } from '../model/change.ts';
+import type { Pointer } from '../model/verification.ts';
+import { count } from '../model/words.ts';
+import { isDoubtful } from '../policy/path-rules.ts';
+import {
+  type ClaimCheck,
+  contradicted,
+  type Facts,
+  NOTHING_CHANGED,
+  type Ruling,
+  unverifiable,
+  verified,
+} from './check.ts';
+
+export const noMigrations: ClaimCheck = { judge: (facts) => judgePaths(facts, 'migrations', 'none') };
+export const noCiChange: ClaimCheck = { judge: (facts) => judgePaths(facts, 'ci', 'none') };
+export const docsOnly: ClaimCheck = { judge: (facts) => judgePaths(facts, 'docs', 'all') };
+
+function judgePaths(
+  { changes, categoryOf, policy }: Facts,
+  category: 'migrations' | 'ci' | 'docs',
+  claimed: 'all' | 'none',
+): Ruling {
+  const paths = touchedPaths(changes);
+  if (paths.length === 0) return NOTHING_CHANGED;
+  const against = paths.filter((path) => (categoryOf(path) === category) !== (claimed === 'all'));
+  if (against.length === 0) return verified(`${count(paths.length, 'changed path')}, ${claimed} in ${category}`);
+
+  const pointer = (file: string): Pointer => ({ message: `counts as ${categoryOf(file)}`, file });
+  const { paths: added = [], exclude = [] } = policy.categories[category] ?? {};
+  const settledByPolicy = globMatcher([...added, ...exclude]);
+  const certain = against.filter((path) => settledByPolicy(path) || !isDoubtful(category, path));
+  if (certain.length === 0)
+    return unverifiable(
+      `people would differ on whether these count as ${category}; the policy can settle it`,
+      against.map(pointer),
+    );
+  return contradicted(
+    `${count(certain.length, 'changed path is', 'changed paths are')} ${claimed === 'all' ? 'outside' : 'in'} ${category}`,
+    certain.map(pointer),
+  );
+}

@@ -1,0 +1,39 @@
+import { isPresent, type Present } from '../model/evidence.ts';
+import type { Verdict, VerifierName } from '../model/verdict.ts';
+import type { Pointer } from '../model/verification.ts';
+import { type ClaimCheck, contradicted, lacking, unverifiable, verified } from './check.ts';
+
+const STATISTICAL: readonly VerifierName[] = ['flaky', 'perf'];
+
+/** A claim that holds when its verifier says PASS for this head. */
+export function settledBy(verifier: VerifierName): ClaimCheck {
+  return {
+    verifier,
+    judge({ verdicts }) {
+      const found = verdicts[verifier];
+      if (!found) return unverifiable(`the ${verifier} verifier gave no verdict for this commit`);
+      if (!isPresent(found)) return lacking(found);
+      const { outcome, detail, evidence } = found.value;
+      const pointers = verdictPointers(found, evidence);
+      if (outcome === 'PASS') return verified(detail, pointers);
+      if (outcome !== 'FAIL') return unverifiable(`${outcome}: ${detail}`, pointers);
+      return contradicted(
+        detail,
+        pointers,
+        STATISTICAL.includes(verifier) ? 'a statistical test can be wrong' : undefined,
+      );
+    },
+  };
+}
+
+export function verdictPointers({ source }: Present<Verdict>, entries: Verdict['evidence']): Pointer[] {
+  const pointers = entries.map(({ file, line, ...rest }) => ({
+    message: Object.entries(rest)
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => (typeof value === 'string' ? value : `${key} ${JSON.stringify(value)}`))
+      .join(', '),
+    file: typeof file === 'string' ? file : undefined,
+    line: Number.isSafeInteger(line) ? Number(line) : undefined,
+  }));
+  return [...(source.url ? [{ message: source.name, url: source.url }] : []), ...pointers];
+}

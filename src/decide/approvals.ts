@@ -1,0 +1,102 @@
+import type { ApprovalStep } from '../model/record-bodies.ts';
+import type { Approver, GivenApproval, RequestFacts } from '../model/request.ts';
+import { isListed } from '../policy/fields.ts';
+import type { Case, Concern } from './case.ts';
+import { agentOfAccount } from './identity.ts';
+import type { PipelineState } from './pipeline-state.ts';
+import { guardKey } from './subject.ts';
+
+export interface ApprovalState {
+  counted: { step: ApprovalStep; approval: GivenApproval }[];
+  /** The step that a person has yet to approve. */
+  awaiting?: ApprovalStep;
+  /** Standing approvals that do not count, each with why. */
+  refused: { approval: GivenApproval; why: string }[];
+}
+
+const ACCESS_LEVELS = { developer: 30, maintainer: 40, owner: 50 };
+
+export function approvalState(facts: Case, pipeline: PipelineState, concerns: readonly Concern[]): ApprovalState {
+  const { request, level, policy } = facts;
+  const steps: ApprovalStep[] = level === 'assisted' ? policy.approvals.assistedSteps : ['merge'];
+  if (!request) return { counted: [], awaiting: 'merge', refused: [] };
+
+  const state: ApprovalState = { counted: [], refused: [] };
+  const unused = request.approvals.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const fault = (approval: GivenApproval, step: ApprovalStep): string | undefined =>
+    whyNotApprover(facts, request, approval.approver) ??
+    whyNotBound(facts, request, approval) ??
+    (step === 'merge' ? whyNotInformed(facts, approval, pipeline, concerns) : undefined);
+
+  for (const step of steps) {
+    // One person has one button: to approve the second step they release it and press again.
+    const approval = unused.find((given) => !fault(given, step) && (step === 'ready' || !given.withdrawn));
+    if (!approval) {
+      const standing = unused.filter((given) => !given.withdrawn);
+      return {
+        ...state,
+        awaiting: step,
+        refused: standing.map((given) => ({ approval: given, why: fault(given, step) ?? '' })),
+      };
+    }
+    state.counted.push({ step, approval });
+    unused.splice(0, unused.indexOf(approval) + 1);
+  }
+  return state;
+}
+
+function whyNotApprover(
+  { policy, categories }: Case,
+  { author, pushers }: RequestFacts,
+  approver: Approver,
+): string | undefined {
+  const { role, accounts } = policy.approvals;
+  const listedAs = agentOfAccount(policy, approver);
+  const ownsShared = listedAs !== undefined && policy.agents[listedAs]?.shared === true;
+  const pushed = pushers.accounts.some(({ id }) => id === approver.id);
+  const asked = approver.id === author.id;
+
+  if (approver.bot || (listedAs && !ownsShared) || isListed(policy.trust.flowAccounts, approver))
+    return 'an agent or a bot cannot approve';
+  if (approver.accessLevel < ACCESS_LEVELS[role]) return `it takes the role ${role} or higher`;
+  if (accounts && !isListed(accounts, approver)) return 'the policy does not list them as an approver';
+  if (pushed && !ownsShared) return 'they pushed to this merge request';
+  if (asked && pushers.unknown && !ownsShared) return 'they are its author, and it is not known who pushed';
+  const independent = categories.find((name) => policy.categories[name]?.independent);
+  if (independent && (asked || pushed)) return `${independent} needs someone other than the person behind the agent`;
+  return undefined;
+}
+
+function whyNotBound(
+  facts: Case,
+  request: RequestFacts,
+  { via, at, head, patchId, shown }: GivenApproval,
+): string | undefined {
+  if (!facts.policy.approvals.via.includes(via))
+    return `the policy does not accept approvals by ${via === 'gate' ? 'the gate' : "GitLab's button"}`;
+  const isAfter = (time?: string): boolean => time === undefined || Date.parse(at) > Date.parse(time);
+
+  const exact = head === facts.head && (shown !== undefined || isAfter(request.pushedAt));
+  const rebased = facts.level !== 'assisted' && patchId !== undefined && patchId === request.patchId;
+  if (!exact && !rebased) return 'it was given before the last push';
+  if (shown ? shown.target !== request.target : !isAfter(request.retargetedAt))
+    return 'the target branch has changed since';
+  if (shown ? shown.claimsHash !== facts.claimsHash : !isAfter(request.editedAt))
+    return 'the description has changed since';
+  return undefined;
+}
+
+function whyNotInformed(
+  facts: Case,
+  { at, shown }: GivenApproval,
+  pipeline: PipelineState,
+  concerns: readonly Concern[],
+): string | undefined {
+  const given = Date.parse(at);
+  if (facts.level === 'assisted' && (pipeline.awaited || given <= pipeline.settledAt))
+    return 'at assisted it has to follow the pipeline';
+  const unseen = shown && facts.guards.find((guard) => !shown.guards.includes(guardKey(guard)));
+  if (unseen) return `the gate did not show the guard ${unseen.guard}`;
+  const later = concerns.find(({ since }) => since !== undefined && given <= since);
+  return later && `it was given before this was known: ${later.message}`;
+}

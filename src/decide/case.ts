@@ -1,0 +1,28 @@
+import type { Facts } from '../claims/check.ts';
+import type { Level } from '../model/level.ts';
+import type { Standing } from '../model/standing.ts';
+import type { ClaimResult, Reason } from '../model/verification.ts';
+import type { Identity } from './identity.ts';
+
+/** A snapshot with its claims and guards judged: all that a decision reads. */
+export interface Case extends Facts {
+  results: ClaimResult[];
+  claimsHash: string;
+  categories: string[];
+  identity: Identity;
+  level: Level;
+  standing: Standing;
+  /** In milliseconds. */
+  now: number;
+}
+
+export interface Obstacle extends Reason {
+  /** What to do about it, as a sentence. */
+  next: string;
+}
+
+/** Something that an approval can overcome. */
+export interface Concern extends Obstacle {
+  /** When it became known, if later than the push. An earlier approval did not see it. */
+  since?: number;
+}

@@ -1,0 +1,126 @@
+import { judgeClaim } from '../claims/index.ts';
+import { runGuards } from '../guards/index.ts';
+import { touchedPaths } from '../model/change.ts';
+import { isPresent } from '../model/evidence.ts';
+import type { GuardFinding } from '../model/guard.ts';
+import { type Level, lowestLevel } from '../model/level.ts';
+import type { Snapshot } from '../model/snapshot.ts';
+import type { Standing } from '../model/standing.ts';
+import type { Verification } from '../model/verification.ts';
+import { clip } from '../model/words.ts';
+import { categorizer, categoryNames, ceilingOf } from '../policy/categories.ts';
+import type { Policy } from '../policy/schema.ts';
+import type { ApprovalState } from './approvals.ts';
+import type { Case } from './case.ts';
+import { unmetClaims } from './concerns.ts';
+import { decide } from './decide.ts';
+import { excuseFor } from './excuses.ts';
+import { identify } from './identity.ts';
+import { guardKey, hashClaims } from './subject.ts';
+
+/** A verification, with what the executor and the flow need to act on it. */
+export interface Judgement {
+  verification: Verification;
+  claimsHash: string;
+  guardKeys: string[];
+  approvals: ApprovalState;
+  /** A merge of exactly this would earn. */
+  clean: boolean;
+  /** A claim is contradicted with no excuse. */
+  demotes: boolean;
+  expiresAt?: number;
+}
+
+const MOST_GUARD_FINDINGS = 100;
+
+export function verify(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Judgement {
+  const facts = judge(snapshot, policy, standing, now);
+  const { decision, reasons, next, approvals, expiresAt } = decide(facts);
+  const { base, head, dirty, categories, results, guards, identity, level, request, notices } = facts;
+  const verdicts = Object.values(facts.verdicts)
+    .filter(isPresent)
+    .map(({ value: { verifier, outcome, detail }, source }) => ({
+      verifier,
+      outcome,
+      detail: clip(detail, 600),
+      url: source.url,
+    }));
+  return {
+    verification: {
+      schema: 'permit-verification/1',
+      ...{
+        base,
+        head,
+        dirty,
+        decision,
+        next,
+        reasons,
+        categories,
+        claims: results,
+        guards: listed(guards),
+        verdicts,
+        notices,
+      },
+      agent: identity.agent,
+      level,
+      mergeRequest: request && {
+        iid: request.iid,
+        title: clip(request.title, 255),
+        url: request.url,
+        target: request.target,
+      },
+    },
+    claimsHash: facts.claimsHash,
+    guardKeys: [...new Set(guards.map(guardKey))],
+    approvals,
+    clean: decision !== 'blocked' && decision !== 'skip' && isClean(facts),
+    demotes:
+      identity.agent !== undefined && results.some(({ verdict, excuse }) => verdict === 'contradicted' && !excuse),
+    expiresAt,
+  };
+}
+
+function judge(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Case {
+  const categoryOf = categorizer(policy);
+  const written = snapshot.claims.filter((claim) => !claim.standing);
+  const identity = identify(snapshot.request?.pushers, policy, written.length > 0);
+  const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
+  const categories = categoryNames(policy).filter((name) => touched.has(name));
+  const facts = { ...snapshot, policy, categoryOf, guards: runGuards({ ...snapshot, categoryOf }, policy) };
+
+  const results = snapshot.claims.map((claim) => {
+    const result = judgeClaim(claim, facts);
+    return result.verdict === 'contradicted'
+      ? { ...result, excuse: result.excuse ?? excuseFor(claim, snapshot, identity) }
+      : result;
+  });
+  const levelIn = (category: string): Level =>
+    identity.agent
+      ? lowestLevel([standing.levelOf(identity.agent, category), ceilingOf(policy, category, identity.agent)])
+      : 'assisted';
+  const level = lowestLevel(categories.map(levelIn));
+  return { ...facts, results, claimsHash: hashClaims(written), categories, identity, level, standing, now };
+}
+
+function isClean(facts: Case): boolean {
+  const { identity, guards, results, verdicts } = facts;
+  const guarded =
+    guards.length > 0 || Object.values(verdicts).some((found) => isPresent(found) && found.value.guards.length > 0);
+  return (
+    identity.alone &&
+    !guarded &&
+    unmetClaims(facts).length === 0 &&
+    results.some(({ verdict }) => verdict === 'verified')
+  );
+}
+
+/** Each guard keeps its first findings, so that a flood from one hides no other. */
+function listed(findings: readonly GuardFinding[]): GuardFinding[] {
+  return [...new Set(findings.map(({ guard }) => guard))].flatMap((guard) => {
+    const own = findings.filter((finding) => finding.guard === guard);
+    const shown = own
+      .slice(0, MOST_GUARD_FINDINGS)
+      .map(({ reason, file, line }) => ({ guard, reason: clip(reason, 400), file: file && clip(file, 500), line }));
+    return own.length > shown.length ? [...shown, { guard, reason: `and ${own.length - shown.length} more` }] : shown;
+  });
+}
