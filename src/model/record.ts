@@ -15,12 +15,38 @@ export interface Envelope {
   time: string;
   /** A reader that does not know this type must stop merging. */
   critical: boolean;
+  /** The SHA-256 of the line before. */
   prev: string | null;
+  /** The parents of the commit that holds the record, so that its signature covers the branch's history too. */
+  parents: string[];
   keyId: string;
   sig: string;
 }
 
 export type LedgerRecord<T extends RecordType = RecordType> = Envelope & Entry<T>;
+
+/** A line of the ledger, which a later release may have written. */
+export interface StoredRecord extends Omit<Envelope, 'v'> {
+  v: number;
+  type: string;
+  body: object;
+}
+
+/** Any problem stops merging. */
+export interface LedgerProblem {
+  code: 'foreign_commit' | 'rewind' | 'untrusted_key' | 'newer_release' | 'bad_record';
+  message: string;
+  /** The commit that did it; for a rewind, the one that was cut off. */
+  commit?: string;
+}
+
+export interface Ledger {
+  /** Unset when there is no ledger branch yet. */
+  tip?: string;
+  /** Only what can be trusted, oldest first. Skipped records leave gaps, so a `seq` is not an index. */
+  records: LedgerRecord[];
+  problems: LedgerProblem[];
+}
 
 export function ofType<T extends RecordType>(records: readonly LedgerRecord[], type: T): LedgerRecord<T>[] {
   return records.filter((record) => record.type === type) as LedgerRecord<T>[];

@@ -1,0 +1,62 @@
+import { addSegment, type Chain, emptyChain } from '../ledger/chain.ts';
+import { MAX_SEGMENT_BYTES, SEGMENT_RECORDS, segmentPath } from '../ledger/layout.ts';
+import { commitFault, type LedgerTrust } from '../ledger/trust.ts';
+import { clip } from '../model/words.ts';
+import { readBlobs } from './objects.ts';
+import { git, type Repository } from './repository.ts';
+
+/** A commit that is exactly what a trusted signer made. */
+export interface SoundCommit {
+  commit: string;
+  chain: Chain;
+  /** The blob ids of its segments, or of the first so many. */
+  segments: string[];
+}
+
+/** Keeps the raw text of a long ledger from being in memory all at once. */
+const SEGMENTS_PER_READ = 500;
+
+/** Checks one commit in full, or says why it is not sound. Segments that `known` shares with it are not read again. */
+export async function readCommit(
+  repo: Repository,
+  commit: string,
+  trust: LedgerTrust,
+  known?: SoundCommit,
+): Promise<SoundCommit | { fault: string }> {
+  const [listing, raw] = await Promise.all([
+    git(repo, ['ls-tree', '-r', '-z', '--full-tree', commit]),
+    git(repo, ['cat-file', 'commit', commit]),
+  ]);
+  const segments: string[] = [];
+  for (const [, mode, id = '', path = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]*)\0/g)) {
+    if (mode !== '100644' || path !== segmentPath(segments.length * SEGMENT_RECORDS)) {
+      return { fault: `${clip(path, 200)} does not belong there` };
+    }
+    segments.push(id);
+  }
+
+  const chain = sharedStart(segments, known);
+  for (let start = chain.records.length / SEGMENT_RECORDS; start < segments.length; start += SEGMENTS_PER_READ) {
+    const ids = segments.slice(start, start + SEGMENTS_PER_READ);
+    const blobs = await readBlobs(repo, ids, () => MAX_SEGMENT_BYTES);
+    for (const id of ids) {
+      const bytes = blobs.get(id);
+      const fault = bytes ? addSegment(chain, bytes) : `${segmentPath(chain.records.length)} is too large`;
+      if (fault) return { fault };
+    }
+  }
+  const parents = [...raw.slice(0, raw.indexOf('\n\n')).matchAll(/\nparent (\w+)/g)].map(([, id = '']) => id);
+  const fault = commitFault(chain, parents, trust);
+  return fault ? { fault } : { commit, chain, segments };
+}
+
+/** The last segment of either is never shared: it may be partly filled, and the chain needs its bytes. */
+function sharedStart(segments: readonly string[], known?: SoundCommit): Chain {
+  if (!known) return emptyChain();
+  const most = Math.min(segments.length, known.segments.length) - 1;
+  let shared = 0;
+  while (shared < most && segments[shared] === known.segments[shared]) shared++;
+  const { records } = known.chain;
+  const length = shared * SEGMENT_RECORDS;
+  return { ...emptyChain(), records: records.slice(0, length), hash: records[length]?.prev ?? null };
+}

@@ -1,0 +1,101 @@
+import { LEVELS, type Level } from '../model/level.ts';
+import type { LedgerRecord } from '../model/record.ts';
+
+export interface LevelChange {
+  from: Level;
+  to: Level;
+  record: LedgerRecord;
+}
+
+/** One agent in one category, as earned. */
+export interface Track {
+  level: Level;
+  /** Clean merges towards the next level. */
+  streak: number;
+  /** The last demotion, and the merges that have earned since. */
+  behind: LedgerRecord[];
+  changes: LevelChange[];
+}
+
+/** By agent, then category. */
+export type Tracks = Map<string, Map<string, Track>>;
+
+/** The records less those that a pardon or a green retry withdrew. A withdrawal can itself be withdrawn. */
+export function inForce(records: readonly LedgerRecord[]): LedgerRecord[] {
+  const withdrawn = new Set<number>();
+  const kept: LedgerRecord[] = [];
+  for (const record of records.toReversed()) {
+    if (withdrawn.has(record.seq)) continue;
+    kept.push(record);
+    if (record.type !== 'pardon' && record.type !== 'verification') continue;
+    for (const seq of record.body.withdraws ?? []) withdrawn.add(seq);
+  }
+  return kept.reverse();
+}
+
+export function isContradiction(record: LedgerRecord): record is LedgerRecord<'verification'> {
+  return record.type === 'verification' && record.body.claims.some(({ verdict }) => verdict === 'contradicted');
+}
+
+/** Takes the records in force. It reads no policy: each merge carries the rule that it was judged by. */
+export function foldTracks(records: readonly LedgerRecord[]): Tracks {
+  const tracks: Tracks = new Map();
+  /** Merge requests that were contradicted or have earned. */
+  const spent = new Set<number>();
+  for (const record of records) {
+    const { type, body } = record;
+    if (type === 'merge' && body.clean && body.agent !== undefined && !spent.has(body.mr)) {
+      spent.add(body.mr);
+      for (const [name, ceiling] of new Map(body.categories.map((each) => [each.name, each.ceiling]))) {
+        earn(trackOf(tracks, body.agent, name), record, ceiling, body.promoteAfter);
+      }
+    } else if (type === 'verification') {
+      if (isContradiction(record)) spent.add(body.mr);
+      if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
+    } else if (type === 'revert') demote(tracks, record, body.agent, body.categories, false);
+    else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
+    else if (type === 'repair' && body.lost.length > 0) {
+      // What was cut off and could not be restored may have been a demotion of anyone.
+      for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);
+    }
+  }
+  return tracks;
+}
+
+function trackOf(tracks: Tracks, agent: string, category: string): Track {
+  const categories = tracks.get(agent) ?? new Map<string, Track>();
+  const track = categories.get(category) ?? { level: 'assisted', streak: 0, behind: [], changes: [] };
+  tracks.set(agent, categories.set(category, track));
+  return track;
+}
+
+function earn(track: Track, record: LedgerRecord, ceiling: Level, promoteAfter: number): void {
+  const rank = LEVELS.indexOf(track.level);
+  const next = LEVELS[rank + 1];
+  if (!next || rank >= LEVELS.indexOf(ceiling)) return;
+  track.behind.push(record);
+  track.streak++;
+  if (track.streak >= promoteAfter) move(track, next, record);
+}
+
+function demote(
+  tracks: Tracks,
+  record: LedgerRecord,
+  agent: string | undefined,
+  named: readonly string[],
+  everywhere: boolean,
+): void {
+  if (agent === undefined) return;
+  const others = everywhere ? (tracks.get(agent)?.keys() ?? []) : [];
+  for (const category of [...named, ...others]) {
+    const track = trackOf(tracks, agent, category);
+    track.behind = [record];
+    move(track, 'assisted', record);
+  }
+}
+
+function move(track: Track, to: Level, record: LedgerRecord): void {
+  if (to !== track.level) track.changes.push({ from: track.level, to, record });
+  track.level = to;
+  track.streak = 0;
+}

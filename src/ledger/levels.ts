@@ -1,0 +1,90 @@
+import { type Level, lowestLevel } from '../model/level.ts';
+import { type LedgerRecord, ofType, type RecordType } from '../model/record.ts';
+import type { Standing } from '../model/standing.ts';
+import { categoryNames, ceilingOf } from '../policy/categories.ts';
+import type { Policy } from '../policy/schema.ts';
+import { foldTracks, inForce, isContradiction, type Track } from './fold.ts';
+
+export interface RecordRef {
+  seq: number;
+  time: string;
+  type: RecordType;
+  mr?: number;
+}
+
+export interface LevelRow {
+  agent: string;
+  category: string;
+  /** What applies today: the lower of `earned` and `ceiling`. */
+  level: Level;
+  earned: Level;
+  ceiling: Level;
+  /** Unset at the ceiling. */
+  progress?: { cleanMerges: number; needed: number };
+  /** The last demotion, and the merges that have earned since. */
+  records: RecordRef[];
+  /** Each change of `earned`, oldest first. */
+  changes: (RecordRef & { from: Level; to: Level })[];
+}
+
+export interface LevelTable extends Pick<Standing, 'frozen' | 'incident'> {
+  rows: LevelRow[];
+}
+
+export function standingOf(records: readonly LedgerRecord[]): Standing {
+  const counted = inForce(records);
+  const tracks = foldTracks(counted);
+  return { levelOf: (agent, category) => tracks.get(agent)?.get(category)?.level ?? 'assisted', ...holdsOf(counted) };
+}
+
+/** A row for each of the policy's agents in each of its categories, and for any other that has a record. */
+export function levelTable(records: readonly LedgerRecord[], policy: Policy): LevelTable {
+  const counted = inForce(records);
+  const tracks = foldTracks(counted);
+  const rows = [...new Set([...Object.keys(policy.agents), ...tracks.keys()])].flatMap((agent) => {
+    const earned = tracks.get(agent) ?? new Map<string, Track>();
+    const listed = Object.hasOwn(policy.agents, agent) ? categoryNames(policy) : [];
+    return [...new Set([...listed, ...earned.keys()])].map((name) => rowOf(policy, agent, name, earned.get(name)));
+  });
+  return { rows, ...holdsOf(counted) };
+}
+
+/** The verifications of a merge request that found a claim contradicted and were not withdrawn. */
+export function standingContradictions(records: readonly LedgerRecord[], mr: number): LedgerRecord<'verification'>[] {
+  return inForce(records)
+    .filter(isContradiction)
+    .filter(({ body }) => body.mr === mr);
+}
+
+/** Incidents with no recovery yet, oldest first. */
+export function openIncidents(records: readonly LedgerRecord[]): LedgerRecord<'incident'>[] {
+  const recovered = new Set(ofType(records, 'recovery').map(({ body }) => body.incident));
+  return ofType(records, 'incident').filter(({ seq }) => !recovered.has(seq));
+}
+
+function holdsOf(records: readonly LedgerRecord[]): Pick<Standing, 'frozen' | 'incident'> {
+  const freeze = ofType(records, 'freeze').at(-1)?.body;
+  const incident = openIncidents(records)[0]?.body;
+  return {
+    ...(freeze && !freeze.lifted && { frozen: `${freeze.reason} (by ${freeze.by.username})` }),
+    ...(incident && { incident: `${incident.environment} has been unhealthy since ${incident.since}` }),
+  };
+}
+
+function rowOf(policy: Policy, agent: string, category: string, track?: Track): LevelRow {
+  const { level: earned = 'assisted', streak = 0, behind = [], changes = [] } = track ?? {};
+  const ceiling = ceilingOf(policy, category, agent);
+  const level = lowestLevel([earned, ceiling]);
+  // After the policy lowers the count, a longer streak still waits for the merge that is judged by the new rule.
+  const needed = Math.max(policy.promotion.cleanMerges, streak + 1);
+  return {
+    ...{ agent, category, level, earned, ceiling },
+    progress: level === ceiling ? undefined : { cleanMerges: streak, needed },
+    records: behind.map(refOf),
+    changes: changes.map(({ from, to, record }) => ({ ...refOf(record), from, to })),
+  };
+}
+
+function refOf({ seq, time, type, body }: LedgerRecord): RecordRef {
+  return { seq, time, type, mr: 'mr' in body ? body.mr : undefined };
+}

@@ -1,0 +1,51 @@
+import { hash } from 'node:crypto';
+import canonicalize from 'canonicalize';
+import type { StoredRecord } from '../model/record.ts';
+
+/** Keeps a signature made for a record from meaning anything elsewhere. */
+const SIGNING_CONTEXT = 'permit-ledger\n';
+
+/** RFC 8785 JSON. It escapes `\n` but leaves U+2028 as it is, so lines are split on the byte 0x0A alone. */
+export function lineOf(value: object): string {
+  return canonicalize(value) ?? '';
+}
+
+export function hashLine(line: string | Uint8Array): string {
+  return hash('sha256', line);
+}
+
+export function signedBytes(record: Omit<StoredRecord, 'sig'>): Buffer {
+  return Buffer.from(SIGNING_CONTEXT + lineOf({ ...record, sig: undefined }));
+}
+
+/** Checked by hand and not with a schema, because it runs on every line of every read. */
+export function parseLine(line: string): StoredRecord | undefined {
+  let value: Partial<StoredRecord> | null;
+  try {
+    value = JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+  const whole =
+    typeof value?.v === 'number' &&
+    typeof value.project === 'number' &&
+    typeof value.seq === 'number' &&
+    typeof value.time === 'string' &&
+    typeof value.type === 'string' &&
+    typeof value.critical === 'boolean' &&
+    typeof value.keyId === 'string' &&
+    typeof value.sig === 'string' &&
+    typeof value.body === 'object' &&
+    value.body !== null &&
+    Array.isArray(value.parents);
+  return whole ? (value as StoredRecord) : undefined;
+}
+
+/** The hash that a record has when it is stored as it should be. Undefined if it has no canonical form. */
+export function canonicalHash(record: StoredRecord): string | undefined {
+  try {
+    return hashLine(lineOf(record));
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,79 @@
+import type { BodyOf, Entry, LedgerRecord, RecordType } from '../model/record.ts';
+import type { Subject } from '../model/record-bodies.ts';
+import { lineOf } from './line.ts';
+
+/** The record that already states this fact, so that a rerun or a second writer adds nothing. */
+export function findRepeat(records: readonly LedgerRecord[], entry: Entry): LedgerRecord | undefined {
+  const newest = <T extends RecordType>(type: T, test: (body: BodyOf<T>) => boolean): LedgerRecord<T> | undefined =>
+    records.findLast((record) => record.type === type && test(record.body as BodyOf<T>)) as LedgerRecord<T> | undefined;
+
+  const inbox = inboxOf(entry.body);
+  const admitted = inbox !== undefined && newest(entry.type, (body) => inboxOf(body) === inbox);
+  if (admitted) return admitted;
+
+  const { type, body } = entry;
+  switch (type) {
+    case 'verification': {
+      // A new inbox entry is always recorded, for that is how it is known to have been admitted.
+      const last = inbox === undefined ? newest(type, ({ mr }) => mr === body.mr) : undefined;
+      return last && sameSubject(last.body, body) && outcomeOf(last.body) === outcomeOf(body) ? last : undefined;
+    }
+    case 'approval':
+      return newest(
+        type,
+        (old) =>
+          sameSubject(old, body) && old.approver.id === body.approver.id && old.via === body.via && old.at === body.at,
+      );
+    case 'merge_intent': {
+      const last = newest(type, (old) => sameSubject(old, body));
+      if (!last || newest('merge_abandoned', ({ intent }) => intent === last.seq)) return undefined;
+      return (newest('merge', ({ mr }) => mr === body.mr)?.seq ?? -1) > last.seq ? undefined : last;
+    }
+    case 'merge_abandoned':
+      return newest(type, ({ intent }) => intent === body.intent);
+    case 'merge':
+      return newest(type, ({ mr }) => mr === body.mr);
+    case 'revert':
+      return newest(type, ({ merge }) => merge === body.merge);
+    case 'deployment': {
+      const last = newest(type, ({ environment }) => environment === body.environment);
+      return last?.body.commit === body.commit ? last : undefined;
+    }
+    case 'incident': {
+      const last = newest(type, ({ environment }) => environment === body.environment);
+      return last && !newest('recovery', ({ incident }) => incident === last.seq) ? last : undefined;
+    }
+    case 'recovery':
+      return newest(type, ({ incident }) => incident === body.incident);
+    default:
+      return undefined;
+  }
+}
+
+function inboxOf(body: Entry['body']): string | undefined {
+  return 'inbox' in body ? body.inbox : undefined;
+}
+
+function sameSubject(one: Subject, other: Subject): boolean {
+  return (
+    one.mr === other.mr && one.head === other.head && one.target === other.target && one.claimsHash === other.claimsHash
+  );
+}
+
+/** What was decided, without the wording and links, which may differ from one look to the next. */
+function outcomeOf({
+  agent,
+  claims,
+  guards,
+  clean,
+  demotes,
+  decision,
+  withdraws = [],
+}: BodyOf<'verification'>): string {
+  return lineOf({
+    ...{ agent, clean, demotes, decision },
+    claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
+    guards: guards.map(lineOf).sort(),
+    withdraws: withdraws.toSorted(),
+  });
+}
