@@ -1,0 +1,86 @@
+import type { Place } from '../../formats/openapi/place.ts';
+import type { Source } from '../../formats/openapi/source.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
+import { clip, count, listOf } from '../../model/words.ts';
+import { CHANGE_CLASSES, type ChangeClass, type Finding } from './change.ts';
+import { type ContractPair, compareContracts, unresolvedIn } from './compare.ts';
+
+export type ApiEvidence = {
+  class: ChangeClass;
+  where: string;
+  reason: string;
+  file: string;
+  line: number;
+  /** Which version of the file the line is in: what was removed has a line only in the base. */
+  side: 'base' | 'head';
+};
+
+const MOST_SHOWN: Record<ChangeClass, number> = { breaking: 50, unsure: 20, additive: 20, cosmetic: 5 };
+
+export function judgeContracts(
+  pairs: readonly ContractPair[],
+  commits: { base?: string; head?: string } = {},
+): VerifierResult {
+  const evidence = toEvidence(distinct(compareContracts(pairs)), pairs);
+  const groups = CHANGE_CLASSES.map((kind) => ({
+    kind,
+    entries: evidence.filter((entry) => entry.class === kind),
+  })).filter(({ entries }) => entries.length > 0);
+  const worst = groups[0]?.kind;
+  const outcome: Outcome = worst === 'breaking' ? 'FAIL' : worst === 'unsure' ? 'UNSURE' : 'PASS';
+  const tally = groups.map(({ kind, entries }) => count(entries.length, `${kind} change`)).join(', ');
+  const first = outcome === 'PASS' ? '' : ` First: ${evidence[0]?.where}: ${evidence[0]?.reason}.`;
+  const detail = tally ? `${tally}.${first}` : 'No change to the API contract.';
+  const listing = groups.flatMap(({ kind, entries }) => [
+    ...entries.slice(0, MOST_SHOWN[kind]).map(entryLine),
+    ...(entries.length > MOST_SHOWN[kind]
+      ? [`${kind.padEnd(8)}  and ${entries.length - MOST_SHOWN[kind]} more; --out FILE keeps them all`]
+      : []),
+  ]);
+  return {
+    verdict: makeVerdict('api', { outcome, detail, evidence, ...commits }),
+    report: [...listing, ...unreadNote(pairs), `${outcome}: ${tally ? `${tally}.` : detail}`],
+  };
+}
+
+function entryLine({ class: kind, where, reason, file, line, side }: ApiEvidence): string {
+  return `${kind.padEnd(8)}  ${where}: ${reason} (${file}:${line}${side === 'base' ? ' in the base' : ''})`;
+}
+
+function unreadNote(pairs: readonly ContractPair[]): string[] {
+  const unread = pairs.flatMap(({ head }) => (head ? unresolvedIn(head) : []));
+  const refs = new Set(unread.filter(({ why }) => why === 'remote' || why === 'unchanged').map(({ ref }) => ref));
+  return refs.size > 0 ? [`Not read, and compared by address only: ${listOf([...refs])}`] : [];
+}
+
+/** A change on the wire is listed for each operation that it reaches, a cosmetic one only once. */
+function distinct(findings: readonly Finding[]): Finding[] {
+  const seen = new Map<unknown, Set<string>>();
+  return findings.filter(({ class: kind, where, reason, at }) => {
+    const owner = at.parent?.value ?? at.source;
+    const known = seen.get(owner) ?? new Set();
+    const key = `${kind} ${at.key} ${reason} ${kind === 'cosmetic' ? '' : where}`;
+    return !known.has(key) && seen.set(owner, known.add(key));
+  });
+}
+
+function toEvidence(findings: Finding[], pairs: readonly ContractPair[]): ApiEvidence[] {
+  const places = new Map<Source, Set<Place>>();
+  for (const { at } of findings) places.set(at.source, (places.get(at.source) ?? new Set()).add(at));
+  const lines = new Map<Place, number | undefined>();
+  for (const [source, [...list]] of places) {
+    const found = source.linesOf(list.map((place) => place.pointer));
+    for (const [index, place] of list.entries()) lines.set(place, found[index]);
+  }
+  const heads = new Set(pairs.map(({ head }) => head));
+  return findings
+    .sort((a, b) => CHANGE_CLASSES.indexOf(a.class) - CHANGE_CLASSES.indexOf(b.class))
+    .map(({ class: kind, where, reason, at }) => ({
+      class: kind,
+      where: clip(where, 400),
+      reason: clip(reason, 600),
+      file: at.source.path,
+      line: lines.get(at) ?? 1,
+      side: heads.has(at.contract) ? 'head' : 'base',
+    }));
+}
