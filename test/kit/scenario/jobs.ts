@@ -1,0 +1,44 @@
+import { escapeHtml } from '../../stand-in/services/notes.ts';
+import type { JobSpec } from '../../stand-in/state.ts';
+
+/** A bare name is a test that passed. */
+export type TestCase =
+  string | { name: string; status?: 'passed' | 'failed' | 'error' | 'skipped'; classname?: string; file?: string };
+
+/** What the default `test` job runs, on the base and on every MR. */
+export const BASE_TESTS = ['adds an item', 'removes an item', 'totals the cart'];
+
+export const failing = (name: string): TestCase => ({ name, status: 'failed' });
+export const skipped = (name: string): TestCase => ({ name, status: 'skipped' });
+
+const OUTCOMES = {
+  passed: '',
+  failed: '<failure message="expected 2 to be 3">expected 2 to be 3</failure>',
+  error: '<error message="crashed">crashed</error>',
+  skipped: '<skipped/>',
+};
+
+export function junit(tests: TestCase[], suite = 'shop') {
+  const cases = tests.map((test) => {
+    const { name, status = 'passed', classname = suite, file } = typeof test === 'string' ? { name: test } : test;
+    const attributes = Object.entries({ classname, name, file, time: '0.01' })
+      .filter(([, value]) => value !== undefined)
+      .map(([key, value]) => `${key}="${escapeHtml(value!)}"`);
+    return `<testcase ${attributes.join(' ')}>${OUTCOMES[status]}</testcase>\n`;
+  });
+  const open = `<testsuite name="${escapeHtml(suite)}" tests="${tests.length}">`;
+  return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n${open}\n${cases.join('')}</testsuite>\n</testsuites>\n`;
+}
+
+/** A job named `test` that lists its report under both `reports:junit` and `paths`, and fails if a test does. */
+export function testJob(tests: TestCase[] = BASE_TESTS, overrides: Partial<JobSpec> = {}): JobSpec {
+  const xml = junit(tests);
+  const failed = tests.some((test) => typeof test !== 'string' && ['failed', 'error'].includes(test.status ?? ''));
+  return {
+    name: 'test',
+    status: failed ? 'failed' : 'success',
+    reports: { junit: xml },
+    paths: { 'junit.xml': xml },
+    ...overrides,
+  };
+}

@@ -1,0 +1,270 @@
+import type { Clock } from './clock.ts';
+
+export const ROLES = { guest: 10, reporter: 20, developer: 30, maintainer: 40, owner: 50 } as const;
+export type Role = keyof typeof ROLES;
+export type Content = string | Uint8Array;
+
+export interface User {
+  id: number;
+  username: string;
+  name: string;
+  email: string;
+  bot: boolean;
+  state: 'active' | 'blocked';
+  createdAt: string;
+}
+
+/** Whom a token speaks for. A flow token has two users: its service account and the person who started it. */
+export type Caller =
+  | { kind: 'access'; user: User; scopes: string[] }
+  | { kind: 'flow'; user: User; human?: User }
+  | { kind: 'job'; user: User; project: Project };
+
+export interface ProtectedBranch {
+  id: number;
+  name: string;
+  push: number;
+  merge: number;
+  allowForcePush: boolean;
+  /** Users named in the rule (Premium). */
+  pushUserIds: number[];
+}
+
+export interface Project {
+  id: number;
+  path: string;
+  /** The bare repository. */
+  dir: string;
+  createdAt: string;
+  forkOf?: Project;
+  /** Under GitLab's own names, as `PUT /projects/:id` takes them. */
+  settings: Record<string, any>;
+  members: Map<User, number>;
+  protectedBranches: ProtectedBranch[];
+  mergeRequests: MergeRequest[];
+  issues: Issue[];
+  pipelines: Pipeline[];
+  /** As the API returns them, oldest first. */
+  events: any[];
+  releases: any[];
+  variables: any[];
+  schedules: any[];
+  triggers: any[];
+  hooks: any[];
+  /** Ref updates wait here for each other. */
+  refQueue: Promise<unknown>;
+}
+
+export interface Note {
+  id: number;
+  discussionId: string;
+  type: 'DiscussionNote' | null;
+  body: string;
+  author: User;
+  system: boolean;
+  internal: boolean;
+  resolved: boolean;
+  createdAt: string;
+  updatedAt: string;
+}
+
+interface Issuable {
+  id: number;
+  iid: number;
+  project: Project;
+  title: string;
+  description: string | null;
+  author: User;
+  labels: string[];
+  assignees: User[];
+  notes: Note[];
+  createdAt: string;
+  updatedAt: string;
+  closedAt?: string;
+  closedBy?: User;
+}
+
+export interface Issue extends Issuable {
+  type: 'Issue';
+  state: 'opened' | 'closed';
+  issueType: string;
+  confidential: boolean;
+}
+
+export interface Version {
+  id: number;
+  head: string;
+  base: string | null;
+  start: string;
+  createdAt: string;
+}
+
+export interface MergeOptions {
+  sha?: string;
+  squash?: boolean;
+  autoMerge?: boolean;
+  removeSourceBranch?: boolean;
+  mergeCommitMessage?: string;
+  squashCommitMessage?: string;
+}
+
+export interface MergeRequest extends Issuable {
+  type: 'MergeRequest';
+  state: 'opened' | 'closed' | 'locked' | 'merged';
+  sourceProject: Project;
+  sourceBranch: string;
+  targetBranch: string;
+  reviewers: User[];
+  /** Oldest first. */
+  versions: Version[];
+  approvals: { user: User; at: string }[];
+  /** Nodes of GraphQL's `duoWorkflowLinks`. */
+  duoWorkflowLinks: any[];
+  squash: boolean;
+  removeSourceBranch: boolean;
+  /** As of the last mergeability check; undefined before it. */
+  conflicts?: boolean;
+  needsRebase?: boolean;
+  headPipeline?: Pipeline;
+  autoMerge?: MergeOptions & { user: User };
+  mergedAt?: string;
+  mergedBy?: User;
+  mergeCommit?: string;
+  squashCommit?: string;
+  mergeError?: string;
+  /** Set by a test: overrides `detailed_merge_status`. With `preparing`, `diff_refs` is empty too. */
+  forcedStatus?: string;
+  /** Set by a test: the next merge is attempted and fails with this `merge_error` (422). */
+  failNextMerge?: string;
+}
+
+export type Noteable = MergeRequest | Issue;
+
+export interface JobSpec {
+  name: string;
+  stage?: string;
+  /** Default `success`. */
+  status?: string;
+  allowFailure?: boolean;
+  /** Default `script_failure`, on a failed job. */
+  failureReason?: string;
+  coverage?: number;
+  /** `artifacts:paths`: the files of the zip. */
+  paths?: Record<string, Content>;
+  /** `artifacts:reports`, by file type. */
+  reports?: Record<string, Content | Content[]>;
+  /** `artifacts:access`; default `all`. */
+  access?: 'all' | 'developer' | 'maintainer' | 'none';
+  expired?: boolean;
+  erased?: boolean;
+  /** What the script printed. */
+  log?: string;
+  /** Makes `name 1/N` to `name N/N`, each with its own overrides. */
+  parallel?: Partial<JobSpec>[];
+  /** Makes this a trigger job, with a child pipeline of these jobs. */
+  child?: JobSpec[];
+  /** With `depend` the trigger job mirrors its child. */
+  strategy?: 'depend';
+}
+
+export interface Job extends JobSpec {
+  id: number;
+  stage: string;
+  status: string;
+  type: 'build' | 'bridge' | 'status';
+  pipeline: Pipeline;
+  user: User;
+  retried: boolean;
+  createdAt: string;
+  finishedAt?: string;
+  downstream?: Pipeline;
+  targetUrl?: string;
+  description?: string;
+}
+
+export interface Pipeline {
+  id: number;
+  iid: number;
+  project: Project;
+  sha: string;
+  ref: string;
+  source: string;
+  status: string;
+  /** Set by a test: wins over the status that the jobs give. */
+  forcedStatus?: string;
+  user: User;
+  jobs: Job[];
+  variables: Record<string, string>;
+  createdAt: string;
+  updatedAt: string;
+  mergeRequest?: MergeRequest;
+  /** The MR head that a merged-results pipeline was made from. */
+  sourceSha?: string;
+  parent?: Pipeline;
+  yamlErrors?: string;
+}
+
+export const defaultSwitches = () => ({
+  /** 19.3 refuses a flow's artifact download; a later release may allow it. */
+  flowDownloadsArtifacts: false,
+  /** Before 19.4 `?file_type=` is ignored and the zip is returned. */
+  honoursFileType: true,
+  /** Older releases have no `approved_at`. */
+  approvedAt: true,
+  /** Whether downloads are a 302 to object storage. */
+  redirectsArtifacts: true,
+  /** Older runners write no header before each log line. */
+  traceTimestamps: true,
+  traceLimit: 4 * 1024 * 1024,
+  /** `/trigger_jobs` exists since 19.2. */
+  triggerJobsRoute: true,
+  /** Outside Community Edition, `approved` is true when no rule applies. */
+  enterprise: true,
+  /** Whom `GET /user` names for a flow token; not established on a live GitLab. */
+  flowUser: 'human' as 'human' | 'account',
+  diffMaxFiles: 1000,
+  diffMaxLines: 50_000,
+});
+export type Switches = ReturnType<typeof defaultSwitches>;
+
+export type Background = 'events' | 'refresh';
+
+/** Everything that one GitLab knows. */
+export interface Instance {
+  url: string;
+  /** The second origin, which plays object storage. */
+  storageUrl: string;
+  root: string;
+  clock: Clock;
+  switches: Switches;
+  users: User[];
+  tokens: Map<string, Caller>;
+  projects: Project[];
+  /** Each `@name` that would have notified someone or started a flow. */
+  mentions: { username: string; by: string; on: Noteable }[];
+  /** Each quick action that was found in a note or description, whether or not its author had the right. */
+  quickActions: { command: string; argument: string; by: string; on: Noteable }[];
+  /** Webhook deliveries: recorded, never sent. */
+  deliveries: { hookId: number; url: string; event: string; payload: any }[];
+  /** Bodies waiting in object storage, by path. */
+  stored: Map<string, Buffer>;
+  /** Background work that a test is holding back. */
+  held: Map<Background, (() => unknown)[]>;
+  nextId(): number;
+}
+
+/** Runs what GitLab leaves to a background worker: at once, unless a test holds that queue. */
+export async function inBackground(gl: Instance, queue: Background, work: () => unknown) {
+  const waiting = gl.held.get(queue);
+  if (waiting) waiting.push(work);
+  else await work();
+}
+
+export const latestVersion = (mr: MergeRequest) => mr.versions.at(-1)!;
+export const headOf = (mr: MergeRequest) => latestVersion(mr).head;
+export const DRAFT_PREFIX = /^(\[draft\]|\(draft\)|draft:)+\s*/i;
+export const isDraft = (mr: MergeRequest) => DRAFT_PREFIX.test(mr.title);
+
+export function webUrl(gl: Instance, item: Noteable) {
+  return `${gl.url}/${item.project.path}/-/${item.type === 'Issue' ? 'issues' : 'merge_requests'}/${item.iid}`;
+}
