@@ -35,16 +35,21 @@ export function noNewDependencies(facts: DiffFacts): DependencyFinding {
   const changed = manifestChanges(facts.changes, 'manifest');
   const doubts = [...facts.changes.flatMap(unreadDoubt), ...changed.flatMap((manifest) => doubtsAbout(manifest))];
   const added: { name: string; change: FileChange }[] = [];
+  const changedPaths = new Set(changed.filter(({ after }) => after).map(({ change }) => change.path));
   let known: Known | undefined;
 
   for (const manifest of changed.filter(({ unreadable }) => !unreadable)) {
     const { change, after } = manifest;
-    if (!after || isCompiled(change.path, facts)) continue;
+    // A requirements file beside its `.in` is a lockfile in all but name.
+    const input = change.path.replace(/\.txt$/, '.in');
+    if (!after || (input !== change.path && changedPaths.has(input))) continue;
     for (const name of gainedNames(manifest)) {
       known ??= whatWasKnown(facts, changed);
       const id = identity(after, name);
       if (known.members.has(id) || known.released.has(id)) continue;
-      const excuse = excuseFor(name, id, change, known);
+      const excuse = facts.manifests.has(input)
+        ? 'is new in a file compiled from one that did not change'
+        : excuseFor(name, id, change, known);
       if (excuse) doubts.push({ message: `${clip(name, 100)} ${excuse}`, file: change.path });
       else added.push({ name, change });
     }
@@ -87,15 +92,6 @@ function gainedNames({ before, after }: ManifestChange): string[] {
   const had = new Set(identities(before));
   const gained = after?.dependencies.filter(({ name, indirect }) => !indirect && !had.has(identity(after, name)));
   return [...new Set(gained?.map(({ name }) => name))];
-}
-
-/** A requirements file beside its `.in` is a lockfile in all but name. */
-function isCompiled(path: string, { changes, manifests }: DiffFacts): boolean {
-  const input = path.replace(/\.txt$/, '.in');
-  return (
-    input !== path &&
-    (manifests.has(input) || changes.some((change) => change.path === input && change.status === 'modified'))
-  );
 }
 
 function whatWasKnown(facts: DiffFacts, changed: ManifestChange[]): Known {

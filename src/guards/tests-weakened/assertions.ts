@@ -3,6 +3,8 @@ import { merged, type Span, within } from '../source/spans.ts';
 import type { Dialect } from './languages/dialect.ts';
 
 export interface Assertion extends Span {
+  /** Where its statement begins: in Go, at the `if` that leads to the failure. */
+  at: number;
   /** The same after reformatting. */
   key: string;
   /** The masked code, in which no string can be taken for a matcher. */
@@ -18,7 +20,7 @@ export interface Assertion extends Span {
 const GO_FAILURE = /^(?:t|tb|b)\./;
 const LINK = /\s*(?:[?!]?\.\s*\w+|<[^()\n]{0,200}>(?=\())|(?=[([])/y;
 
-export function isLiteral(token: string): boolean {
+function isLiteral(token: string): boolean {
   return /^(?:["\d]|(?:true|false|null|nil|none|undefined)$)/i.test(token);
 }
 
@@ -30,10 +32,11 @@ export function readAssertions(source: Source, dialect: Dialect): Assertion[] {
     // Ending where the next one starts keeps nested assertions apart, and the work linear.
     const span = spanOf(source, match, previousEnd, matches[index + 1]?.index ?? source.code.length);
     previousEnd = span.end;
-    const tokens = source.tokens(span);
+    const tokens = source.tokens({ ...span, end: messageStart(source, span, match) });
     const code = source.peek(span, 2000);
     const failsOutright = /^[\w.]*\b(?:fail|flunk)\b/.test(code);
     return {
+      at: span.start,
       start: match.index,
       end: Math.max(span.end, match.index),
       key: tokens.join(' '),
@@ -81,4 +84,15 @@ function subjectOf(source: Source, span: Span, match: RegExpExecArray): string {
     if (side) return side;
   }
   return '';
+}
+
+/** A last argument that is a string beyond those the matcher needs is only its message. */
+function messageStart(source: Source, span: Span, match: RegExpExecArray): number {
+  const open = match.index + match[0].length;
+  if (span.start < match.index || source.code[open] !== '(' || source.past(open) !== span.end) return span.end;
+  const isUnary = /(?:assert!?|ok|true|false|truthy|falsy|nil|null|none|noerror)$/i.test(match[0]);
+  if (!isUnary && !/(?:equals?|\.is|_eq!)$/i.test(match[0])) return span.end;
+  const needed = (isUnary ? 1 : 2) + (source.language === 'go' ? 1 : 0);
+  const message = source.items(open)[needed];
+  return message && source.code[message.start] === '"' ? message.start : span.end;
 }

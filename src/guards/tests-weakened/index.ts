@@ -42,7 +42,7 @@ export function testsWeakened(facts: Facts, options: { strictExpectations?: bool
     ...addedFocus(before, after),
     ...addedMarkers(tests),
     ...all.flatMap((sides) => wholeFileLoss(sides, isTest)),
-    ...lostChecks(tests, watchValues),
+    ...lostChecks(tests, after, watchValues),
     ...withTests.flatMap(({ change, after: file }) => {
       if (file) return editedValues(change, watchValues, codeLinesOf(file));
       return watchValues ? rewrittenSnapshot(change) : [];

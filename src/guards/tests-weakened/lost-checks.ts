@@ -1,10 +1,11 @@
 import { count } from '../../model/words.ts';
-import { matchUp } from '../match-up.ts';
+import { type Matching, matchUp } from '../match-up.ts';
 import type { Assertion } from './assertions.ts';
 import { titleOf, type Weakening, weakening, weakeningAt } from './finding.ts';
 import type { TestPairs } from './pair-tests.ts';
-import { cannotFail, isLooser } from './strength.ts';
-import type { Scope } from './test-file.ts';
+import { cannotFail, isInverted, isLooser } from './strength.ts';
+import { functionAround, isUnderCondition } from './surroundings.ts';
+import type { Scope, TestFile } from './test-file.ts';
 
 interface Placed extends Assertion {
   scope: Scope;
@@ -13,96 +14,95 @@ interface Placed extends Assertion {
 }
 
 /** Deleted tests, and assertions that were removed, loosened, muted or, if `watchValues`, given another value. */
-export function lostChecks(tests: TestPairs, watchValues: boolean): Weakening[] {
-  const place = (scopes: Scope[], offset: number): Placed[] =>
+export function lostChecks(tests: TestPairs, after: TestFile[], watchValues: boolean): Weakening[] {
+  const assertions = pairAssertions(tests);
+  const unused = unusedCode(after);
+  const edits = assertions.pairs.flatMap(([was, now]) => {
+    const { file } = now.scope;
+    if (was.scope.kind === 'test' && now.scope.kind === 'file' && unused(now)) {
+      return [weakeningAt(`${titleOf(was.scope)} no longer runs its assertions`, file, now.start)];
+    }
+    const harm = harmDone(was, now, watchValues);
+    return harm ? [weakeningAt(`an assertion in ${titleOf(now.scope)} ${harm}`, file, now.start)] : [];
+  });
+
+  const inHelpers = assertions.gained.filter((now) => now.scope.kind === 'file' && !unused(now));
+  // An assertion that is now written once, in a hook or a helper, still runs for every test that had it.
+  const shared = new Set(inHelpers.map(({ key }) => key));
+  const helpers = new Set(inHelpers.map(({ scope, start }) => functionAround(scope.file.source, start)));
+  const missing = new Map<Scope, number>();
+  for (const was of assertions.lost) {
+    if (!shared.has(was.key) && !cannotFail(was)) missing.set(was.scope, (missing.get(was.scope) ?? 0) + 1);
+  }
+  const rowsElsewhere = tests.gained.reduce((sum, scope) => sum + scope.rows, 0);
+  const thinned = tests.pairs.flatMap(([was, now]) => {
+    const lost = (what: string): Weakening[] => [weakeningAt(`${titleOf(now)} lost ${what}`, now.file, now.start)];
+    const number = missing.get(was);
+    if (number && now.rows <= was.rows && !callsAny(now, helpers)) return lost(count(number, 'assertion'));
+    return now.rows > 0 && was.rows - now.rows > rowsElsewhere
+      ? lost(`${count(was.rows - now.rows, 'case')} from its table`)
+      : [];
+  });
+
+  const deleted = tests.lost
+    .filter((scope) => missing.has(scope) || (scope.kind === 'test' && scope.assertions.length === 0))
+    .filter(({ inForce: { skip } }) => !skip || skip.conditional);
+  return [...edits, ...thinned, ...deletions(deleted)];
+}
+
+/** First those that are unchanged, in their test or anywhere; then, within one test, the likeliest edits. */
+function pairAssertions({ pairs, lost, gained }: TestPairs): Matching<Placed> {
+  const place = (scopes: Scope[], offset = 0): Placed[] =>
     scopes.flatMap((scope, index) =>
       scope.assertions.map((assertion) => ({ ...assertion, scope, test: offset + index })),
     );
-  const before = place([...tests.pairs.map(([was]) => was), ...tests.lost], 0);
-  const after = [
-    ...place(
-      tests.pairs.map(([, now]) => now),
-      0,
-    ),
-    ...place(tests.gained, tests.pairs.length + tests.lost.length),
-  ];
-
-  const kept = matchUp(
-    before,
-    after,
+  return matchUp(
+    place([...pairs.map(([was]) => was), ...lost]),
+    [...place(pairs.map(([, now]) => now)), ...place(gained, pairs.length + lost.length)],
     ({ test, key }) => `${test}\0${key}`,
     ({ key }) => key,
-  );
-  const edited = matchUp(
-    kept.lost,
-    kept.gained,
     ({ test, subject, code }) => `${test}\0${subject}\0${code.replace(/"_*"|\d+|\s+/g, '')}`,
     ({ test, subject, literals }) => `${test}\0${subject}\0${literals}`,
     ({ test, subject }) => subject && `${test}\0${subject}`,
     ({ test, literals }) => (literals.length > 0 ? `${test}\0${literals}` : ''),
     ({ test }) => `${test}`,
   );
-
-  const findings: Weakening[] = [];
-  const report = (now: Placed, what: string): number =>
-    findings.push(weakeningAt(`an assertion in ${titleOf(now.scope)} ${what}`, now.scope.file, now.start));
-  for (const [was, now] of [...kept.pairs, ...edited.pairs]) {
-    if (now.muted && !was.muted) report(now, 'can no longer fail the test');
-    else if (was.key === now.key) continue;
-    else if (isLooser(was, now)) report(now, 'was loosened');
-    else if (watchValues && expectsAnotherValue(was, now)) report(now, 'expects another value');
-  }
-
-  const missing = new Map<Scope, number>();
-  const helpers = helperNames(edited.gained);
-  // An assertion that is now written once, in a hook or a helper, still runs for every test that had it.
-  const shared = new Set(edited.gained.filter(({ scope }) => scope.kind === 'file').map(({ key }) => key));
-  for (const was of edited.lost) {
-    if (!shared.has(was.key) && !cannotFail(was)) missing.set(was.scope, (missing.get(was.scope) ?? 0) + 1);
-  }
-  for (const [was, now] of tests.pairs) {
-    const lost = missing.get(was);
-    if (lost && !callsAny(now, helpers) && !(now.rows > was.rows)) {
-      findings.push(weakeningAt(`${titleOf(now)} lost ${count(lost, 'assertion')}`, now.file, now.start));
-    }
-  }
-  const rows = (scopes: Scope[]): number => scopes.reduce((sum, scope) => sum + scope.rows, 0);
-  const rowsMoved = rows(tests.gained);
-  for (const [was, now] of tests.pairs) {
-    if (now.rows > 0 && was.rows - now.rows > rowsMoved) {
-      findings.push(
-        weakeningAt(`${titleOf(now)} lost ${count(was.rows - now.rows, 'case')} from its table`, now.file, now.start),
-      );
-    }
-  }
-  const deleted = tests.lost.filter(
-    (scope) => missing.has(scope) || (scope.kind === 'test' && scope.assertions.length === 0),
-  );
-  return [...findings, ...deletions(deleted.filter(({ inForce }) => !inForce.skip || inForce.skip.conditional))];
 }
 
-function expectsAnotherValue(was: Placed, now: Placed): boolean {
+function harmDone(was: Placed, now: Placed, watchValues: boolean): string | undefined {
+  if (now.muted && !was.muted) return 'can no longer fail the test';
+  if (was.key === now.key) {
+    const conditional = ({ scope, at }: Placed): boolean => isUnderCondition(scope.file.source, at, scope.body);
+    return was.test === now.test && conditional(now) && !conditional(was)
+      ? 'now runs only under a condition'
+      : undefined;
+  }
+  if (isLooser(was, now)) return 'was loosened';
+  if (!watchValues) return undefined;
   const { lost, gained } = matchUp(was.literals, now.literals, (literal) => literal);
-  return lost.length > 0 && gained.length > 0;
+  if (was.subject !== now.subject) return lost.length > 0 && gained.length > 0 ? 'was replaced by another' : undefined;
+  // `equal(a, true)` and `ok(a)` say the same, as do `equal(a, null)` and `isNull(a)`.
+  const restyled = gained.length === 0 && lost.every((literal) => /^[a-z]/i.test(literal));
+  return (lost.length > 0 && !restyled) || isInverted(was, now) ? 'expects another value' : undefined;
 }
 
-/** The functions outside any test that gained an assertion. */
-function helperNames(gained: Placed[]): Set<string> {
-  const names = new Set<string>();
-  for (const { scope, start } of gained.filter((assertion) => assertion.scope.kind === 'file')) {
-    const { source } = scope.file;
-    let line = source.lineAt(start).parent;
-    for (let depth = 0; line && depth < 6; line = line.parent, depth++) {
-      const name = /\b(?:function|def|fn|void|const|macro_rules!|func(?: \([^()]*\))?) +(\w+)/.exec(
-        source.peek(line),
-      )?.[1];
-      if (name) names.add(name);
+/** Whether an assertion outside the tests stands in a function that nothing names, or in none that we know. */
+function unusedCode(files: TestFile[]): (assertion: Placed) => boolean {
+  let uses: Map<string, number> | undefined;
+  return ({ scope, start }) => {
+    const name = functionAround(scope.file.source, start);
+    if (name === 'hook') return false;
+    if (name === undefined) return scope.file.source.lineAt(start).indent > 0;
+    if (!uses) {
+      uses = new Map();
+      for (const word of files.flatMap(({ source }) => source.code.match(/\w+/g) ?? []))
+        uses.set(word, (uses.get(word) ?? 0) + 1);
     }
-  }
-  return names;
+    return (uses.get(name) ?? 0) < 2;
+  };
 }
 
-function callsAny({ file, own, kind }: Scope, names: Set<string>): boolean {
+function callsAny({ file, own, kind }: Scope, names: Set<string | undefined>): boolean {
   return (
     kind === 'test' && names.size > 0 && own.some((span) => file.source.tokens(span).some((token) => names.has(token)))
   );
@@ -118,10 +118,7 @@ function deletions(deleted: Scope[]): Weakening[] {
   }
   return [...byFile].map(([path, { first, tests }]) => {
     if (tests === 0) return weakening('a file with assertions was deleted', path);
-    const reason =
-      tests === 1
-        ? `the test ${titleOf(first)} was deleted`
-        : `${count(tests, 'test')} were deleted, starting with ${titleOf(first)}`;
-    return weakening(reason, path);
+    if (tests === 1) return weakening(`the test ${titleOf(first)} was deleted`, path);
+    return weakening(`${count(tests, 'test')} were deleted, starting with ${titleOf(first)}`, path);
   });
 }

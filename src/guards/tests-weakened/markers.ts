@@ -1,11 +1,14 @@
 import { matchUp } from '../match-up.ts';
+import type { Line } from '../source/source.ts';
 import { titleOf, type Weakening, weakeningAt } from './finding.ts';
 import type { Marker } from './languages/dialect.ts';
 import type { TestPairs } from './pair-tests.ts';
+import { headersAbove } from './surroundings.ts';
 import type { Scope, TestFile } from './test-file.ts';
 
 /** The shortest default among JavaScript's runners. Elsewhere a test has no timeout until it is given one. */
 const JAVASCRIPT_DEFAULT_TIMEOUT = 2000;
+const NEUTRAL_HEADER = /^(?:for|module|(?:pub )?mod|(?:\w+ ){0,3}class)\b|\.(?:forEach|each)\b/;
 
 /** Skips, expected failures, retries, timeouts and early exits that a test did not have before. */
 export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
@@ -21,7 +24,12 @@ export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
     const had = was.inForce;
     const title = titleOf(now);
     if (skip && !skip.conditional && (!had.skip || had.skip.conditional)) {
-      report(now, skip, `${title} is now skipped`, same.has(now) && surelyRan(was) && isWellRead(now));
+      report(
+        now,
+        skip,
+        `${title} is now skipped`,
+        same.has(now) && surelyRan(was) && isWellRead(now) && isAlwaysDeclared(now),
+      );
     } else if (skip && !had.skip) report(now, skip, `${title} is now skipped under a condition`);
     if (xfail && !had.xfail) report(now, xfail, `${title} is now expected to fail`);
     if (retry && (!had.retry || (retry.amount ?? 0) > (had.retry.amount ?? 0))) {
@@ -68,20 +76,26 @@ function isWellRead(scope: Scope): boolean {
 }
 
 function surelyRan(scope: Scope): boolean {
-  const { source } = scope.file;
   const { skip, exit, xfail } = scope.inForce;
-  const above = source.lineAt(scope.start).parent;
-  const underCondition = above !== undefined && /^(?:if|unless|else|\} else)\b/.test(source.peek(above));
-  const isEmpty = /^\s*(?:[})]|pass\b|end\b|$)/.test(source.peek({ start: scope.body, end: scope.end }));
-  const exitsAtOnce = exit !== undefined && !exit.conditional;
+  const hasNoBody = scope.file.source.code[scope.body - 1] === '"';
   return (
     isWellRead(scope) &&
+    isAlwaysDeclared(scope) &&
     !skip &&
     !xfail &&
-    !exitsAtOnce &&
-    !underCondition &&
-    !(isEmpty && source.code[scope.body - 1] === '"')
+    !hasNoBody &&
+    (!exit || exit.conditional === true)
   );
+}
+
+/** Only suites and loops stand around it: no `if`, and no wrapper that may already have been skipping it. */
+function isAlwaysDeclared(scope: Scope): boolean {
+  const { source } = scope.file;
+  const suites = new Set<Line>();
+  for (let outer = scope.parent, depth = 0; outer?.parent && depth < 16; outer = outer.parent, depth++) {
+    suites.add(source.lineAt(outer.start)).add(source.lineAt(Math.max(outer.start, outer.body - 1)));
+  }
+  return headersAbove(source, scope.start).every((line) => suites.has(line) || NEUTRAL_HEADER.test(source.peek(line)));
 }
 
 function limitOf({ inForce, file }: Scope): number {

@@ -4,7 +4,7 @@ import type { Assertion } from './assertions.ts';
 const Strength = { nothing: 0, presence: 1, part: 2, exact: 3 } as const;
 
 const CANNOT_FAIL =
-  /^(?:[\w.]+!?[ (]+(?:t, )?(?:true|1)(?:\)|,|\s*$)|if false\b)|\|\|\s*true\b|\bor\s+True\b|^[\w.]+!?\((?:t, )?([\w.]+)(?:, |\)\.\w+\()\1\)|^assert (\w+) == \2\s*$/i;
+  /^(?:(?:assert|expect|[\w.]*(?:ok|true|truthy))!?[ (]+(?:t, )?(?:true|1)(?:\)|,|\s*$)|if false\b)|\|\|\s*true\b|\bor\s+True\b|^[\w.]+!?\((?:t, )?([\w.]+)(?:, |\)\.\w+\()\1\)|^assert (\w+) == \2\s*$/i;
 const NO_MATCHER = /^(?:expect|assertThat)\((?:[^()]|\([^()]*\))*\)$/;
 const PRESENCE =
   /toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|not_?(?:Null|Nil|None|Empty)|is not None|!==? ?(?:null|undefined|None)\b|refute_nil|(?:not_to|to_not) be_nil|be_truthy|be_present|\.exist\b|\.is_(?:ok|some|err)\(\)|toHaveBeenCalled\(\)|toBeCalled\(\)|assert_called(?:_once)?\(\)|toThrow(?:Error)?\(\)|raise_error\s*$|(?:raises|throws)\((?:Base)?(?:Exception|Throwable)(?:\)|\.class)|(?:assert|require)\.Error\(|expect\.anything\(\)\)$|(?:>=? ?|GreaterThan(?:OrEqual)?\()0\)?\s*$/i;
@@ -60,4 +60,14 @@ export function isLooser(before: Assertion, after: Assertion): boolean {
     PRESENCE.test(after.code) ||
     after.key.includes(before.subject.replaceAll('\0', ' '))
   );
+}
+
+const SENSE = /not_?|_(?:ne|eq)\b|true|false|truthy|falsy|greater|less|[-!=<>. ]/gi;
+
+/** The two differ only by a negation, a sign or the direction of a comparison. */
+export function isInverted(before: Assertion, after: Assertion): boolean {
+  const [was = '', now = ''] = [before, after].map(({ key }) =>
+    key.replace(/([=!]) = =/g, '$1 =').replace(/ = = true$/i, ''),
+  );
+  return was !== now && was.replace(SENSE, '').toLowerCase() === now.replace(SENSE, '').toLowerCase();
 }

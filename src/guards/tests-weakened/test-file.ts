@@ -9,6 +9,7 @@ import { javascript } from './languages/javascript.ts';
 import { python } from './languages/python.ts';
 import { ruby } from './languages/ruby.ts';
 import { rust } from './languages/rust.ts';
+import { functionAround } from './surroundings.ts';
 
 const DIALECTS: Record<Language, Dialect> = { javascript, python, go, java, ruby, rust };
 
@@ -66,6 +67,9 @@ export function readTestFile(id: string, path: string, source: Source, wholeFile
     for (const match of source.code.matchAll(pattern)) {
       const scope = holderAt(match.index);
       if (!scope || (kind === 'exit' && !leavesEarly(scope, match))) continue;
+      // A helper among the tests skips only those that call it.
+      const inHelper = scope.kind !== 'test' && (functionAround(source, match.index) ?? 'hook') !== 'hook';
+      if (inHelper && blocks.length > 0) continue;
       scope.markers.push({ kind, at: match.index, amount: amountOf(match[1]), conditional: !alwaysRuns(scope, match) });
     }
   }

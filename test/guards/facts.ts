@@ -1,0 +1,28 @@
+import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../src/policy/path-rules.ts';
+
+type Edit = [before: string | undefined, after: string | undefined, oldPath?: string];
+
+/** Facts from each path's text before and after. The lines between the common start and end count as changed. */
+export function factsOf(edits: Record<string, Edit>, manifests: Record<string, string> = {}): any {
+  const changes = Object.entries(edits).map(([path, [before, after, oldPath = path]]) => {
+    const [was, now] = [before, after].map(
+      (text) => text?.split('\n').map((text, at) => ({ line: at + 1, text })) ?? [],
+    );
+    let [head, tail] = [0, 0];
+    const shorter = Math.min(was.length, now.length);
+    while (head < shorter && was[head].text === now[head].text) head++;
+    while (head + tail < shorter && was.at(-1 - tail)!.text === now.at(-1 - tail)!.text) tail++;
+    const kept = oldPath === path ? 'modified' : 'renamed';
+    const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
+    const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
+    return { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
+  });
+  const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));
+  return { changes, categoryOf, manifests: new Map(Object.entries(manifests)) };
+}
+
+/** An edit that replaces one piece of the text, which must be there. */
+export function replacing(text: string, from: string, to: string): Edit {
+  if (!text.includes(from)) throw new Error(`The sample has no ${from}`);
+  return [text, text.replace(from, () => to)];
+}
