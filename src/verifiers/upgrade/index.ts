@@ -1,0 +1,48 @@
+import { PermitError } from '../../model/errors.ts';
+import type { RunContext, Verdict, VerifierResult } from '../../model/verdict.ts';
+import type { UpgradeSettings } from '../../policy/verifiers/upgrade.ts';
+import { type Changes, merged, notCompared } from './changes/direct.ts';
+import { compare } from './compare.ts';
+import type { Registry } from './fetch/registry.ts';
+import type { Project } from './project/project.ts';
+import { Sources } from './project/sources.ts';
+import { reportUpgrades } from './report.ts';
+import type { Judgement } from './types.ts';
+
+export interface UpgradeRun extends Pick<UpgradeSettings, 'node' | 'maxPackages'> {
+  project: Project;
+  changes: Changes;
+  registry: Registry;
+  commits?: Pick<Verdict, 'base' | 'head'>;
+}
+
+export async function verifyUpgrades(
+  run: UpgradeRun,
+  { signal, onProgress }: RunContext = {},
+): Promise<VerifierResult> {
+  const { project, changes, registry, maxPackages = 25, commits = {} } = run;
+  const sources = new Sources(project);
+  const node = { node: run.node, running: process.versions.node };
+  const upgrades = changes.upgrades.slice(0, maxPackages);
+  const judgements: Judgement[] = [];
+  for (const upgrade of upgrades) {
+    if (signal?.aborted) throw new PermitError('CANCELLED', 'Cancelled.');
+    onProgress?.({
+      message: `Comparing ${upgrade.name} ${upgrade.from} and ${upgrade.to}`,
+      done: judgements.length,
+      total: upgrades.length,
+    });
+    judgements.push(await compare(upgrade, sources, registry, node));
+  }
+  const overLimit = changes.upgrades
+    .slice(maxPackages)
+    .map(({ name, manifests }) =>
+      notCompared(
+        project,
+        manifests?.[0] ?? 'package.json',
+        name,
+        `${name} is past the limit of ${maxPackages} packages; raise --max-packages`,
+      ),
+    );
+  return reportUpgrades(judgements, merged([changes, ...overLimit]), commits);
+}

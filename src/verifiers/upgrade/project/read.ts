@@ -1,0 +1,51 @@
+import { readdir } from 'node:fs/promises';
+import { join, posix } from 'node:path';
+import pLimit from 'p-limit';
+import { decodeText } from '../../../formats/text.ts';
+import { listFiles, readTexts } from '../../../git/objects.ts';
+import type { Repository } from '../../../git/repository.ts';
+import { PermitError } from '../../../model/errors.ts';
+import { readText } from '../../../system/files.ts';
+import { runProgram } from '../../../system/process.ts';
+import { isInstalled, Project } from './project.ts';
+
+const MAX_FILES = 50_000;
+
+type Filter = (path: string) => boolean;
+
+export async function readRevision(repo: Repository, tree: string, wanted: Filter): Promise<Project> {
+  const files = (await listFiles(repo, tree)).filter(({ path }) => wanted(path));
+  refuseTooMany(files.length);
+  return new Project(await readTexts(repo, files));
+}
+
+/** Leaves out what git ignores. Links are not followed, so nothing outside the directory is read. */
+export async function readDirectory(root: string, wanted: Filter): Promise<Project> {
+  const ignored = await ignoredIn(root);
+  const paths: string[] = [];
+  const directories = ['.'];
+  for (const directory of directories) {
+    for (const entry of await readdir(join(root, directory), { withFileTypes: true })) {
+      const path = posix.join(directory, entry.name);
+      if (ignored.has(path)) continue;
+      if (entry.isDirectory() && !isInstalled(path)) directories.push(path);
+      else if (entry.isFile() && wanted(path)) paths.push(path);
+    }
+    refuseTooMany(paths.length);
+  }
+  const read = async (path: string): Promise<[string, string]> => [path, await readText(join(root, path))];
+  return new Project(new Map(await pLimit(16).map(paths.sort(), read)));
+}
+
+/** Empty outside a repository. */
+async function ignoredIn(root: string): Promise<Set<string>> {
+  const args = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--directory'];
+  const { stdout } = await runProgram('git', args, { cwd: root });
+  return new Set(decodeText(stdout).split(/\/?\0/));
+}
+
+function refuseTooMany(files: number): void {
+  if (files > MAX_FILES) {
+    throw new PermitError('TOO_LARGE', 'The project has more than 50,000 source files. Leave some out with --exclude.');
+  }
+}
