@@ -13,10 +13,22 @@ function toTag(spelling: string): string | undefined {
   if (!language || /[-_+](?!han[st]|latn|cyrl)[a-z]{4}(?![a-z])/.test(rest)) return undefined;
   try {
     const tag = language + rest.replace(/[_+]/g, '-').replace(/-r([A-Za-z]{2})\b/, '-$1');
-    return Intl.PluralRules.supportedLocalesOf(tag)[0];
+    const [canonical = tag] = Intl.getCanonicalLocales(tag);
+    // Retired three-letter codes such as "src" and "mac" are far more often folder names.
+    if (language.length === 3 && languageOf(canonical) !== language) return undefined;
+    const isKnown = hasPluralRules(canonical) || ((language.length === 2 || rest !== '') && hasName(language));
+    return isKnown ? canonical : undefined;
   } catch {
     return undefined;
   }
+}
+
+export function hasPluralRules(locale: string): boolean {
+  return Intl.PluralRules.supportedLocalesOf(locale).length > 0;
+}
+
+function hasName(language: string): boolean {
+  return new Intl.DisplayNames('en', { type: 'language', fallback: 'none' }).of(language) !== undefined;
 }
 
 export function languageOf(locale: string): string {

@@ -1,4 +1,5 @@
-import { type PoEntry, po } from 'gettext-parser';
+import { type PoEntry, type PoFile, po } from 'gettext-parser';
+import { messageOf } from '../../model/errors.ts';
 import { type Entries, MalformedCatalog, type Message, PLAIN } from './catalog.ts';
 
 const STATEMENT = /^(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*((?:"[^"\\]*(?:\\.[^"\\]*)*"\s*)+)(?:#.*)?$/s;
@@ -7,7 +8,7 @@ const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 export function readPo(text: string, bytes: Uint8Array): Entries {
   const lines = entryLines(text);
   const declaresLegacyCharset = /; *charset=(?!utf|charset)\w/i.test(text.slice(0, 8192));
-  const { headers = {}, translations } = po.parse(declaresLegacyCharset ? Buffer.from(bytes) : text);
+  const { headers = {}, translations } = parse(declaresLegacyCharset ? Buffer.from(bytes) : text);
   const messages = Object.values(translations)
     .flatMap((context) => Object.values(context))
     .filter((entry) => entry.msgid !== '')
@@ -17,6 +18,15 @@ export function readPo(text: string, bytes: Uint8Array): Entries {
     });
   const pluralCount = Number(/nplurals\s*=\s*(\d)\b/.exec(headers['Plural-Forms'] ?? '')?.[1]) || undefined;
   return { messages, locale: headers.Language || undefined, pluralCount };
+}
+
+function parse(input: string | Buffer): PoFile {
+  try {
+    return po.parse(input);
+  } catch (error) {
+    const reason = messageOf(error);
+    throw new MalformedCatalog(`Invalid PO: ${reason}`, Number(/at line (\d+)/.exec(reason)?.[1] ?? 1));
+  }
 }
 
 function idOf({ msgctxt, msgid }: PoEntry): string {
@@ -42,7 +52,7 @@ function entryLines(text: string): Map<string, number[]> {
   const lines = new Map<string, number[]>();
   let entry: (PoEntry & { line: number }) | undefined;
   let field = '';
-  for (const [index, raw] of text.replaceAll('\\\n', '').split('\n').entries()) {
+  for (const [index, raw] of text.split('\n').entries()) {
     const line = raw.trim();
     if (line === '' || line.startsWith('#')) continue;
     const [, keyword, quoted] = STATEMENT.exec(line) ?? [];

@@ -1,9 +1,20 @@
-import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import {
+  type Alias,
+  type Document,
+  isAlias,
+  isMap,
+  isScalar,
+  isSeq,
+  LineCounter,
+  type Node,
+  parseDocument,
+  visit,
+} from 'yaml';
 import { type Entries, MalformedCatalog, type Message, plainMessage } from './catalog.ts';
 import { parseLocale } from './locale.ts';
 
 /** Aliases can make a small file endless. */
-const MAX_ALIASED_NODES = 200_000;
+const MAX_ALIASED_NODES = 100_000;
 const MAX_DEPTH = 100;
 
 /** Rails YAML, whose one root key is the locale, or plain nested YAML. */
@@ -14,6 +25,7 @@ export function readYaml(text: string): Entries {
   const [error] = document.errors;
   if (error) throw new MalformedCatalog(`Invalid YAML: ${error.message}`, lineAt(error.pos[0]));
 
+  const anchoredBy = resolveAliases(document);
   const messages: Message[] = [];
   let aliased = 0;
   function walk(node: unknown, path: string[], line: number, aliases: number): void {
@@ -21,7 +33,7 @@ export function readYaml(text: string): Entries {
       throw new MalformedCatalog('Nesting or aliases go too far', line);
     }
     if (isAlias(node)) {
-      const anchored = node.resolve(document);
+      const anchored = anchoredBy.get(node);
       if (!anchored) throw new MalformedCatalog(`Invalid YAML: no anchor named ${node.source}`, line);
       walk(anchored, path, line, aliases + 1);
     } else if (isSeq(node)) {
@@ -50,6 +62,19 @@ export function readYaml(text: string): Entries {
   const locale = parseLocale(name) && !isText ? name : undefined;
   walk(locale ? only?.value : root, [], 1, 0);
   return { messages, locale };
+}
+
+/** In one pass: `Alias.resolve` searches the whole document each time. */
+function resolveAliases(document: Document): Map<Alias, Node | undefined> {
+  const anchors = new Map<string, Node>();
+  const resolved = new Map<Alias, Node | undefined>();
+  visit(document, {
+    Node(_, node) {
+      if (isAlias(node)) resolved.set(node, anchors.get(node.source));
+      else if (node.anchor) anchors.set(node.anchor, node);
+    },
+  });
+  return resolved;
 }
 
 function nameOf(key: { source?: string; value: unknown }): string {

@@ -1,7 +1,7 @@
 import { type Forms, PLAIN } from '../../formats/catalogs/catalog.ts';
 import { type Dialect, ICU_ARGUMENT } from './dialect.ts';
 import { type IcuMessage, parseIcu } from './icu.ts';
-import { mayHoldPlaceholders, type StyleName, scan } from './styles.ts';
+import { mayHoldPlaceholders, STYLES, type StyleName, scan } from './styles.ts';
 
 export interface Arguments extends IcuMessage {
   /** What each plural form prints. */
@@ -13,13 +13,17 @@ export interface Arguments extends IcuMessage {
 }
 
 const DATE_PATTERN = /%[-_^]?[YyBbHIMmAaejpZ](?![A-Za-z_%]{2}|\w*\$)/;
-const PERCENTAGE = /\d%[a-z]{2}/;
+const PERCENTAGE = /\d%-?[a-z]{2}/;
 
 /** Reads a message and its translation by the same rules. */
 export function readArguments(source: Forms, target: Forms, dialect: Dialect, literal = false): [Arguments, Arguments] {
   const sourceText = Object.values(source).join('\n');
   const targetText = Object.values(target).join('\n');
-  const noPrintf = literal || DATE_PATTERN.test(sourceText.replaceAll('%%', '')) || PERCENTAGE.test(sourceText);
+  const noPrintf =
+    literal ||
+    DATE_PATTERN.test(sourceText.replaceAll('%%', '')) ||
+    PERCENTAGE.test(sourceText) ||
+    isOnlyPercentSign(sourceText, targetText);
   const styles = dialect.used.filter((style) => !(noPrintf && style === 'printf'));
   const read = (forms: Forms, icu: boolean): Arguments => argumentsOf(forms, icu, styles, dialect);
 
@@ -30,13 +34,23 @@ export function readArguments(source: Forms, target: Forms, dialect: Dialect, li
   const [wanted, given] = [read(source, false), read(target, false)];
   // Single braces in JSON are ICU or close to it: where the source parses, a translation must too.
   const text = target[PLAIN] ?? '';
-  const isSimpleIcu = dialect.format === 'json' && dialect.usual.join() === 'brace' && !sourceText.includes('{{');
+  const isSimpleIcu =
+    dialect.format === 'json' &&
+    dialect.usual.includes('brace') &&
+    !dialect.used.includes('mustache') &&
+    !sourceText.includes('{{');
   if (isSimpleIcu && wanted.printed.size > 0 && !('error' in parseIcu(sourceText, false))) {
     const parsed = parseIcu(text, false);
     if ('error' in parsed) given.error = parsed.error;
   }
   if (dialect.icu) wanted.error = read(source, true).error;
   return [wanted, given];
+}
+
+/** "100%ig" and "%50si" read as printf, but not in the translation of a text that is never formatted. */
+function isOnlyPercentSign(source: string, target: string): boolean {
+  const isFormatted = source.replaceAll('%%', '').search(STYLES.printf.pattern) >= 0;
+  return !isFormatted && (source.includes('%') || /\d%|%\d+[a-z]/.test(target));
 }
 
 function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], dialect: Dialect): Arguments {

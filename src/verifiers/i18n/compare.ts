@@ -1,16 +1,17 @@
 import type { Catalog, Forms, Message } from '../../formats/catalogs/catalog.ts';
-import { languageOf, parseLocale } from '../../formats/catalogs/locale.ts';
+import { hasPluralRules, languageOf } from '../../formats/catalogs/locale.ts';
 import { clip } from '../../model/words.ts';
 import { type Alignment, align, isBlank, sourceForms, type Unit } from './align.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Check, Comparison, Side } from './checks/comparison.ts';
+import { checkLocale } from './checks/locale.ts';
 import { checkPlaceholders } from './checks/placeholders.ts';
 import { checkPlurals } from './checks/plurals.ts';
 import { checkSyntax } from './checks/syntax.ts';
 import { checkTags } from './checks/tags.ts';
 import { checkIdentical, checkLength, checkLineBreaks, checkNormalisation } from './checks/text.ts';
 import { type Dialect, ICU_ARGUMENT, learnDialect } from './dialect.ts';
-import { errorIf, type Fault, type Finding, unchecked } from './finding.ts';
+import { errorIf, type Fault, type Finding } from './finding.ts';
 
 const CHECKS: Check[] = [
   checkSyntax,
@@ -58,6 +59,8 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
   const dialect = dialectOf(source);
   const alignment = align(source, catalog);
   const sameLanguage = locale !== undefined && languageOf(locale) === languageOf(options.sourceLocale);
+  const pluralLocale = locale && hasPluralRules(locale) ? locale : undefined;
+  const textsNear = groupedTexts(source);
   const judged: Judged[] = [];
   const report = (fault: Fault, source: Unit | undefined, target: Unit | undefined): void => {
     judged.push({ finding: toFinding(fault, catalog.file, locale, source, target), source, target });
@@ -80,10 +83,10 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
       target: side(target, target.forms, found),
       catalog,
       dialect,
-      locale,
+      locale: pluralLocale,
       sameLanguage,
       maxLengthRatio,
-      isPassedNearby: (name) => isPassedNearby(name, unit.key, source),
+      isPassedNearby: (name) => textsNear(unit.key).includes(name),
     };
     return [...fuzzy, ...CHECKS.map((check) => check(comparison)).filter((fault) => fault !== undefined)];
   };
@@ -122,32 +125,22 @@ export function checkSource(source: Catalog): Judged[] {
   });
 }
 
-function checkLocale(source: Catalog, target: Catalog, { pairs }: Alignment, locale?: string): Finding | undefined {
-  if (!locale) {
-    const hasPlurals = pairs.some(({ target: unit }) => {
-      const forms = Object.entries(unit?.forms ?? {});
-      return forms.some(([form, text]) => /^[a-z]/.test(form) || /,\s*plural\s*,/.test(text));
-    });
-    return hasPlurals
-      ? unchecked(target.file, 'its locale is unknown, so plural forms were not checked. Pass --locale')
-      : undefined;
-  }
-  const declared = parseLocale(target.locale ?? '');
-  const isCopied = declared && target.locale === source.locale && languageOf(declared) !== languageOf(locale);
-  if (!isCopied || (target.format !== 'yaml' && target.format !== 'arb')) return undefined;
-  const reason = `declares the source's locale, ${target.locale}, instead of ${locale}`;
-  return { kind: 'locale', key: '', severity: 'error', file: target.file, locale, reason };
-}
-
 /** Rails keeps separators and units beside its texts, and a locale may well leave one blank. */
 function isLocaleData(key: string, { format }: Catalog): boolean {
-  return format === 'yaml' && /^(number|support\.array)\./.test(key);
+  return format === 'yaml' && /^(number\.|support\.array\.|time\.[ap]m$)/.test(key);
 }
 
-function isPassedNearby(placeholder: string, key: string, { messages }: Catalog): boolean {
-  const group = key.slice(0, key.lastIndexOf('.') + 1);
-  const uses = ({ forms }: Message): boolean => Object.values(forms).some((text) => text.includes(placeholder));
-  return group !== '' && messages.some((message) => message.key.startsWith(group) && uses(message));
+/** Gives the source texts of all keys that share a key's parent. */
+function groupedTexts({ messages }: Catalog): (key: string) => string {
+  const groups = new Map<string, string>();
+  const parentOf = (key: string): string => key.slice(0, key.lastIndexOf('.') + 1);
+  return (key) => {
+    for (const message of groups.size === 0 ? messages : []) {
+      const parent = parentOf(message.key);
+      groups.set(parent, `${groups.get(parent) ?? ''} ${Object.values(message.forms)}`);
+    }
+    return (parentOf(key) && groups.get(parentOf(key))) ?? '';
+  };
 }
 
 function originalOf(message: Message): Message {

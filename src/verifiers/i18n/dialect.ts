@@ -22,7 +22,10 @@ const NATIVE: Partial<Record<CatalogFormat, StyleName[]>> = {
   xliff: ['code'],
   properties: ['brace', 'expression'],
 };
+const NEVER_PROSE: StyleName[] = ['code', 'mustache', 'ruby', 'python', 'percent'];
 const USUAL_SHARE = 0.2;
+/** This many messages in one style are no accident. */
+const CONVENTION = 5;
 
 export function learnDialect({ format, messages }: Catalog): Dialect {
   const counts = new Map<StyleName, number>();
@@ -45,8 +48,14 @@ export function learnDialect({ format, messages }: Catalog): Dialect {
   const isSign = (style: StyleName): boolean =>
     (style === 'expression' || style === 'ruby') && (counts.get(style) ?? 0) < most * USUAL_SHARE && bracesLead;
   const used = STYLE_NAMES.filter((style) => native.includes(style) || (counts.has(style) && !isSign(style)));
-  // "$5" is more often a price, so it takes several to make a convention.
-  const least = (style: StyleName): number => Math.max(most * USUAL_SHARE, style === 'numbered' ? 5 : 1);
-  const usual = used.filter((style) => native.includes(style) || (counts.get(style) ?? 0) >= least(style));
+  const doubleBracesLead = counts.get('mustache') === most;
+  const isUsual = (style: StyleName): boolean => {
+    const uses = counts.get(style) ?? 0;
+    if (native.includes(style) || NEVER_PROSE.includes(style)) return true;
+    if (uses >= CONVENTION && !(style === 'brace' && doubleBracesLead)) return true;
+    // "$5" is more often a price.
+    return style !== 'numbered' && uses >= most * USUAL_SHARE;
+  };
+  const usual = used.filter(isUsual);
   return { format, icu, used, usual };
 }

@@ -25,11 +25,12 @@ export function judgeI18nPair(
       `${source.file}:1: There are no messages in it. Pass the source catalog first.`,
     );
   }
+  const isOneFile = source.file === target.file && source.messages.every((message) => message.original);
   const locale = given ?? localeOf(target);
   const sourceLocale = (source.file.endsWith('.pot') ? undefined : localeOf(source)) ?? settings.sourceLocale;
   // A source in the target's own locale is a file judged against its originals, or two files in one folder.
   const options = { ...settings, locale, sourceLocale: sourceLocale === locale ? settings.sourceLocale : sourceLocale };
-  const { alignment, judged } = compareCatalogs(source, target, options);
+  const { alignment, judged } = compareCatalogs(isOneFile ? undefined : source, target, options);
   const messages = count(alignment.pairs.filter((pair) => !pair.source.fixed).length, 'message');
   const findings = [...checkSource(source), ...judged].map(({ finding }) => finding);
   return toResult(findings, { subject: `${messages} of ${target.file}${locale ? ` (${locale})` : ''}` });

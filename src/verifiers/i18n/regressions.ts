@@ -50,6 +50,11 @@ export function weighNewFaults(fresh: readonly Judged[], catalog: Catalog, befor
     catalog.format === 'xliff' ||
     before?.judged.some(({ finding }) => finding.kind === 'empty');
 
+  // Without CLDR rules switched on, Rails knows only `one` and `other`, and a whole catalog is written that way.
+  const oldPlurals = before?.alignment.pairs.filter(({ target }) => target?.folded === '.') ?? [];
+  const hasOnlyTwoForms =
+    oldPlurals.length >= 3 && !oldPlurals.some(({ target }) => target?.forms.few ?? target?.forms.many);
+
   return fresh.map(({ finding, source, target }) => {
     if (finding.severity === 'warning' || !source) return finding;
     const was = earlier.get(idOf(source));
@@ -62,12 +67,16 @@ export function weighNewFaults(fresh: readonly Judged[], catalog: Catalog, befor
       }
       return finding.kind === 'empty' && !blanksAreUsual ? finding : excused(finding.kind === 'missing' ? ' yet' : '');
     }
+    if (finding.kind === 'pluralForms' && hasOnlyTwoForms && target?.forms.other && target.forms.one)
+      return excused(', as this whole catalog does');
     const untouched = target && isInUse(oldTarget) && same(oldTarget.forms, target.forms);
-    // A placeholder that the source no longer has is no longer passed, and that breaks the old text today.
-    const breaksNow = finding.kind === 'placeholders' && (finding.added?.length ?? 0) > 0;
-    return untouched && !breaksNow && !(catalog.format === 'po' && finding.kind === 'pluralForms')
-      ? excused(', since the source changed')
-      : finding;
+    if (!untouched || (finding.kind === 'pluralForms' && catalog.format === 'po')) return finding;
+    // The old text still asks for a placeholder that the source gave up. If it was renamed, that is broken today.
+    const { lost = [], added = [] } = finding.kind === 'placeholders' ? finding : {};
+    if (added.length > 0 && lost.length > 0) return finding;
+    if (added.length === 0) return excused(', since the source changed');
+    const reason = `still uses ${added.join(' ')}, which the source dropped. Check that the code still passes it`;
+    return { ...finding, kind: 'unchecked', severity: 'warning', reason };
   });
 }
 

@@ -40,10 +40,12 @@ export const STYLES = {
       return [`%${position ?? ++state.position}$${typeOf(type)}`];
     },
   },
-  numbered: { pattern: /(?<![\w%])[%$][1-9](?![\d$]|[.,]\d|[A-F])/g, names: asWritten },
+  numbered: { pattern: /(?<![\w%])(?:%\d|\$[1-9])(?![\d$]|[.,]\d|[A-F])/g, names: asWritten },
   brace: {
     pattern: /\{\s*([\p{L}\w][\p{L}\w.-]*)?\s*(?:[,:!][^{}]*)?\}/gu,
-    names: ([all, name], state) => (name || all === '{}' ? [`{${name ?? state.position++}}`] : []),
+    // MessageFormat has no unnamed arguments, so there "{}" is text.
+    names: ([all, name], state) =>
+      name || (all === '{}' && state.format !== 'properties') ? [`{${name ?? state.position++}}`] : [],
   },
 } satisfies Record<string, Style>;
 

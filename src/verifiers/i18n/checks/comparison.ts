@@ -17,6 +17,7 @@ export interface Comparison {
   target: Side;
   catalog: Catalog;
   dialect: Dialect;
+  /** Set when its plural rules are known. */
   locale?: string;
   /** The target is in the source's language, as en-GB is in en. */
   sameLanguage: boolean;

@@ -43,7 +43,12 @@ export function checkPlurals(comparison: Comparison): Fault | undefined {
   const lacks = needed.filter((category) => !filled.includes(category));
   // i18next falls back to another language; Rails and Android fall back to `other`.
   const otherServes = target.unit.folded !== '_' && filled.includes('other');
-  const readsWell = UNINFLECTED.has(languageOf(locale)) || source.texts.length === 1 || isCoveredByOther(lacks, needed);
+  const readsWell =
+    (target.args.printed.size === 0 && filled.length > 1) ||
+    lacks.join() === 'two' ||
+    UNINFLECTED.has(languageOf(locale)) ||
+    source.texts.length === 1 ||
+    isCoveredByOther(lacks, needed);
   return lacking(lacks, !(otherServes && readsWell));
 }
 

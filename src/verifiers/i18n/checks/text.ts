@@ -9,9 +9,7 @@ const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Han
 export function checkIdentical({ source, target, sameLanguage }: Comparison): Fault | undefined {
   if (sameLanguage || !target.texts.every((text) => source.texts.includes(text))) return undefined;
   // "4K" and "{a}, {b}" have no word to translate.
-  const hasWord = (text: string): boolean =>
-    /\p{L}{2}/u.test(text.replace(/\{[^{},]*\}|%\w+%|%\(\w+\)\w|⟦[^⟦⟧]*⟧|<\/?\w+>|&\w+;/g, ' '));
-  if (!target.texts.some(hasWord)) return undefined;
+  if (!target.texts.some((text) => /\p{L}{2}/u.test(text))) return undefined;
   return { kind: 'identical', severity: 'warning', reason: 'is the same as the source' };
 }
 
