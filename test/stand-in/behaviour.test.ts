@@ -259,3 +259,81 @@ describe('control', () => {
     expect([proxy.requests[0]!.allowed, other.gitlab.requests]).toEqual([true, []]);
   });
 });
+
+describe('tokens and set-up', () => {
+  it('lets each kind of token through only where GitLab does', async () => {
+    const world = await start({ settings: { visibility: 'public' } });
+    await world.openMr({ files });
+    const offers = [
+      { authorization: `Bearer ${world.flowToken()}` },
+      { 'job-token': world.jobToken() },
+      {},
+      { 'private-token': world.token('reporter', ['read_api']) },
+      { 'private-token': 'expired' },
+    ];
+    const statuses = (path: string) =>
+      Promise.all(
+        offers.map(
+          async (headers) =>
+            (await fetch(`${world.gitlab.url}/api/v4/projects/acme%2Fshop/${path}`, { headers })).status,
+        ),
+      );
+    expect(await statuses('merge_requests/1/versions')).toEqual([200, 401, 401, 200, 401]);
+    expect(await statuses('merge_requests/1/notes')).toEqual([200, 200, 401, 200, 401]);
+    expect(await statuses('events')).toEqual([403, 200, 200, 200, 401]);
+    expect(await statuses('variables')).toEqual([403, 401, 401, 403, 401]);
+    world.project.settings.visibility = 'private';
+    expect(await statuses('events')).toEqual([403, 404, 404, 200, 401]);
+  });
+
+  it('keeps variables, schedules, triggers and webhooks by their rules', async () => {
+    const world = await start();
+    const call = (method: string, path: string, body?: object) => world.api('maintainer', method, path, body);
+    const variable = { key: 'KEY', masked: true, environment_scope: 'merge' };
+    expect((await call('POST', 'variables', { ...variable, value: 'two\nlong lines' })).status).toBe(400);
+    expect((await call('POST', 'variables', { ...variable, value: 'one-long-line' })).status).toBe(201);
+    expect((await call('POST', 'variables', { ...variable, value: 'one-long-line' })).status).toBe(400);
+    const role = async (value: string) =>
+      (await call('PUT', '', { ci_pipeline_variables_minimum_override_role: value })).status;
+    expect([await role('no_one_allowed'), await role('developer')]).toEqual([200, 400]);
+
+    const schedule = (
+      await call('POST', 'pipeline_schedules', { description: 'Hourly', ref: 'main', cron: '0 * * * *' })
+    ).body;
+    await call('POST', `pipeline_schedules/${schedule.id}/play`);
+    const { token } = (await call('POST', 'triggers', { description: 'Wake' })).body;
+    const pull = async (body: object) =>
+      (await world.api(null, 'POST', `ref/main/trigger/pipeline?token=${token}`, body)).status;
+    expect([await pull({ variables: { A: 'b' } }), await pull({})]).toEqual([400, 201]);
+    expect(world.project.pipelines.map(({ source }) => source)).toEqual(['push', 'schedule', 'trigger']);
+
+    await call('POST', 'hooks', { url: world.projectUrl, merge_requests_events: true });
+    await world.openMr({ files });
+    expect(world.gitlab.deliveries.map(({ event }) => event)).toEqual(['push_events', 'merge_requests_events']);
+  });
+
+  it('commits through the API, names the Duo session, and makes an external pipeline of a lone status', async () => {
+    const world = await start();
+    const mr = await world.openMr({ files, by: 'flow', author: 'requester', duoSession: 'developer/v1' });
+    const create = {
+      branch: mr.branch,
+      commit_message: 'Add',
+      actions: [{ action: 'create', file_path: 'b', content: 'B' }],
+    };
+    const commit = async () => (await world.api('flow', 'POST', 'repository/commits', create)).status;
+    expect([await commit(), await commit(), await world.readFile('b', mr.sha)]).toEqual([201, 400, 'B']);
+    await world.api('agent', 'POST', `statuses/${mr.sha}`, { state: 'success' });
+    expect(mr.state.headPipeline).toMatchObject({ source: 'external', status: 'success' });
+
+    const query =
+      'query($p: ID!) { project(fullPath: $p) { mergeRequest(iid: "1") { duoWorkflowLinks { nodes { linkType } } } } }';
+    const answer = await fetch(`${world.gitlab.url}/api/graphql`, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json', authorization: `Bearer ${world.token('executor')}` },
+      body: JSON.stringify({ query, variables: { p: 'acme/shop' } }),
+    });
+    expect((await answer.json()).data.project.mergeRequest.duoWorkflowLinks.nodes).toMatchObject([
+      { linkType: 'CREATED' },
+    ]);
+  });
+});

@@ -51,6 +51,7 @@ export interface Project {
   schedules: any[];
   triggers: any[];
   hooks: any[];
+  pagesDeployments: any[];
   /** Ref updates wait here for each other. */
   refQueue: Promise<unknown>;
 }

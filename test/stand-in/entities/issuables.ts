@@ -1,5 +1,6 @@
 import { canMerge } from '../services/access.ts';
 import { versionDiff } from '../services/diffs.ts';
+import { tasksOf } from '../services/markdown.ts';
 import { checkMergeability, detailedMergeStatus, hasOpenThreads } from '../services/merging.ts';
 import {
   headOf,
@@ -31,8 +32,10 @@ export function issuableIdentity(item: Noteable) {
 
 function issuable(gl: Instance, item: Noteable) {
   const short = `${item.type === 'Issue' ? '#' : '!'}${item.iid}`;
+  const tasks = tasksOf(item.description ?? '');
   return {
     ...issuableIdentity(item),
+    task_completion_status: { count: tasks.length, completed_count: tasks.filter(({ checked }) => checked).length },
     closed_by: basicUser(gl, item.closedBy),
     closed_at: item.closedAt ?? null,
     user_notes_count: item.notes.filter((note) => !note.system).length,
@@ -76,6 +79,7 @@ export function basicMergeRequest(gl: Instance, mr: MergeRequest) {
     merge_status: mr.conflicts === undefined ? 'unchecked' : mr.conflicts ? 'cannot_be_merged' : 'can_be_merged',
     detailed_merge_status: detailedMergeStatus(mr),
     merge_after: null,
+    approvals_before_merge: null,
     sha: headOf(mr),
     merge_commit_sha: mr.mergeCommit ?? null,
     squash_commit_sha: mr.squashCommit ?? null,

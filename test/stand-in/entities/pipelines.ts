@@ -4,7 +4,7 @@ import { FINISHED } from '../services/merging.ts';
 import { latestJobs } from '../services/pipelines.ts';
 import type { Instance, Job, Pipeline } from '../state.ts';
 import { commitEntity } from './repository.ts';
-import { basicUser } from './users.ts';
+import { basicUser, userProfile } from './users.ts';
 
 const ARTIFACT_LIFE = 30 * 24 * 3600_000;
 const secondsBetween = (from: string, to: string) => (Date.parse(to) - Date.parse(from)) / 1000;
@@ -76,7 +76,7 @@ export async function jobEntity(gl: Instance, job: Job) {
     erased_at: job.erased ? (finishedAt ?? createdAt) : null,
     duration: started ? secondsBetween(createdAt, finishedAt ?? createdAt) : null,
     queued_duration: started ? 0 : null,
-    user: basicUser(gl, job.user),
+    user: userProfile(gl, job.user),
     commit: commitEntity(gl, project, await readCommit(project.dir, pipeline.sha)),
     pipeline: basicPipeline(gl, pipeline),
     ...(status === 'failed' && { failure_reason: job.failureReason ?? 'script_failure' }),

@@ -14,7 +14,7 @@ export function basicUser(gl: Instance, user: User | undefined) {
   };
 }
 
-/** `GET /users/:id`: the only place, with `GET /user`, that says whether an account is a bot. */
+/** Unlike the basic form, it says whether the account is a bot. */
 export function userProfile(gl: Instance, user: User) {
   const blank = { bio: '', location: '', linkedin: '', twitter: '', website_url: '', organization: '', job_title: '' };
   return { ...basicUser(gl, user), created_at: user.createdAt, ...blank, bot: user.bot };

@@ -1,7 +1,17 @@
 import { commitEntity } from '../entities/repository.ts';
 import { forbidden, found, Refusal } from '../errors.ts';
 import { branchTip, isAncestor, listRefs, readCommit, resolveCommit } from '../git.ts';
-import { flag, needRole, paginate, Reply, type Request, required, route } from '../server/route.ts';
+import {
+  flag,
+  managing,
+  needRole,
+  paginate,
+  Reply,
+  type Request,
+  removeFrom,
+  required,
+  route,
+} from '../server/route.ts';
 import { canPush, protectionsOf } from '../services/access.ts';
 import { protectBranch } from '../services/accounts.ts';
 import { moveRef } from '../services/pushes.ts';
@@ -122,10 +132,5 @@ export const branchRoutes = [
     rule.allowForcePush = flag(request.params.allow_force_push) ?? rule.allowForcePush;
     return ruleEntity(rule);
   }),
-  route(`DELETE ${PROTECTED}/:name`, '', (request) => {
-    needRole(request, 'maintainer');
-    const { protectedBranches } = request.project;
-    protectedBranches.splice(protectedBranches.indexOf(ruleOf(request)), 1);
-    return new Reply(204);
-  }),
+  managing(`DELETE ${PROTECTED}/:name`, (request) => removeFrom(request.project.protectedBranches, ruleOf(request))),
 ];

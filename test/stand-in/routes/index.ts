@@ -3,6 +3,7 @@ import { commitRoutes } from './commits.ts';
 import { eventRoutes } from './events.ts';
 import { fileRoutes } from './files.ts';
 import { graphqlRoutes } from './graphql.ts';
+import { hookRoutes } from './hooks.ts';
 import { issueRoutes } from './issues.ts';
 import { jobRoutes } from './jobs.ts';
 import { mergeRequestRoutes } from './merge-requests.ts';
@@ -10,7 +11,12 @@ import { mergingRoutes } from './merging.ts';
 import { noteRoutes } from './notes.ts';
 import { pipelineRoutes } from './pipelines.ts';
 import { projectRoutes } from './projects.ts';
+import { releaseRoutes } from './releases.ts';
+import { scheduleRoutes } from './schedules.ts';
+import { statusRoutes } from './statuses.ts';
+import { triggerRoutes } from './triggers.ts';
 import { userRoutes } from './users.ts';
+import { variableRoutes } from './variables.ts';
 
 export const ROUTES = [
   ...userRoutes,
@@ -25,5 +31,11 @@ export const ROUTES = [
   ...fileRoutes,
   ...branchRoutes,
   ...issueRoutes,
+  ...variableRoutes,
+  ...scheduleRoutes,
+  ...triggerRoutes,
+  ...hookRoutes,
+  ...releaseRoutes,
+  ...statusRoutes,
   ...graphqlRoutes,
 ];

@@ -9,6 +9,7 @@ import {
   paginate,
   Reply,
   type Request,
+  removeFrom,
   required,
   route,
   writerOf,
@@ -94,10 +95,7 @@ function routesOn(collection: string, find: (request: Request) => Noteable, read
     at('GET', 'notes/:note_id', readers, (request, on) => noteEntity(request.gl, on, noteOf(request, on))),
     at('POST', 'notes', 'flow', (request, on) => create(request, on, {})),
     at('PUT', 'notes/:note_id', '', update),
-    at('DELETE', 'notes/:note_id', '', (request, on) => {
-      on.notes.splice(on.notes.indexOf(ownNote(request, on)), 1);
-      return new Reply(204);
-    }),
+    at('DELETE', 'notes/:note_id', '', (request, on) => removeFrom(on.notes, ownNote(request, on))),
     at('GET', 'discussions', 'flow', (request, on) => {
       const notes = on.notes.filter((note) => isVisible(request, note));
       const ids = [...new Set(notes.map((note) => note.discussionId))];

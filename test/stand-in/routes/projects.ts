@@ -1,7 +1,7 @@
 import { basicProject } from '../entities/repository.ts';
-import { badParameter, forbidden, Refusal } from '../errors.ts';
+import { badParameter, Refusal } from '../errors.ts';
 import { listRefs, setDefaultBranch } from '../git.ts';
-import { flag, needRole, oneOf, paginate, type Request, route } from '../server/route.ts';
+import { flag, managing, needRole, oneOf, paginate, type Request, route } from '../server/route.ts';
 import { addProject } from '../services/accounts.ts';
 import { ROLES } from '../state.ts';
 
@@ -31,12 +31,21 @@ export const projectRoutes = [
     if (keys.length === 0) throw badParameter('at least one parameter must be provided');
     oneOf(request, 'merge_method', ['merge', 'rebase_merge', 'ff']);
     const overrideRole = oneOf(request, OVERRIDE_ROLE, ['no_one_allowed', 'developer', 'maintainer', 'owner']);
-    const needsOwner = overrideRole === 'owner' || ['owner', 'no_one_allowed'].includes(settings[OVERRIDE_ROLE]);
-    if (overrideRole && overrideRole !== settings[OVERRIDE_ROLE] && needsOwner && role < ROLES.owner) throw forbidden();
+    const needsOwner = ['owner', 'no_one_allowed'].includes(settings[OVERRIDE_ROLE]);
+    if (overrideRole && overrideRole !== settings[OVERRIDE_ROLE] && needsOwner && role < ROLES.owner) {
+      throw new Refusal(400, `Changing the restrict_user_defined_variables or ${OVERRIDE_ROLE} is not allowed`);
+    }
     for (const key of keys) settings[key] = typeof settings[key] === 'boolean' ? flag(params[key]) : params[key];
     setDefaultBranch(project.dir, settings.default_branch);
     return projectEntity(request);
   }),
+  managing('GET /projects/:id/pages', ({ gl, project }) => ({
+    url: `${gl.storageUrl}/${project.path}`,
+    deployments: project.pagesDeployments,
+    is_unique_domain_enabled: false,
+    force_https: false,
+    pages_primary_domain: null,
+  })),
   route('POST /projects/:id/fork', '', (request) => {
     const { gl, project, user, params } = request;
     const path = `${params.namespace_path ?? user.username}/${params.path ?? project.path.split('/').at(-1)}`;

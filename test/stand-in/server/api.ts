@@ -20,7 +20,7 @@ export async function parseBody(headers: IncomingHttpHeaders, body: Buffer): Pro
   if (body.length === 0) return {};
   try {
     if (type.includes('json')) return JSON.parse(body.toString());
-    const form = await new Response(body, { headers: { 'content-type': type } }).formData();
+    const form = await new Response(new Uint8Array(body), { headers: { 'content-type': type } }).formData();
     return fromPairs(form as any);
   } catch {
     return undefined;

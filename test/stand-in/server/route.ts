@@ -142,3 +142,21 @@ export const writerOf = ({ user, caller, params }: Request): Writer => ({
   isFlow: caller?.kind === 'flow',
   headSha: params.merge_request_diff_head_sha,
 });
+
+/** A route for a Maintainer with an access token. */
+export const managing = (signature: string, handle: Route['handle']) =>
+  route(signature, '', (request) => {
+    needRole(request, 'maintainer');
+    return handle(request);
+  });
+
+export const withId = <T extends { id: number }>(items: T[], id: string, what?: string) =>
+  found(
+    items.find((item) => String(item.id) === id),
+    what,
+  );
+
+export function removeFrom<T>(items: T[], item: T) {
+  items.splice(items.indexOf(item), 1);
+  return new Reply(204);
+}

@@ -60,6 +60,7 @@ export function addProject(gl: Instance, path: string, settings: Project['settin
     schedules: [],
     triggers: [],
     hooks: [],
+    pagesDeployments: [],
     refQueue: Promise.resolve(),
   };
   initRepository(project.dir, project.settings.default_branch, forkOf?.dir);

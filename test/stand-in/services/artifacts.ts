@@ -63,9 +63,16 @@ export function zip(files: Record<string, Content>) {
 
 export const hasArtifacts = (job: Job) => !job.expired && !job.erased && job.finishedAt !== undefined;
 
-const built = new WeakMap<object, { file_type: string; filename: string; file_format: string; data: Buffer }[]>();
+interface Artifact {
+  file_type: string;
+  filename: string;
+  file_format: string;
+  data: Buffer;
+}
 
-function once(source: object | undefined, build: () => NonNullable<ReturnType<typeof built.get>>) {
+const built = new WeakMap<object, Artifact[]>();
+
+function once(source: object | undefined, build: () => Artifact[]) {
   if (!source) return [];
   if (!built.has(source)) built.set(source, build());
   return built.get(source)!;

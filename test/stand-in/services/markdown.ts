@@ -48,7 +48,7 @@ export function mentionedNames(text: string) {
   return [...new Set(prose.join(' ').match(/(?<=(?<![\w\\])@)\w(?:[\w.-]*[\w-])?/g) ?? [])];
 }
 
-function tasksOf(text: string) {
+export function tasksOf(text: string) {
   if (!/\[[ xX]\]/.test(text)) return [];
   return [...walk(parse(text))]
     .filter((node) => node.type === 'listItem' && typeof node.checked === 'boolean')

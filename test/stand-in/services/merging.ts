@@ -48,11 +48,11 @@ export function detailedMergeStatus(mr: MergeRequest) {
   const { settings } = mr.project;
   const ci = ciStatus(mr);
   const ciMatters = settings.only_allow_merge_if_pipeline_succeeds || (mr.autoMerge && ci !== 'none');
-  const hasBranches = branchTip(mr.sourceProject, mr.sourceBranch) && branchTip(mr.project, mr.targetBranch);
   if (mr.state !== 'opened') return 'not_open';
   if (mr.forcedStatus) return mr.forcedStatus;
   if (mr.conflicts === undefined) return 'unchecked';
   if (isDraft(mr)) return 'draft_status';
+  const hasBranches = branchTip(mr.sourceProject, mr.sourceBranch) && branchTip(mr.project, mr.targetBranch);
   if (!hasBranches || latestVersion(mr).base === headOf(mr)) return 'commits_status';
   if (hasOpenThreads(mr)) return 'discussions_not_resolved';
   if (mr.conflicts) return 'conflict';

@@ -49,7 +49,7 @@ function suitesOf(jobs: Job[]) {
   const suites = new Map<string, Suite>();
   for (const job of jobs.filter((each) => each.reports?.junit !== undefined && each.finishedAt)) {
     const name = job.name.replace(/[\s:]+\d+[\s:/\\]+\d+\s*$/, '');
-    const suite = suites.get(name) ?? { name, error: null, cases: new Map(), jobIds: [] };
+    const suite: Suite = suites.get(name) ?? { name, error: null, cases: new Map(), jobIds: [] };
     suites.set(name, suite);
     suite.jobIds.push(job.id);
     for (const file of [job.reports!.junit!].flat()) {
