@@ -1,5 +1,5 @@
 import { LEVELS, type Level } from '../model/level.ts';
-import type { LedgerRecord } from '../model/record.ts';
+import type { BodyOf, LedgerRecord } from '../model/record.ts';
 
 export interface LevelChange {
   from: Level;
@@ -54,12 +54,16 @@ export function foldTracks(records: readonly LedgerRecord[]): Tracks {
       if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
     } else if (type === 'revert') demote(tracks, record, body.agent, body.categories, false);
     else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
-    else if (type === 'repair' && body.lost.length > 0) {
-      // What was cut off and could not be restored may have been a demotion of anyone.
+    else if (type === 'repair' && resetsLevels(body)) {
       for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);
     }
   }
   return tracks;
+}
+
+/** A record that a repair gives up on may have been a demotion of anyone. */
+export function resetsLevels({ lost, distrustedKeys }: BodyOf<'repair'>): boolean {
+  return lost.length + distrustedKeys.length > 0;
 }
 
 function trackOf(tracks: Tracks, agent: string, category: string): Track {

@@ -1,35 +1,12 @@
-import { type Level, lowestLevel } from '../model/level.ts';
-import { type LedgerRecord, ofType, type RecordType } from '../model/record.ts';
+import type { LevelRow, LevelTable, RecordRef } from '../model/ledger-reports.ts';
+import { lowestLevel } from '../model/level.ts';
+import { type LedgerRecord, ofType } from '../model/record.ts';
 import type { Standing } from '../model/standing.ts';
 import { categoryNames, ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
 import { foldTracks, inForce, isContradiction, type Track } from './fold.ts';
 
-export interface RecordRef {
-  seq: number;
-  time: string;
-  type: RecordType;
-  mr?: number;
-}
-
-export interface LevelRow {
-  agent: string;
-  category: string;
-  /** What applies today: the lower of `earned` and `ceiling`. */
-  level: Level;
-  earned: Level;
-  ceiling: Level;
-  /** Unset at the ceiling. */
-  progress?: { cleanMerges: number; needed: number };
-  /** The last demotion, and the merges that have earned since. */
-  records: RecordRef[];
-  /** Each change of `earned`, oldest first. */
-  changes: (RecordRef & { from: Level; to: Level })[];
-}
-
-export interface LevelTable extends Pick<Standing, 'frozen' | 'incident'> {
-  rows: LevelRow[];
-}
+export type { LevelRow, LevelTable } from '../model/ledger-reports.ts';
 
 export function standingOf(records: readonly LedgerRecord[]): Standing {
   const counted = inForce(records);

@@ -102,9 +102,7 @@ export const RECORD_BODIES = {
     problems: z.array(z.object({ code: z.string(), message: z.string(), commit: z.string().optional() })),
     base: z.string().optional().describe('The commit whose records this one follows. Unset: the ledger starts over.'),
     restored: z.int().describe('How many cut-off records were brought back.'),
-    lost: z
-      .array(z.string())
-      .describe('Cut-off commits that could not be restored. Any returns all agents to assisted.'),
+    lost: z.array(z.string()).describe('Commits whose signed records could not be kept.'),
     distrustedKeys: z.array(z.string()).describe('Ids of keys whose uncounted records before this are no problem.'),
   }),
 } as const;

@@ -1,6 +1,7 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
+import { join } from 'node:path';
 import { emptyChain, seal } from '../../src/ledger/chain.ts';
 import { loadSigner, type Signer } from '../../src/ledger/keys.ts';
 import { LEDGER_REF } from '../../src/ledger/layout.ts';
@@ -161,4 +162,10 @@ function treeWith(trees: Map<string, Map<string, Buffer>>, path: string, content
     [mode, id] = ['40000', objectId('tree', Buffer.concat([...tree.values()]))];
   }
   return id;
+}
+
+/** A policy file that lists agent `coder` and trusts the default test key. */
+export function policyFile(more: object = {}) {
+  const policy = { agents: { coder: { accounts: ['coder-bot'] } }, trust: { keys: testKey().keys }, ...more };
+  return join(tempDir({ 'policy.json': JSON.stringify(policy) }), 'policy.json');
 }

@@ -1,3 +1,84 @@
-import type { Command } from '@commander-js/extra-typings';
+import { type Command, InvalidArgumentError } from '@commander-js/extra-typings';
+import { ExitCode } from '../../model/exit-codes.ts';
+import { print, printJson } from '../output.ts';
 
-export function addLedger(_parent: Command): void {}
+type Reader = Command<[string | undefined], { repo?: string; policy?: string; expect?: string; json?: true }>;
+
+export function addLedger(parent: Command): void {
+  reader(parent.command('levels'))
+    .description("show each agent's level in each category, and the records behind it")
+    .option('--agent <name>', 'only this agent')
+    .action(async (url, options) => {
+      const { levels } = await import('../../app/levels.ts');
+      const { renderLevels } = await import('../../render/levels.ts');
+      emit(await levels({ url, ...options }), renderLevels, options);
+    });
+
+  const ledger = parent.command('ledger').description('read, check and repair the signed record');
+
+  reader(ledger.command('log'))
+    .description('list records, newest first')
+    .option('--mr <number>', 'only those about this merge request', wholeNumber)
+    .option('--agent <name>', 'only those that name this agent')
+    .option('--type <type>', 'only this type, such as merge')
+    .option('--limit <n>', 'the newest so many, or 0 for all (default: 50)', wholeNumber)
+    .action(async (url, options) => {
+      const { ledgerLog } = await import('../../app/ledger-log.ts');
+      const { renderLog } = await import('../../render/ledger-log.ts');
+      emit(await ledgerLog({ url, ...options }), renderLog, options);
+    });
+
+  reader(ledger.command('audit'))
+    .description('check every record, signature and commit; exit 2 on a problem')
+    .action(async (url, options) => {
+      const { auditLedger } = await import('../../app/ledger-audit.ts');
+      const { renderAudit } = await import('../../render/ledger-audit.ts');
+      const { withRunContext } = await import('../run-context.ts');
+      emit(await withRunContext((context) => auditLedger({ url, ...options }, context)), renderAudit, options);
+    });
+
+  reader(ledger.command('repair'))
+    .description('push a record, signed with PERMIT_SIGNING_KEY, that sets the damage aside and keeps the history')
+    .option('--reason <text>', 'why, for the record')
+    .option('--start-over', 'allow a repair that keeps no record')
+    .option('--dry-run', 'show what would be done; needs no key')
+    .action(async (url, options) => {
+      const { repairLedger } = await import('../../app/ledger-repair.ts');
+      const { renderRepair } = await import('../../render/ledger-audit.ts');
+      emit(await repairLedger({ url, ...options }), renderRepair, options);
+    });
+
+  ledger
+    .command('keygen')
+    .description('print a new signing key and its public key')
+    .option('--json', 'print JSON')
+    .action(async (options) => {
+      const { ledgerKeygen } = await import('../../app/ledger-keygen.ts');
+      const { renderKey } = await import('../../render/ledger-audit.ts');
+      emit(ledgerKeygen(), renderKey, options);
+    });
+}
+
+function reader(command: Command): Reader {
+  return command
+    .argument('[project-url]', 'a GitLab project, in place of a local repository')
+    .option('--repo <dir>', 'a clone that has the permit/ledger branch (default: the current directory)')
+    .option('--policy <file>', "the policy (default: the default branch's)")
+    .option('--expect <commit>', 'a commit that the ledger once held, to check for a rewind')
+    .option('--json', 'print JSON');
+}
+
+function emit<T extends { schema: string; problems?: unknown[] }>(
+  report: T,
+  render: (report: T) => string,
+  { json }: { json?: boolean },
+): void {
+  if (json) printJson(report);
+  else print(render(report));
+  if (report.problems?.length) process.exitCode = ExitCode.failed;
+}
+
+function wholeNumber(text: string): number {
+  if (!/^!?\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
+  return Number(text.replace('!', ''));
+}

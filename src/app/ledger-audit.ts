@@ -1,0 +1,37 @@
+import { auditRecords } from '../git/ledger-audit.ts';
+import { inspectLedger, trustOf } from '../git/ledger-store.ts';
+import { keyIdOf } from '../ledger/keys.ts';
+import type { AuditReport } from '../model/ledger-reports.ts';
+import { ofType, type StoredRecord } from '../model/record.ts';
+import type { RunContext } from '../model/verdict.ts';
+import type { SigningKey } from '../policy/trust.ts';
+import { type LedgerOptions, withLedgerSource } from './ledger-source.ts';
+
+export function auditLedger(options: LedgerOptions = {}, context: RunContext = {}): Promise<AuditReport> {
+  return withLedgerSource(options, async (source) => {
+    const { repo, newestOwnPush } = source;
+    const trust = trustOf(source);
+    const { tip, sound, records, problems } = await inspectLedger(repo, await source.findTip(), trust, [newestOwnPush]);
+    const stored = sound?.chain.records ?? [];
+    return {
+      schema: 'permit-ledger-audit/1',
+      tip,
+      checked: stored.length,
+      rewindChecked: newestOwnPush !== undefined,
+      keys: keyUse(source.keys, stored),
+      repairs: ofType(records, 'repair').map(({ seq }) => seq),
+      problems: [...problems, ...(sound ? await auditRecords(repo, sound, trust.keyring, context) : [])],
+    };
+  });
+}
+
+function keyUse(keys: readonly SigningKey[], records: readonly StoredRecord[]): AuditReport['keys'] {
+  const use = new Map<string, AuditReport['keys'][number]>(
+    keys.map(({ publicKey }) => [keyIdOf(publicKey), { keyId: keyIdOf(publicKey), publicKey, records: 0 }]),
+  );
+  for (const { keyId, seq } of records) {
+    const before = use.get(keyId);
+    use.set(keyId, { ...before, keyId, records: (before?.records ?? 0) + 1, newestSeq: seq });
+  }
+  return [...use.values()];
+}

@@ -1,0 +1,43 @@
+import type { LevelRow, LevelsReport, RecordRef } from '../model/ledger-reports.ts';
+import { columns, damageNotice, NO_LEDGER } from './ledger-table.ts';
+import { plain } from './plain.ts';
+
+const MOST_RECORDS = 7;
+
+export function renderLevels({ tip, rows, frozen, incident, problems }: LevelsReport): string {
+  const table =
+    rows.length === 0
+      ? ['The policy lists no agents. Add them under `agents`.']
+      : columns([['AGENT', 'CATEGORY', 'LEVEL', 'CEILING', 'PROGRESS', 'RECORDS'], ...rows.map(cellsOf)]);
+  const notes = [
+    ...(tip ? [] : [NO_LEDGER]),
+    ...(frozen ? [`Frozen, so nothing merges: ${plain(frozen)}.`] : []),
+    ...(incident ? [`Every merge needs a person for now: ${plain(incident)}.`] : []),
+  ];
+  return [...table, ...(notes.length > 0 ? ['', ...notes] : []), ...damageNotice(problems)].join('\n');
+}
+
+function cellsOf({ agent, category, level, earned, ceiling, progress, records }: LevelRow): string[] {
+  const atCeiling = earned === level ? 'at ceiling' : `earned ${earned}`;
+  const earlier = records.length > MOST_RECORDS ? [`${records.length - MOST_RECORDS} earlier`] : [];
+  const behind = [...earlier, ...records.slice(-MOST_RECORDS).map(label)].join(', ');
+  return [
+    agent,
+    category,
+    level,
+    ceiling,
+    progress ? `${progress.cleanMerges} of ${progress.needed}` : atCeiling,
+    behind,
+  ];
+}
+
+const DEMOTIONS: Record<string, string> = {
+  verification: 'contradicted',
+  revert: 'reverted',
+  revoke: 'revoked',
+  repair: 'reset',
+};
+
+function label({ seq, type, mr }: RecordRef): string {
+  return [mr !== undefined && `!${mr}`, DEMOTIONS[type], `#${seq}`].filter(Boolean).join(' ');
+}
