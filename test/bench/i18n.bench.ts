@@ -13,7 +13,10 @@ function catalogs(size: number) {
       n % 10 === 0
         ? [`Hello <b>{name}</b>, see page ${n}`, `Hallo <b>${n % 50 ? '{name}' : 'du'}</b>, siehe Seite ${n}`]
         : n % 10 === 1
-          ? ['{n, plural, one {# file} other {# files}}', '{n, plural, one {# Datei} other {# Dateien}}']
+          ? [
+              `{n, plural, one {# file} other {# files}} in ${n}`,
+              `{n, plural, one {# Datei} other {# Dateien}} in ${n}`,
+            ]
           : [`Save the settings of item ${n}`, `Einstellungen von Eintrag ${n} speichern`];
   }
   return tempDir({
@@ -33,7 +36,7 @@ export default async function (): Promise<Figure[]> {
     };
     const ours = run([CLI, 'verdict', 'i18n', 'locales/en.json', 'locales/de.json'], 2);
     const theirs = run([peer, '--locales', 'locales', '--source', 'en'], 1);
-    const [ms, peerMs] = await medians([ours, theirs], 3);
+    const [ms, peerMs] = await medians([ours, theirs], 5);
     figures.push(ratio(`i18n on ${size} messages against @lingual/i18n-check`, ms!, peerMs!, { atMost: 1 }));
   }
   return figures;

@@ -7,6 +7,7 @@ export interface JsonLeaf {
 }
 
 const MAX_DEPTH = 100;
+const PLAIN_STRING = /^"[ !#-[\]-\uffff]*"$/;
 const TOKEN = /[ \t\r\n]*("[^"\\\n]*(?:\\.[^"\\\n]*)*"|[\w.+-]+|[^ \t\r\n]|$)/y;
 
 /** The strings and nulls of a JSON object. `JSON.parse` alone gives no lines and hides repeated keys. */
@@ -34,7 +35,7 @@ export function jsonLeaves(text: string): JsonLeaf[] {
 
   function scalar(): unknown {
     try {
-      const value: unknown = JSON.parse(token);
+      const value: unknown = PLAIN_STRING.test(token) ? token.slice(1, -1) : JSON.parse(token);
       advance();
       return value;
     } catch {

@@ -8,7 +8,7 @@ const NOTE_FIELDS = ['description', 'placeholders', 'context', 'developer_commen
 /** Flat or nested JSON. Plural suffixes stay in the keys: only the source catalog can tell them from names. */
 export function readJson(text: string): Entries {
   const all = jsonLeaves(text);
-  const leaves = all.filter(({ path }) => !/^(@|\$schema$)/.test(path[0] ?? ''));
+  const leaves = all.filter(({ path }) => !path[0]?.startsWith('@') && path[0] !== '$schema');
   return { messages: unwrap(leaves).map(({ path, value, line }) => plainMessage(path.join('.'), value ?? '', line)) };
 }
 

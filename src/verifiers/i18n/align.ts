@@ -12,7 +12,7 @@ export interface Alignment {
   repeated: Message[];
 }
 
-const SUFFIX = /^(.+)([_.])(zero|one|two|few|many|other|plural|\d)$/s;
+const SUFFIX = /[_.](?:zero|one|two|few|many|other|plural|\d)$/;
 const COUNT = /\{\s*-?\s*(?:count|\.Count)\b|%d/;
 
 export function align(source: Catalog, target: Catalog): Alignment {
@@ -47,8 +47,17 @@ export function idOf(message: Message): string {
   return message.id ?? message.key;
 }
 
+/** Several times faster than `Object.values`, which counts with a few calls for each message. */
+export function textsOf(forms: Forms): string[] {
+  return Object.keys(forms).map((form) => forms[form] ?? '');
+}
+
+export function joined(forms: Forms): string {
+  return textsOf(forms).join('\n');
+}
+
 export function isBlank(forms: Forms): boolean {
-  return Object.values(forms).every((text) => text.trim() === '');
+  return textsOf(forms).every((text) => text.trim() === '');
 }
 
 /** The text in the source language: a template has no texts of its own, only originals. */
@@ -61,53 +70,60 @@ function index(messages: readonly Message[]): { byId: Map<string, Unit>; repeate
   const byId = new Map<string, Unit>();
   const repeated: Message[] = [];
   for (const message of messages) {
-    const earlier = byId.get(idOf(message));
-    const original = message.original?.[PLAIN];
-    const unit =
-      earlier && earlier.original?.[PLAIN] !== original ? { ...message, id: `${message.id} ${original}` } : message;
-    if (earlier && unit === message) repeated.push(message);
-    byId.set(idOf(unit), unit);
+    const id = idOf(message);
+    const earlier = byId.get(id);
+    // Hand-kept XLIFF files reuse an id for another text.
+    if (earlier && earlier.original?.[PLAIN] !== message.original?.[PLAIN]) {
+      const unit = { ...message, id: `${id} ${message.original?.[PLAIN]}` };
+      byId.set(unit.id, unit);
+    } else byId.set(id, message);
+    if (earlier && byId.get(id) === message) repeated.push(message);
   }
   return { byId, repeated };
 }
 
-/** The keys that have plural forms. `step_one` and `type.other` look like forms, and are names. */
+function splitForm(key: string): { base: string; mark: string; form: string } | undefined {
+  const at = key.search(SUFFIX);
+  return at > 0 ? { base: key.slice(0, at), mark: key.charAt(at), form: key.slice(at + 1) } : undefined;
+}
+
+/** The keys that have plural forms, each with its mark. `step_one` and `type.other` look like forms, and are names. */
 function pluralKeys(messages: ReadonlyMap<string, Message>): Map<string, string> {
   const plurals = new Map<string, string>();
-  const hasNamedChild = new Set<string>();
-  for (const key of messages.keys()) {
-    if (/\.(zero|one|two|few|many|other)$/.test(key)) hasNamedChild.add(key.replace(/\.?[^.]*\.[^.]*$/, ''));
-    else
-      for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) hasNamedChild.add(key.slice(0, dot));
-  }
   for (const [key, { forms }] of messages) {
-    const [, base = '', mark = '', form] = SUFFIX.exec(key) ?? [];
+    const split = splitForm(key);
+    if (!split) continue;
+    const { base, mark, form } = split;
     const counts = COUNT.test(forms[PLAIN] ?? '');
     const has = (sibling: string): boolean => messages.has(base + mark + sibling);
-    const isPlural =
-      form === 'other'
-        ? (counts || (has('one') && (!has('two') || base.endsWith('_ordinal')))) &&
-          !(mark === '.' && hasNamedChild.has(base))
-        : form === 'plural' && mark === '_' && messages.has(base) && counts;
-    if (isPlural) plurals.set(base, mark);
+    const isOther = form === 'other' && (counts || (has('one') && (!has('two') || base.endsWith('_ordinal'))));
+    if (isOther || (form === 'plural' && mark === '_' && messages.has(base) && counts)) plurals.set(base, mark);
+  }
+  // A group with any other child is no plural.
+  for (const key of [...plurals.values()].includes('.') ? messages.keys() : []) {
+    for (let dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
+      const base = key.slice(0, dot);
+      if (plurals.get(base) === '.' && splitForm(key)?.base !== base) plurals.delete(base);
+    }
   }
   return plurals;
 }
 
 function fold(
-  messages: ReadonlyMap<string, Unit>,
+  messages: Map<string, Unit>,
   isForm: (base: string, mark: string, key: string) => boolean,
 ): Map<string, Unit> {
+  if (![...messages.keys()].some((key) => SUFFIX.test(key))) return messages;
   const units = new Map<string, Unit>();
   for (const [key, message] of messages) {
-    const [, base = '', mark = '', form = ''] = SUFFIX.exec(key) ?? [];
-    const folds = base !== '' && isForm(base, mark, key);
-    const name = folds ? base : key;
+    const split = splitForm(key);
+    const part = split && isForm(split.base, split.mark, key) ? split : undefined;
+    const name = part?.base ?? key;
     const earlier = units.get(name);
-    if (!folds && !earlier) units.set(name, message);
+    if (!part && !earlier) units.set(name, message);
     else {
-      const forms = { ...earlier?.forms, [folds ? form : PLAIN]: message.forms[PLAIN] ?? '' };
-      const folded = earlier?.folded ?? (mark === '.' ? '.' : '_');
+      const forms = { ...earlier?.forms, [part?.form ?? PLAIN]: message.forms[PLAIN] ?? '' };
+      const folded = earlier?.folded ?? (part?.mark === '.' ? '.' : '_');
       units.set(name, { ...(earlier ?? message), key: name, forms, folded });
     }
   }

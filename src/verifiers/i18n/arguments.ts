@@ -1,4 +1,5 @@
 import { type Forms, PLAIN } from '../../formats/catalogs/catalog.ts';
+import { joined } from './align.ts';
 import { type Dialect, ICU_ARGUMENT } from './dialect.ts';
 import { type IcuMessage, parseIcu } from './icu.ts';
 import { mayHoldPlaceholders, STYLES, type StyleName, scan } from './styles.ts';
@@ -12,13 +13,15 @@ export interface Arguments extends IcuMessage {
   error?: string;
 }
 
+const NONE: Arguments = noArguments();
 const DATE_PATTERN = /%[-_^]?[YyBbHIMmAaejpZ](?![A-Za-z_%]{2}|\w*\$)/;
 const PERCENTAGE = /\d%-?[a-z]{2}/;
 
 /** Reads a message and its translation by the same rules. */
 export function readArguments(source: Forms, target: Forms, dialect: Dialect, literal = false): [Arguments, Arguments] {
-  const sourceText = Object.values(source).join('\n');
-  const targetText = Object.values(target).join('\n');
+  const sourceText = joined(source);
+  const targetText = joined(target);
+  if (!mayHoldPlaceholders(sourceText) && !mayHoldPlaceholders(targetText)) return [NONE, NONE];
   const noPrintf =
     literal ||
     DATE_PATTERN.test(sourceText.replaceAll('%%', '')) ||
@@ -53,8 +56,12 @@ function isOnlyPercentSign(source: string, target: string): boolean {
   return !isFormatted && (source.includes('%') || /\d%|%\d+[a-z]/.test(target));
 }
 
+function noArguments(): Arguments {
+  return { printed: new Set(), needed: new Set(), plurals: [], byForm: new Map(), doubtful: new Set() };
+}
+
 function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], dialect: Dialect): Arguments {
-  const all: Arguments = { printed: new Set(), needed: new Set(), plurals: [], byForm: new Map(), doubtful: new Set() };
+  const all = noArguments();
   const scanned = icu ? styles.filter((style) => style === 'code') : styles;
   for (const [form, text] of Object.entries(forms)) {
     const printed = new Set<string>();
@@ -65,7 +72,7 @@ function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], d
       printed.add(name);
       if (!dialect.usual.includes(style)) all.doubtful.add(name);
     }
-    const parsed = icu ? parseIcu(rest, dialect.icu && dialect.format !== 'arb') : undefined;
+    const parsed = icu ? parseOnce(rest, dialect) : undefined;
     if (parsed && 'error' in parsed) all.error = parsed.error;
     else if (parsed) {
       for (const name of parsed.printed) printed.add(name);
@@ -78,4 +85,14 @@ function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], d
     }
   }
   return all;
+}
+
+const parses = new WeakMap<Dialect, Map<string, ReturnType<typeof parseIcu>>>();
+
+/** A source text is read once for each of its translations, and most texts are the same at base and head. */
+function parseOnce(text: string, dialect: Dialect): ReturnType<typeof parseIcu> {
+  const known = parses.get(dialect) ?? new Map<string, ReturnType<typeof parseIcu>>();
+  const parsed = known.get(text) ?? parseIcu(text, dialect.icu && dialect.format !== 'arb');
+  parses.set(dialect, known.set(text, parsed));
+  return parsed;
 }

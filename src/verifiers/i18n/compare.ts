@@ -1,7 +1,7 @@
 import type { Catalog, Forms, Message } from '../../formats/catalogs/catalog.ts';
 import { hasPluralRules, languageOf } from '../../formats/catalogs/locale.ts';
 import { clip } from '../../model/words.ts';
-import { type Alignment, align, isBlank, sourceForms, type Unit } from './align.ts';
+import { type Alignment, align, isBlank, joined, sourceForms, textsOf, type Unit } from './align.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Check, Comparison, Side } from './checks/comparison.ts';
 import { checkLocale } from './checks/locale.ts';
@@ -72,11 +72,11 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
     const severity = errorIf(!sameLanguage && !options.inherits && !isBlank(forms) && !isLocaleData(unit.key, catalog));
     if (!target) return [{ kind: 'missing', severity, reason: 'has no translation' }];
     if (isBlank(target.forms)) return [{ kind: 'empty', severity, reason: 'is empty' }];
-    const fuzzy: Fault[] = target.fuzzy
+    const faults: Fault[] = target.fuzzy
       ? [{ kind: 'fuzzy', severity: 'warning', reason: 'is marked as needing work' }]
       : [];
     // gettext never shows a fuzzy text.
-    if (target.fuzzy && catalog.format === 'po') return fuzzy;
+    if (target.fuzzy && catalog.format === 'po') return faults;
     const [wanted, found] = readArguments(forms, target.forms, dialect, unit.literal || target.literal);
     const comparison: Comparison = {
       source: side(unit, forms, wanted),
@@ -88,7 +88,11 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
       maxLengthRatio,
       isPassedNearby: (name) => textsNear(unit.key).includes(name),
     };
-    return [...fuzzy, ...CHECKS.map((check) => check(comparison)).filter((fault) => fault !== undefined)];
+    for (const check of CHECKS) {
+      const fault = check(comparison);
+      if (fault) faults.push(fault);
+    }
+    return faults;
   };
 
   for (const pair of alignment.pairs) {
@@ -114,8 +118,8 @@ export function checkSource(source: Catalog): Judged[] {
   const dialect = dialectOf(source);
   return source.messages.flatMap((unit) => {
     const forms = sourceForms(unit);
-    const text = Object.values(forms).join('\n');
-    const error = text.includes('{') ? readArguments(forms, {}, dialect)[0].error : undefined;
+    const text = joined(forms);
+    const error = /[{}]/.test(text) ? readArguments(forms, {}, dialect)[0].error : undefined;
     const reason = unit.fault ?? (error && `is not valid ICU: ${error}`);
     if (!reason) return [];
     // Other braces in a source text may be a code sample that never meets the formatter.
@@ -148,7 +152,7 @@ function originalOf(message: Message): Message {
 }
 
 function side(unit: Unit, forms: Forms, args: Arguments): Side {
-  return { unit, texts: Object.values(forms).filter((text) => text.trim() !== ''), args };
+  return { unit, texts: textsOf(forms).filter((text) => text.trim() !== ''), args };
 }
 
 function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, target?: Unit): Finding {
@@ -156,6 +160,7 @@ function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, t
   const shown = (forms: Forms): string => clip(Object.values(forms).join(' | '), 200);
   const texts = source &&
     target &&
-    severity === 'error' && { source: shown(sourceForms(source)), target: shown(target.forms) };
+    severity === 'error' &&
+    kind !== 'empty' && { source: shown(sourceForms(source)), target: shown(target.forms) };
   return { kind, key: (source ?? target)?.key ?? '', severity, file, line: target?.line, locale, ...details, ...texts };
 }

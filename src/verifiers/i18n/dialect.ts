@@ -1,5 +1,5 @@
 import type { Catalog, CatalogFormat } from '../../formats/catalogs/catalog.ts';
-import { sourceForms } from './align.ts';
+import { joined, sourceForms } from './align.ts';
 import { mayHoldPlaceholders, STYLE_NAMES, type StyleName, scan } from './styles.ts';
 
 /** How a project writes placeholders. No file says so, so it is learnt from the source catalog. */
@@ -31,7 +31,7 @@ export function learnDialect({ format, messages }: Catalog): Dialect {
   const counts = new Map<StyleName, number>();
   let icuMessages = 0;
   for (const message of messages) {
-    const text = Object.values(sourceForms(message)).join('\n');
+    const text = joined(sourceForms(message));
     if (!mayHoldPlaceholders(text)) continue;
     const isIcu = ICU_ARGUMENT.test(text) || ICU_FORMAT.test(text);
     if (isIcu) icuMessages++;

@@ -16,8 +16,15 @@ export interface IcuMessage {
   plurals: IcuPlural[];
 }
 
+/** Most messages are text and `{name}`s, which need no parser. */
+const ONLY_NAMES = /^[^{}']*(?:\{\w+\}[^{}']*)*$/;
+
 /** `quoting` is ICU's rule that an apostrophe before a brace starts literal text. Flutter and vue-i18n lack it. */
 export function parseIcu(text: string, quoting: boolean): IcuMessage | { error: string } {
+  if (ONLY_NAMES.test(text)) {
+    const names = new Set(text.match(/\{\w+\}/g));
+    return { printed: names, needed: names, plurals: [] };
+  }
   const message: IcuMessage = { printed: new Set(), needed: new Set(), plurals: [] };
   try {
     const prepared = quoting ? text : text.replace(/\{\s*'[^']*'\s*\}|'/g, '’');

@@ -70,6 +70,7 @@ export function scan(
   format: CatalogFormat,
 ): { found: Map<string, StyleName>; rest: string } {
   const found = new Map<string, StyleName>();
+  if (styles.length === 0) return { found, rest: text };
   let rest = text.replace(ENCODED_URL, (url) => url.replace(/%[\dA-Fa-f]{2}/g, ''));
   for (const style of styles) {
     const state = { format, position: 0 };

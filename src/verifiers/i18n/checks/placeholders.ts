@@ -9,7 +9,8 @@ const COUNTER = /^(\{\{count\}\}|%\{count\}|%count%|\{(count|n)\})$/;
 
 export function checkPlaceholders(comparison: Comparison): Fault | undefined {
   const { source, target, dialect } = comparison;
-  if (source.args.error || target.args.error) return undefined;
+  if (source.args.error || target.args.error || source.args.needed.size + target.args.needed.size === 0)
+    return undefined;
   // Some projects write a key as the original, and a key says nothing about placeholders.
   if (source.unit.original && source.texts.every((text) => /^\w+([._]\w+)+$/.test(text))) return undefined;
   const isPlural = [source, target].some(

@@ -10,7 +10,14 @@ const UNINFLECTED = new Set('az bn eu fa fil hu hy ka kk ky mn tk tr ug uz'.spli
 
 export function checkPlurals(comparison: Comparison): Fault | undefined {
   const { source, target, catalog, locale } = comparison;
-  const filled = [...target.args.byForm.keys()];
+  if (
+    PLAIN in target.unit.forms &&
+    PLAIN in source.unit.forms &&
+    !source.unit.folded &&
+    target.args.plurals.length === 0
+  )
+    return undefined;
+  const filled = Object.keys(target.unit.forms).filter((form) => target.unit.forms[form]?.trim());
   if (catalog.format === 'po' && !(PLAIN in target.unit.forms)) {
     const indexes = Array.from(
       { length: catalog.pluralCount ?? Object.keys(target.unit.forms).length },
@@ -26,7 +33,6 @@ export function checkPlurals(comparison: Comparison): Fault | undefined {
     const faults = target.args.plurals.map((plural) => checkIcu(plural, locale, catalog.format === 'arb'));
     return faults.find((fault) => fault?.severity === 'error') ?? faults.find(Boolean);
   }
-  if (PLAIN in source.unit.forms && !source.unit.folded && !target.unit.folded) return undefined;
 
   const needed = [...wholeNumbersByCategory(locale, source.unit.key.endsWith('_ordinal')).keys()];
   // Before version 21, i18next numbered the forms, or wrote "key" and "key_plural".
@@ -58,6 +64,7 @@ function checkIcu(
   isFlutter: boolean,
 ): Fault | undefined {
   const categories = wholeNumbersByCategory(locale, ordinal);
+  if ([...categories.keys()].every((category) => selectors.includes(category))) return undefined;
   const isExact = (n: number): boolean => selectors.includes(`=${n}`);
   const lacks = [...categories]
     // Flutter reads =0, =1 and =2 as zero, one and two.

@@ -8,7 +8,7 @@ const HTML = /^(a|b|i|u|p|s|em|strong|span|code|small|sup|sub|kbd|bdi|bdo|abbr|q
 const DISPENSABLE = /^<\/?(br|hr|wbr|i|em)\/?>$/;
 
 export function checkTags({ source, target }: Comparison): Fault | undefined {
-  if (![...source.texts, ...target.texts].some((text) => text.includes('<'))) return undefined;
+  if (markupOf(source.texts) === markupOf(target.texts)) return undefined;
   const closed = new Set([...source.texts, ...target.texts].flatMap(closedNames));
   const [wanted, given] = [source, target].map(({ texts }) => texts.map((text) => tagsOf(text, closed)));
   if (!wanted || !given) return undefined;
@@ -28,6 +28,10 @@ export function checkTags({ source, target }: Comparison): Fault | undefined {
   }
   if (unbalanced) return { kind: 'tags', severity: 'error', reason: 'has tags that do not open and close in pairs' };
   return undefined;
+}
+
+function markupOf(texts: readonly string[]): string {
+  return texts.map((text) => (text.includes('<') ? text.match(TAG)?.join('') : '')).join('|');
 }
 
 function closedNames(text: string): string[] {

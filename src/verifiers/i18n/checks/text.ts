@@ -14,7 +14,7 @@ export function checkIdentical({ source, target, sameLanguage }: Comparison): Fa
 }
 
 export function checkNormalisation({ target }: Comparison): Fault | undefined {
-  if (target.texts.every((text) => text === text.normalize('NFC'))) return undefined;
+  if (target.texts.every((text) => !/[\u0300-\uffff]/.test(text) || text === text.normalize('NFC'))) return undefined;
   return { kind: 'notNfc', severity: 'warning', reason: 'is not in Unicode NFC, so search and comparison can miss it' };
 }
 
