@@ -29,8 +29,10 @@ export function readOperations({ top }: Contract): Operation[] {
 }
 
 export function readCallbacks({ at, name, reversed }: Operation): Operation[] {
-  const items = at.get('callbacks').members().flatMap(pathItems);
-  return items.flatMap((item) => operationsOf(item, 'callback ', !reversed, ` of ${name}`));
+  const callbacks = follow(at.get('callbacks')).members();
+  return callbacks.flatMap((callback) =>
+    pathItems(callback).flatMap((item) => operationsOf(item, 'callback ', !reversed, ` (${callback.key} of ${name})`)),
+  );
 }
 
 /** The path without the names of its parameters, which are not on the wire. */

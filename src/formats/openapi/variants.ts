@@ -1,4 +1,3 @@
-import { unresolvedTarget } from './contract.ts';
 import { Place } from './place.ts';
 import { isFields } from './source.ts';
 
@@ -13,8 +12,8 @@ export interface Variant {
   parts: Place[];
   /** The allowed values as JSON, when they are listed. */
   values?: Set<string>;
-  /** The union branch that it comes from. */
-  branch?: Place;
+  /** The union branches that lead to it, outermost first. */
+  route: Place[];
 }
 
 export interface Variants {
@@ -28,7 +27,7 @@ export interface Variants {
 interface Draft {
   parts: Place[];
   unions: Place[];
-  branch?: Place;
+  route: Place[];
 }
 
 /** Before 3.1 the keywords beside a `$ref` count for nothing, but authors and tools alike mean these. */
@@ -44,7 +43,7 @@ const IMPLIED_TYPES = Object.entries({
  */
 export function readVariants(schemas: readonly Place[]): Variants | undefined {
   const unresolved = new Set<string>();
-  const start = extend({ parts: [], unions: [] }, schemas, unresolved);
+  const start = extend({ parts: [], unions: [], route: [] }, schemas, unresolved);
   const [drafts, variants]: [Draft[], Variant[]] = [[start], []];
   for (const draft of drafts) {
     if (drafts.length > MAX_VARIANTS || draft.parts.length > MAX_PARTS) return undefined;
@@ -57,7 +56,7 @@ export function readVariants(schemas: readonly Place[]): Variants | undefined {
 
 /** The parts that apply whichever branch is taken. */
 export function sharedParts(schemas: readonly Place[]): Place[] {
-  return extend({ parts: [], unions: [] }, schemas, new Set()).parts;
+  return extend({ parts: [], unions: [], route: [] }, schemas, new Set()).parts;
 }
 
 /** Every place where the parts have a keyword. */
@@ -94,13 +93,13 @@ function extend(draft: Draft, schemas: readonly Place[], unresolved: Set<string>
     if (place.read('allOf')) queue.push(...place.get('allOf').items());
     for (const key of ['oneOf', 'anyOf']) if (place.read(key)) unions.push(place.get(key));
   }
-  return { parts, unions, branch: draft.branch };
+  return { parts, unions, route: draft.route };
 }
 
 function branchesOf(union: Place, draft: Draft, unresolved: Set<string>): Draft[] {
   const taken = (branch: Place): Place | undefined => {
     const ref = branch.text('$ref');
-    const target = ref === undefined || unresolvedTarget(branch) ? branch : branch.contract.resolve(branch.source, ref);
+    const target = ref === undefined ? branch : branch.contract.resolve(branch.source, ref);
     return target instanceof Place ? draft.parts.find((part) => part.value === target.value) : undefined;
   };
   const branches = union.items();
@@ -109,10 +108,10 @@ function branchesOf(union: Place, draft: Draft, unresolved: Set<string>): Draft[
   if (branches.length === 0 || branches.some((branch) => isSubtype(taken(branch)))) return [draft];
   return branches
     .filter((branch) => !taken(branch))
-    .map((branch) => extend({ ...draft, branch }, [branch], unresolved));
+    .map((branch) => extend({ ...draft, route: [...draft.route, branch] }, [branch], unresolved));
 }
 
-function splitByType({ parts, branch }: Draft): Variant[] {
+function splitByType({ parts, route }: Draft): Variant[] {
   if (parts.some((part) => part.value === false)) return [];
   const lists = [
     ...keyword(parts, 'enum').map((list) => list.items().map(({ value }) => value)),
@@ -124,11 +123,11 @@ function splitByType({ parts, branch }: Draft): Variant[] {
     types.add('null');
   }
   return [...types].flatMap((type): Variant[] => {
-    if (type === 'null') return [{ type, parts: [], branch }];
+    if (type === 'null') return [{ type, parts: [], route }];
     const sets = lists.map((list) => new Set(list.flatMap((value) => asType(value, type, types))));
     const values = sets[0] && new Set([...sets[0]].filter((value) => sets.every((set) => set.has(value))));
     if (values?.size === 0 && types.size > 1) return [];
-    return [{ type, parts, branch, values: type === 'boolean' && values?.size === 2 ? undefined : values }];
+    return [{ type, parts, route, values: type === 'boolean' && values?.size === 2 ? undefined : values }];
   });
 }
 

@@ -1,5 +1,7 @@
 import { minimatch } from 'minimatch';
+import { looksLikeContract } from '../../formats/openapi/contract.ts';
 import type { ApiSettings } from '../../policy/verifiers/api.ts';
+import type { Blobs, Tree } from './trees.ts';
 
 const DATA_FILE = /\.(json|ya?ml)$/i;
 const API_WORD = /openapi|swagger|(^|[^a-z])(apis?|oas\d?|specs?|contracts?)([^a-z]|$)/i;
@@ -9,7 +11,7 @@ const NEVER_A_CONTRACT = /(^|\/)(package(-lock)?\.json|pnpm-lock\.yaml|composer\
 const SCHEMA_WORD = /(^|[\s{,"'])(\$ref|properties|responses|schema|enum|type|allOf|oneOf|anyOf|in)["']?\s*:/;
 
 /** Whether the settings allow this file to be a root. Its content decides whether it is one. */
-export function mayBeContract(path: string, { contracts, ignore }: ApiSettings): boolean {
+function mayBeContract(path: string, { contracts, ignore }: ApiSettings): boolean {
   const matches = (glob: string): boolean => minimatch(path, glob, { dot: true });
   if (ignore.some(matches)) return false;
   return contracts
@@ -17,11 +19,41 @@ export function mayBeContract(path: string, { contracts, ignore }: ApiSettings):
     : DATA_FILE.test(path) && !NOT_OURS.test(path) && !NEVER_A_CONTRACT.test(path);
 }
 
-export function isNamedLikeContract(path: string): boolean {
-  return API_WORD.test(path);
+export interface Search {
+  trees: Tree[];
+  changed: ReadonlySet<string>;
+  blobs: Blobs;
+  settings: ApiSettings;
+  searchAll: boolean;
 }
 
-/** Whether a file could be a part of a contract whose root has a name that gives nothing away. */
-export function looksLikePart(text: string): boolean {
-  return SCHEMA_WORD.test(text);
+export interface Found {
+  roots: string[];
+  /** A file changed that is no root, but reads like a piece of a contract. */
+  partChanged: boolean;
+}
+
+/** Reads the files that changed or are named like a contract, and the rest only if a part of one may have changed. */
+export async function findRoots({ trees, changed, blobs, settings, searchAll }: Search): Promise<Found> {
+  const paths = [...new Set(trees.flatMap(({ files }) => [...files.keys()]))];
+  const allowed = paths.filter((path) => mayBeContract(path, settings));
+  const isNamed = (path: string): boolean => settings.contracts !== undefined || API_WORD.test(path);
+  const says = (path: string, test: (text: string) => boolean): boolean =>
+    trees.some((tree) => test(blobs.text(tree, path) ?? ''));
+
+  let candidates = allowed.filter((path) => changed.has(path) || isNamed(path));
+  const edited = [...changed].filter((path) => DATA_FILE.test(path) && !NEVER_A_CONTRACT.test(path));
+  await blobs.load(trees, [...candidates, ...edited]);
+  const partChanged = edited.some(
+    (path) => !says(path, looksLikeContract) && says(path, (text) => SCHEMA_WORD.test(text)),
+  );
+  if (partChanged || (searchAll && !candidates.some((path) => says(path, looksLikeContract)))) {
+    candidates = allowed;
+    await blobs.load(trees, candidates);
+  }
+  // A contract that is too large to read must not pass for no contract.
+  for (const path of candidates.filter((each) => changed.has(each) && isNamed(each))) {
+    for (const tree of trees) blobs.require(tree, path);
+  }
+  return { roots: candidates.filter((path) => trees.some((tree) => blobs.isRoot(tree, path))), partChanged };
 }

@@ -20,8 +20,10 @@ const MOST_SHOWN: Record<ChangeClass, number> = { breaking: 50, unsure: 20, addi
 export function judgeContracts(
   pairs: readonly ContractPair[],
   commits: { base?: string; head?: string } = {},
+  unread: readonly ApiEvidence[] = [],
 ): VerifierResult {
-  const evidence = toEvidence(distinct(compareContracts(pairs)), pairs);
+  const evidence = [...unread, ...toEvidence(distinct(compareContracts(pairs)), pairs)];
+  evidence.sort((a, b) => CHANGE_CLASSES.indexOf(a.class) - CHANGE_CLASSES.indexOf(b.class));
   const groups = CHANGE_CLASSES.map((kind) => ({
     kind,
     entries: evidence.filter((entry) => entry.class === kind),
@@ -73,14 +75,12 @@ function toEvidence(findings: Finding[], pairs: readonly ContractPair[]): ApiEvi
     for (const [index, place] of list.entries()) lines.set(place, found[index]);
   }
   const heads = new Set(pairs.map(({ head }) => head));
-  return findings
-    .sort((a, b) => CHANGE_CLASSES.indexOf(a.class) - CHANGE_CLASSES.indexOf(b.class))
-    .map(({ class: kind, where, reason, at }) => ({
-      class: kind,
-      where: clip(where, 400),
-      reason: clip(reason, 600),
-      file: at.source.path,
-      line: lines.get(at) ?? 1,
-      side: heads.has(at.contract) ? 'head' : 'base',
-    }));
+  return findings.map(({ class: kind, where, reason, at }) => ({
+    class: kind,
+    where: clip(where, 400),
+    reason: clip(reason, 600),
+    file: at.source.path,
+    line: lines.get(at) ?? 1,
+    side: heads.has(at.contract) ? 'head' : 'base',
+  }));
 }

@@ -1,10 +1,12 @@
+import type { Place } from '../../../formats/openapi/place.ts';
 import type { Variant } from '../../../formats/openapi/variants.ts';
 import { compareAnnotations } from '../annotations.ts';
-import { type Change, change, narrowed, widened } from '../change.ts';
+import { type Change, change } from '../change.ts';
 import { compareApplicators, compareItems } from './applicators.ts';
 import { compareLimits } from './limits.ts';
 import { compareObjects, readProperties } from './objects.ts';
 import { joinSteps, type Scope, type Step } from './step.ts';
+import { describeUnmatched, nameOf, retypedText, typePlace } from './unmatched.ts';
 import { compareValues } from './values.ts';
 
 /** The changes that a step leads to, near enough to choose between two pairings. */
@@ -45,20 +47,21 @@ export function compareAlternatives(base: Variant[], head: Variant[], scope: Sco
       return { sent: from, read: to, step, breaking, cost: breaking.length * 1000 + changes.length };
     });
 
-  const evident: ((from: Variant, to: Variant) => boolean)[] = [
-    (from, to) => from.type === to.type && sent.concat(read).filter(({ type }) => type === to.type).length === 2,
-    (from, to) => from.type === to.type && nameOf(from) !== undefined && nameOf(from) === nameOf(to),
-    (from, to) =>
-      from.type === to.type && (isRequest ? scope.same(from.parts, to.parts) : scope.same(to.parts, from.parts)),
-  ];
-  for (const isCounterpart of sent.length > 50 ? evident.slice(1) : evident) {
-    for (const from of unsent) {
-      const to = [...unread].find((each) => isCounterpart(from, each));
-      if (to) take(from, to);
-    }
+  const isAlone = (variant: Variant, side: Variant[]): boolean =>
+    side.every((each) => each === variant || each.type !== variant.type);
+  for (const from of unsent) {
+    const alike = [...unread].filter(({ type }) => type === from.type);
+    const to = alike.find(
+      (each) =>
+        (isAlone(from, sent) && isAlone(each, read)) ||
+        (isRequest ? sameRoute(from, each, scope) : sameRoute(each, from, scope)),
+    );
+    if (to) take(from, to);
   }
+  const open = [...unsent].flatMap((from) => trials(from, unread)).sort((a, b) => a.cost - b.cost);
+  if (isRequest) steps.push({ changes: findDoubleMatches(open), descents: [] });
   const wasSplit = (trial: Trial): boolean => isSplitByTag(trial, sent, read);
-  for (const trial of [...unsent].flatMap((from) => trials(from, unread)).sort((a, b) => a.cost - b.cost)) {
+  for (const trial of open) {
     if (!unsent.has(trial.sent) || !unread.has(trial.read)) continue;
     const reason = 'an object and a union of its cases are compared, and they may be the same';
     take(
@@ -68,9 +71,7 @@ export function compareAlternatives(base: Variant[], head: Variant[], scope: Sco
     );
   }
   for (const from of unsent) {
-    const fit = trials(from, read).find(
-      (trial) => trial.breaking.length === 0 && (trial.cost === 0 || !areRivals(trial)),
-    );
+    const fit = trials(from, read).find((trial) => trial.breaking.length === 0 && !areRivals(trial));
     if (fit) take(from, fit.read, fit.step);
   }
   const [lost, gained] = isRequest ? [unsent, unread] : [unread, unsent];
@@ -85,10 +86,9 @@ function compareVariants(base: Variant, head: Variant, scope: Scope): Step {
     const items = head.parts.map((part) => part.get('items'));
     return { changes: retyped, descents: [{ label: '[]', base: base.parts, head: items }] };
   }
-  const own = ({ parts, branch }: Variant): Variant['parts'] => (branch ? parts.slice(-1) : []);
   return joinSteps([
     { changes: [...retyped, ...compareValues(base, head, scope), ...compareLimits(base, head, scope)] },
-    { changes: base.branch && head.branch ? compareAnnotations(own(base), own(head)) : [] },
+    { changes: base.route[0] && head.route[0] ? compareAnnotations(base.parts.slice(-1), head.parts.slice(-1)) : [] },
     base.type === 'object' && head.type === 'object' ? compareObjects(base, head, scope) : {},
     isList(base) && isList(head) ? compareItems(base, head) : {},
     compareApplicators(base, head, scope),
@@ -101,9 +101,31 @@ function covers({ type: read }: Variant, { type: sent }: Variant, { textual, dir
   return textual && SCALARS.includes(sent) && (read === 'string' || (read === 'array' && direction === 'request'));
 }
 
-/** Two objects of a `oneOf` are meant as different things, even where one happens to fit the other's schema. */
+function sameRoute(base: Variant, head: Variant, { same }: Scope): boolean {
+  const sameBranch = (branch: Place, index: number): boolean => {
+    const [ref, other] = [branch.text('$ref'), head.route.slice(index, index + 1)];
+    return ref === undefined ? same([branch], other) : ref === other[0]?.text('$ref');
+  };
+  return base.route.length === head.route.length && base.route.every(sameBranch);
+}
+
+function isInOneOf({ type, route }: Variant): boolean {
+  return type === 'object' && route.at(-1)?.parent?.key === 'oneOf';
+}
+
+/** Objects that a union names, or keeps apart with `oneOf`, are different things even where one fits the other's schema. */
 function areRivals({ sent, read }: Trial): boolean {
-  return [sent, read].every(({ type, branch }) => type === 'object' && branch?.parent?.key === 'oneOf');
+  return read.type === 'object' && read.route.length > 0 && (isInOneOf(sent) || nameOf(sent) !== undefined);
+}
+
+/** `oneOf` refuses what fits two branches, so splitting an object into looser cases can shut out every old request. */
+function findDoubleMatches(trials: Trial[]): Change[] {
+  const fits = trials.filter(
+    ({ sent, read, breaking }) => sent.route.length === 0 && isInOneOf(read) && breaking.length === 0,
+  );
+  const union = fits[1]?.read.route.at(-1)?.parent;
+  if (!union || union.parent?.read('discriminator')) return [];
+  return [change('breaking', 'what was valid now fits two branches of oneOf, which allows only one', union)];
 }
 
 /** One object with `kind: a or b` and a union of an object per kind allow the same, though no one branch shows it. */
@@ -126,58 +148,4 @@ function mostAlike(from: Variant, candidates: Variant[]): Variant[] {
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_TRIED)
     .map(({ to }) => to);
-}
-
-function nameOf({ branch }: Variant): string | undefined {
-  return branch?.text('$ref');
-}
-
-function typePlace({ parts, branch }: Variant, { at }: Scope): Change['at'] {
-  return parts.find((part) => part.read('type'))?.get('type') ?? branch ?? at;
-}
-
-function retypedText(base: Variant[], head: Variant[]): string {
-  const [before, after] = [base, head].map(
-    (list) => [...new Set(list.map(({ type }) => type))].join(' or ') || 'nothing',
-  );
-  return `type changed from ${before} to ${after}`;
-}
-
-function describeUnmatched(
-  lost: Variant[],
-  gained: Variant[],
-  base: Variant[],
-  head: Variant[],
-  scope: Scope,
-): Change[] {
-  const { direction, at } = scope;
-  const isOtherType =
-    (others: Variant[]) =>
-    (variant: Variant): boolean =>
-      variant.type !== 'null' && others.every(({ type }) => type !== variant.type);
-  const [lostTypes, gainedTypes] = [lost.filter(isOtherType(head)), gained.filter(isOtherType(base))];
-  const branchName = (variant: Variant): string =>
-    nameOf(variant)?.split('/').at(-1) ?? variant.branch?.text('title') ?? `of type ${variant.type}`;
-  const changes = [
-    ...lost
-      .filter((each) => !lostTypes.includes(each))
-      .map((each) =>
-        each.type === 'null'
-          ? narrowed(direction, 'no longer nullable', at)
-          : narrowed(direction, `alternative ${branchName(each)} removed`, each.branch ?? at),
-      ),
-    ...gained
-      .filter((each) => !gainedTypes.includes(each))
-      .map((each) =>
-        widened(
-          direction,
-          each.type === 'null' ? 'became nullable' : `alternative ${branchName(each)} added`,
-          each.branch ?? at,
-        ),
-      ),
-  ];
-  if (lostTypes.length + gainedTypes.length === 0) return changes;
-  const breaks = (direction === 'request' ? lostTypes : gainedTypes).length > 0;
-  const place = gainedTypes[0] ? typePlace(gainedTypes[0], scope) : at;
-  return [change(breaks ? 'breaking' : 'additive', retypedText(base, head), place), ...changes];
 }
