@@ -248,3 +248,19 @@ describe('whole files', () => {
     ).toHaveLength(1);
   });
 });
+
+describe('hostile text', () => {
+  it.each(['(', '`${', '=/[', 'it("a",()=>{', '@Test void a(', '#[test] fn a(){', 'try{', '<<~AA '])(
+    'reads %j repeated, in every language',
+    (piece) => {
+      for (const path of [JS, PY, GO, JAVA, RB, RS]) {
+        const text = piece.repeat(10_000 / piece.length);
+        expect(found({ [path]: [text, `${text}\n`] })).toEqual([]);
+      }
+    },
+  );
+
+  it('refuses a file with too many assertions', () => {
+    expect(found({ [JS]: [undefined, 'assert(a);'.repeat(20_001)] })).toEqual([expect.stringMatching(/too large/)]);
+  });
+});

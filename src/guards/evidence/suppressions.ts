@@ -51,7 +51,7 @@ function suppressionsIn(file: string, lines: DiffLine[], text: string | undefine
 
   // One inside a string is only being talked about.
   const source = new Source(text, language);
-  const tests = language === 'rust' ? readTestFile(file, file, source, false).testCode : [];
+  const tests = language === 'rust' ? (readTestFile(file, file, source, false)?.testCode ?? []) : [];
   const real = [
     ...[...text.matchAll(IN_COMMENT)].filter(({ index }) => within(source.comments, index)),
     ...source.code.matchAll(IN_CODE),

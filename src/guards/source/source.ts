@@ -2,8 +2,8 @@ import type { Language } from './language.ts';
 import { mask } from './mask.ts';
 import { lastStartingBy, type Span } from './spans.ts';
 
-/** Longer source is not read. Written by a person, a file is a hundredth of this. */
-export const MAX_SOURCE_LENGTH = 4 * 1024 * 1024;
+/** Longer source is not read.  */
+export const MAX_SOURCE_LENGTH = 2 * 1024 * 1024;
 
 /** A line that holds code, from its first character that is not blank. */
 export interface Line extends Span {

@@ -43,10 +43,14 @@ export interface Scope extends Omit<Block, 'kind'> {
 const OPENS_FUNCTION =
   /=>|->|\b(?:function|func|def|lambda|fn|void)\b|\|[\w, ]*\| *\{?$|\bdo$|^(?!if|for|while|switch|catch)\w+\(.*\) \{$/;
 
-export function readTestFile(id: string, path: string, source: Source, wholeFile: boolean): TestFile {
+const MAX_CHECKS = 20_000;
+
+/** Undefined when the file holds more tests and assertions than we are willing to compare. */
+export function readTestFile(id: string, path: string, source: Source, wholeFile: boolean): TestFile | undefined {
   const dialect = DIALECTS[source.language];
   const blocks = dialect.blocks(source).sort((a, b) => a.start - b.start || b.end - a.end);
-  const everything = { start: 0, end: source.code.length };
+  if (blocks.length + (source.code.match(dialect.assertion)?.length ?? 0) > MAX_CHECKS) return undefined;
+const everything = { start: 0, end: source.code.length };
   const file: TestFile = { id, path, source, scopes: [], testCode: wholeFile ? [everything] : merged(blocks) };
   const scopeAt = nest(file, [{ ...everything, kind: 'file', name: '', body: 0, markers: [] }, ...blocks]);
   const holderAt = (at: number): Scope | undefined => {
