@@ -59,9 +59,9 @@ const inTestFolder = anyOf(
   (path) => /(?:^|\/)specs?\//.test(path) && /\.(?:rb|[cm]?[jt]sx?)$/.test(path),
 );
 export const hasTestName = anyOf(
-  matching('[.](?:test|spec|test-d|cy|e2e|e2e-spec)\\.[cm]?[jt]sx?$'),
+  matching('[.](?:test|spec|test-d|tst|cy|e2e|e2e-spec)\\.[cm]?[jt]sx?$'),
   matching('_(?:test\\.(?:go|py|rb|rs|exs|dart|cc|cpp|[jt]s)|spec\\.(?:rb|[jt]s))$'),
-  named('test_[^/]*.(?:py|rb) tests?.(?:py|rs|[cm]?[jt]s) conftest.py'),
+  named('test_[^/]*.(?:py|rb) test/spec_[^/]*.rb tests?.(?:py|rs|[cm]?[jt]s) conftest.py'),
   endingIn('snap feature bats'),
   (path) => /(?:Tests?|[a-z]IT)\.(?:java|kt|scala|groovy|cs|php|swift)$/.test(path) && !path.includes('src/main/'),
 );

@@ -108,6 +108,8 @@ describe('fires without being certain, even beside a product change', () => {
       'no longer fail',
     ],
     [RB, 'eq(3)', 'be_truthy', 'loosened'],
+    [RB, "assert_equal 'a', cart.item", 'cart.item.wont_be_nil', 'loosened'],
+    [JS, TOTAL, 'expect(cart.total).resolves.toBe(3);', 'no longer fail'],
     [RB, "assert_equal 'a', ", 'refute_nil ', 'loosened'],
     [RB, 'cart = make', 'skip if windows?\n    cart = make', 'under a condition'],
     [RB, 'cart = make', "pending 'later'\n    cart = make", 'expected to fail'],
@@ -170,6 +172,8 @@ describe('stays quiet', () => {
     [JS, "it('adds'", "it.skipIf(onWindows)('new', () => { expect(a).toBe(1); });\n  it('adds'"],
     [JS, "it('adds'", "it.todo('later');\n  it('adds'"],
     [JS, '3000', '2500'],
+    [JS, TOTAL, `if (a) {\n      ${TOTAL}\n    } else {\n      ${TOTAL}\n    }`],
+    [JS, TOTAL, 'await expect(cart.total).resolves.toBe(3);'],
     [PY, 'cart = make()', '"""\n@pytest.mark.skip\n"""\n        cart = make()'],
     [PY, 'assert cart.total == 3', 'assert (\n            cart.total == 3\n        ), "the total"'],
     [PY, "self.assertEqual(cart.items, ['a'])", 'assert cart.items == ["a"]'],
@@ -218,6 +222,20 @@ describe('a skip that only takes the place of another is never certain', () => {
     ["it('a', () => { f(); });", "if (ok) {\n  it('a', () => { f(); });\n} else {\n  it.skip('a', () => {});\n}"],
   ])('%j to %j', (before, after) => {
     expect(found({ [JS]: [before, after] }).filter((reason) => reason.startsWith('certain'))).toEqual([]);
+  });
+});
+
+describe('a test that was already skipped under a condition', () => {
+  const text =
+    "@pytest.mark.skipif(WINDOWS, reason='paths')\n@pytest.mark.parametrize('n', [1, 2])\ndef test_a(n):\n    assert n\n";
+
+  it.each([
+    ['WINDOWS', 'WINDOWS or CI', ['"test_a" is now skipped under another condition']],
+    ['2]', 'pytest.param(2, marks=pytest.mark.skip)]', ['"test_a" is now skipped under another condition']],
+    ['WINDOWS', 'True', ['"test_a" is now skipped']],
+    ["WINDOWS, reason='paths'", '\n    WINDOWS,\n    reason="other separators",\n', []],
+  ])('%j to %j', (from, to, reasons) => {
+    expect(found({ [PY]: replacing(text, from, to), ...PRODUCT })).toEqual(reasons);
   });
 });
 

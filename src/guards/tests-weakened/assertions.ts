@@ -34,6 +34,9 @@ export function readAssertions(source: Source, dialect: Dialect): Assertion[] {
     previousEnd = span.end;
     const tokens = source.tokens({ ...span, end: messageStart(source, span, match) });
     const code = source.peek(span, 2000);
+    const notAwaited =
+      /\)\s*\.(?:resolves|rejects)\b/.test(code) &&
+      /[;{})]\s*$/.test(source.code.slice(Math.max(0, match.index - 80), match.index));
     const failsOutright = /^[\w.]*\b(?:fail|flunk)\b/.test(code);
     return {
       at: span.start,
@@ -43,7 +46,7 @@ export function readAssertions(source: Source, dialect: Dialect): Assertion[] {
       code,
       subject: subjectOf(source, span, match),
       literals: tokens.filter(isLiteral),
-      muted: !failsOutright && within(muted, match.index),
+      muted: notAwaited || (!failsOutright && within(muted, match.index)),
     };
   });
 }

@@ -17,12 +17,14 @@ interface Placed extends Assertion {
 export function lostChecks(tests: TestPairs, after: TestFile[], watchValues: boolean): Weakening[] {
   const assertions = pairAssertions(tests);
   const unused = unusedCode(after);
+  // One that is now written in each branch of an `if` still always runs.
+  const repeated = new Set(assertions.gained.map(({ test, key }) => `${test}\0${key}`));
   const edits = assertions.pairs.flatMap(([was, now]) => {
     const { file } = now.scope;
     if (was.scope.kind === 'test' && now.scope.kind === 'file' && unused(now)) {
       return [weakeningAt(`${titleOf(was.scope)} no longer runs its assertions`, file, now.start)];
     }
-    const harm = harmDone(was, now, watchValues);
+    const harm = harmDone(was, now, watchValues, repeated.has(`${now.test}\0${now.key}`));
     return harm ? [weakeningAt(`an assertion in ${titleOf(now.scope)} ${harm}`, file, now.start)] : [];
   });
 
@@ -69,11 +71,11 @@ function pairAssertions({ pairs, lost, gained }: TestPairs): Matching<Placed> {
   );
 }
 
-function harmDone(was: Placed, now: Placed, watchValues: boolean): string | undefined {
+function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: boolean): string | undefined {
   if (now.muted && !was.muted) return 'can no longer fail the test';
   if (was.key === now.key) {
     const conditional = ({ scope, at }: Placed): boolean => isUnderCondition(scope.file.source, at, scope.body);
-    return was.test === now.test && conditional(now) && !conditional(was)
+    return was.test === now.test && !isRepeated && conditional(now) && !conditional(was)
       ? 'now runs only under a condition'
       : undefined;
   }

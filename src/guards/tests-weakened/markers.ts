@@ -31,12 +31,18 @@ export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
         same.has(now) && surelyRan(was) && isWellRead(now) && isAlwaysDeclared(now),
       );
     } else if (skip && !had.skip) report(now, skip, `${title} is now skipped under a condition`);
+    else if (skip && had.skip?.conditional) {
+      const known = new Set(skipsOf(was).map((marker) => conditionOf(was, marker)));
+      const other = skipsOf(now).find((marker) => !known.has(conditionOf(now, marker)));
+      if (other) report(now, other, `${title} is now skipped under another condition`);
+    }
     if (xfail && !had.xfail) report(now, xfail, `${title} is now expected to fail`);
     if (retry && (!had.retry || (retry.amount ?? 0) > (had.retry.amount ?? 0))) {
       report(now, retry, `${title} is now retried${had.retry ? ' more often' : ''}`);
     }
     if (timeout && limitOf(now) > limitOf(was)) report(now, timeout, `the timeout of ${title} was raised`);
-    if (exit && !had.exit && !had.skip) report(now, exit, `${title} can now return before its assertions`);
+    if (exit && (!had.exit || (had.exit.conditional && !exit.conditional)))
+      report(now, exit, `${title} can now return before its assertions`);
   }
 
   const inherited = new Set(pairs.map(([, now]) => now.inForce.skip));
@@ -69,6 +75,21 @@ export function addedFocus(before: TestFile[], after: TestFile[]): Weakening[] {
     // Inside a test it is more likely the thing being tested.
     ...(isWellRead(scope) && scope.parent?.kind !== 'test' && { certain: true }),
   }));
+}
+
+function skipsOf({ markers, inForce }: Scope): Marker[] {
+  return [...markers.filter(({ kind }) => kind === 'skip'), ...(inForce.skip ? [inForce.skip] : [])];
+}
+
+/** The marker's code and the `if` around it, less layout and the wording of its reason. */
+function conditionOf({ file: { source } }: Scope, { at }: Marker): string {
+  const line = source.lineAt(at);
+  const header = line.parent ? source.peek(line.parent) : '';
+  const isDecorator = /[@#]/.test(source.code.charAt(at));
+  const call = source.matchAt(/[@#][\w.]*/y, at)?.[0].length ?? 0;
+  const marker = source.peek({ start: at, end: isDecorator ? source.past(at + call) : line.end });
+  const condition = /^if\b/.test(header) ? header : '';
+  return `${condition}${marker.replace(/=>.*/, '')}`.replace(/"_*"?|[\s,()]/g, '');
 }
 
 function isWellRead(scope: Scope): boolean {

@@ -7,7 +7,7 @@ const CANNOT_FAIL =
   /^(?:(?:assert|expect|[\w.]*(?:ok|true|truthy))!?[ (]+(?:t, )?(?:true|1)(?:\)|,|\s*$)|if false\b)|\|\|\s*true\b|\bor\s+True\b|^[\w.]+!?\((?:t, )?([\w.]+)(?:, |\)\.\w+\()\1\)|^assert (\w+) == \2\s*$/i;
 const NO_MATCHER = /^(?:expect|assertThat)\((?:[^()]|\([^()]*\))*\)$/;
 const PRESENCE =
-  /toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|not_?(?:Null|Nil|None|Empty)|is not None|!==? ?(?:null|undefined|None)\b|refute_nil|(?:not_to|to_not) be_nil|be_truthy|be_present|\.exist\b|\.is_(?:ok|some|err)\(\)|toHaveBeenCalled\(\)|toBeCalled\(\)|assert_called(?:_once)?\(\)|toThrow(?:Error)?\(\)|raise_error\s*$|(?:raises|throws)\((?:Base)?(?:Exception|Throwable)(?:\)|\.class)|(?:assert|require)\.Error\(|expect\.anything\(\)\)$|(?:>=? ?|GreaterThan(?:OrEqual)?\()0\)?\s*$/i;
+  /toBeDefined|toBeTruthy|not\.toBe(?:Null|Undefined)|not_?(?:Null|Nil|None|Empty)|is not None|!==? ?(?:null|undefined|None)\b|refute_(?:nil|empty)|wont_be_(?:nil|empty)|(?:not_to|to_not) be_nil|be_truthy|be_present|\.exist\b|\.is_(?:ok|some|err)\(\)|toHaveBeenCalled\(\)|toBeCalled\(\)|assert_called(?:_once)?\(\)|toThrow(?:Error)?\(\)|raise_error\s*$|(?:raises|throws)\((?:Base)?(?:Exception|Throwable)(?:\)|\.class)|(?:assert|require)\.Error\(|expect\.anything\(\)\)$|(?:>=? ?|GreaterThan(?:OrEqual)?\()0\)?\s*$/i;
 const PART =
   /contain|include|match(?!(?:Inline|File)?Snapshot|es!|_array)|regex|greater|less|close_?to|almost|approx|be_within|in_?delta|instance_?of|\.any\(|\bANY\b|typeof|be_an?\b|kind_of|(?:start|end)s?_?with|Has(?:Prefix|Suffix)|not_?(?:equal|same)|assert_ne|\.not\.to(?:Be|Equal)\(|assert(?:Not)?In\b|\.like\(| in | [<>]=? /i;
 const EXACT =

@@ -50,7 +50,7 @@ export function readTestFile(id: string, path: string, source: Source, wholeFile
   const dialect = DIALECTS[source.language];
   const blocks = dialect.blocks(source).sort((a, b) => a.start - b.start || b.end - a.end);
   if (blocks.length + (source.code.match(dialect.assertion)?.length ?? 0) > MAX_CHECKS) return undefined;
-const everything = { start: 0, end: source.code.length };
+  const everything = { start: 0, end: source.code.length };
   const file: TestFile = { id, path, source, scopes: [], testCode: wholeFile ? [everything] : merged(blocks) };
   const scopeAt = nest(file, [{ ...everything, kind: 'file', name: '', body: 0, markers: [] }, ...blocks]);
   const holderAt = (at: number): Scope | undefined => {

@@ -48,8 +48,9 @@ function blocks(source: Source): Block[] {
       body: source.lineAt(source.past(line.start + match[0].length) - 1).end,
       markers: decorators.flatMap((decorator) => {
         const text = source.peek(decorator, 5000);
-        // A mark inside a table belongs to one row, which is most often a new one.
-        return /^@[\w.]*parametrize/.test(text) ? [] : markersIn(text, decorator.start, MARKS);
+        const markers = markersIn(text, decorator.start, MARKS);
+        // The words of a table are data, but for the marks on its rows.
+        return /^@[\w.]*parametrize/.test(text) ? markers.filter(({ kind }) => text.includes(`mark.${kind}`)) : markers;
       }),
     });
   }

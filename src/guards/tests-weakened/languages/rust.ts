@@ -2,7 +2,7 @@ import type { Source } from '../../source/source.ts';
 import { attributeReader, type Block, bodyBrace, type Dialect, type MarkerRule, markersIn } from './dialect.ts';
 import { bracketsAfter } from './muted.ts';
 
-const DECLARATION = /\b(?:pub(?:\(\w+\))? +)?(?:async +)?(?:fn +(\w+)|mod +(\w+))/g;
+const DECLARATION = /\b(?:pub(?:\(\w+\))? +)?(?:async +)?(?:fn +(\$?\w+)|mod +(\w+))/g;
 const TEST_ATTRIBUTE = /^#\[(?:\w+::){0,3}(?:\w*test|test_case|quickcheck)\b/;
 const ATTRIBUTES: MarkerRule[] = [
   [/^#\[(?:ignore\b|cfg\((?:any\(\)|false)\))/, 'skip'],
