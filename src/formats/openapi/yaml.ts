@@ -17,7 +17,13 @@ export function parseYaml(path: string, text: string): Parsed {
   const refuse: Refuse = (code, offset, why) => {
     throw new PermitError(code, `${path}:${lineAt(offset)}: ${why}`);
   };
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  // YAML counts a lone carriage return as a line break, and the library does not.
+  const document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), {
+    lineCounter,
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+  });
   const invalid = (offset: number, why: string): never =>
     refuse('UNREADABLE', offset, `not valid YAML (${why.replace(/; please use .*/, '')}). Fix the syntax.`);
   for (const { pos, message } of document.errors) invalid(pos[0], message);

@@ -44,6 +44,7 @@ it.each<[string, string, string]>([
 
 it.each<[string, Files[string]]>([
   ['a BOM and CRLF', `\uFEFF${GOOD.replaceAll('\n', '\r\n')}`],
+  ['carriage returns', GOOD.replaceAll('\n', '\r')],
   ['UTF-16', Buffer.from(`\uFEFF${GOOD}`, 'utf16le')],
   ['merge keys', 'openapi: 3.0.3\ncomponents: {x-item: &item {get: {}}}\npaths:\n  /a:\n    <<: *item\n'],
   ['JSON', JSON.stringify({ openapi: '3.0.3', paths: { '/a': { get: {} } } })],
