@@ -9,7 +9,11 @@ const NOTE_FIELDS = ['description', 'placeholders', 'context', 'developer_commen
 export function readJson(text: string): Entries {
   const all = jsonLeaves(text);
   const leaves = all.filter(({ path }) => !path[0]?.startsWith('@') && path[0] !== '$schema');
-  return { messages: unwrap(leaves).map(({ path, value, line }) => plainMessage(path.join('.'), value ?? '', line)) };
+  return {
+    messages: unwrap(leaves).map(({ path, value, line }) =>
+      plainMessage(path.length === 1 ? (path[0] ?? '') : path.join('.'), value ?? '', line),
+    ),
+  };
 }
 
 function unwrap(leaves: JsonLeaf[]): JsonLeaf[] {

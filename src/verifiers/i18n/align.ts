@@ -20,10 +20,11 @@ export function align(source: Catalog, target: Catalog): Alignment {
   const sources = index(source.messages).byId;
   const repeated = targets.repeated;
   const plurals = source.format === 'json' || source.format === 'yaml' ? pluralKeys(sources) : undefined;
-  const wanted = plurals ? fold(sources, (base, mark) => plurals.get(base) === mark) : sources;
+  const wanted = plurals?.size ? fold(sources, (base, mark) => plurals.get(base) === mark) : sources;
   // A language may need plural forms where the source makes do with one text.
   const belongs = (base: string, _mark: string, key: string): boolean => wanted.has(base) && !wanted.has(key);
-  const left = plurals ? fold(targets.byId, belongs) : targets.byId;
+  const hasForms = plurals && target.messages.some(({ key }) => SUFFIX.test(key));
+  const left = hasForms ? fold(targets.byId, belongs) : targets.byId;
 
   const pairs: Alignment['pairs'] = [...wanted.values()].map((unit) => ({ source: unit }));
   const claim = (pair: Alignment['pairs'][number], unit?: Unit): void => {
@@ -47,17 +48,13 @@ export function idOf(message: Message): string {
   return message.id ?? message.key;
 }
 
-/** Several times faster than `Object.values`, which counts with a few calls for each message. */
-export function textsOf(forms: Forms): string[] {
-  return Object.keys(forms).map((form) => forms[form] ?? '');
-}
-
 export function joined(forms: Forms): string {
-  return textsOf(forms).join('\n');
+  const texts = Object.values(forms);
+  return texts.length === 1 ? (texts[0] ?? '') : texts.join('\n');
 }
 
 export function isBlank(forms: Forms): boolean {
-  return textsOf(forms).every((text) => text.trim() === '');
+  return Object.values(forms).every((text) => text.trim() === '');
 }
 
 /** The text in the source language: a template has no texts of its own, only originals. */
@@ -113,7 +110,6 @@ function fold(
   messages: Map<string, Unit>,
   isForm: (base: string, mark: string, key: string) => boolean,
 ): Map<string, Unit> {
-  if (![...messages.keys()].some((key) => SUFFIX.test(key))) return messages;
   const units = new Map<string, Unit>();
   for (const [key, message] of messages) {
     const split = splitForm(key);

@@ -90,9 +90,13 @@ function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], d
 const parses = new WeakMap<Dialect, Map<string, ReturnType<typeof parseIcu>>>();
 
 /** A source text is read once for each of its translations, and most texts are the same at base and head. */
-function parseOnce(text: string, dialect: Dialect): ReturnType<typeof parseIcu> {
+function parseOnce(whole: string, dialect: Dialect): ReturnType<typeof parseIcu> {
+  // The parser is slow, and the words around the arguments matter to it only if they can quote.
+  const [start, end] = [whole.indexOf('{'), whole.lastIndexOf('}')];
+  const isEnclosed = start >= 0 && start < end && end > whole.lastIndexOf('{') && !whole.includes("'");
+  const text = isEnclosed ? whole.slice(start, end + 1) : whole;
   const known = parses.get(dialect) ?? new Map<string, ReturnType<typeof parseIcu>>();
   const parsed = known.get(text) ?? parseIcu(text, dialect.icu && dialect.format !== 'arb');
-  parses.set(dialect, known.set(text, parsed));
+  if (!known.has(text)) parses.set(dialect, known.set(text, parsed));
   return parsed;
 }

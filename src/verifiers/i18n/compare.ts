@@ -1,7 +1,7 @@
-import type { Catalog, Forms, Message } from '../../formats/catalogs/catalog.ts';
+import { type Catalog, type Forms, type Message, PLAIN } from '../../formats/catalogs/catalog.ts';
 import { hasPluralRules, languageOf } from '../../formats/catalogs/locale.ts';
 import { clip } from '../../model/words.ts';
-import { type Alignment, align, isBlank, joined, sourceForms, textsOf, type Unit } from './align.ts';
+import { type Alignment, align, isBlank, joined, sourceForms, type Unit } from './align.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Check, Comparison, Side } from './checks/comparison.ts';
 import { checkLocale } from './checks/locale.ts';
@@ -68,6 +68,7 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
 
   const judge = (unit: Unit, target: Unit | undefined): Fault[] => {
     const forms = sourceForms(unit);
+    if (target && isUnremarkable(forms, unit, target, maxLengthRatio)) return [];
     if (unit.fixed || target?.fixed || (target && isBlank(forms))) return [];
     const severity = errorIf(!sameLanguage && !options.inherits && !isBlank(forms) && !isLocaleData(unit.key, catalog));
     if (!target) return [{ kind: 'missing', severity, reason: 'has no translation' }];
@@ -129,6 +130,18 @@ export function checkSource(source: Catalog): Judged[] {
   });
 }
 
+/** Words on one line, with no placeholder, tag or accent that could combine. */
+const SIMPLE_TEXT = /^[^\u02ff-\uffff{}%$<\n]+$/;
+
+/** Most messages give no check anything to look at. */
+function isUnremarkable(forms: Forms, source: Unit, target: Unit, maxLengthRatio: number): boolean {
+  const [wanted = '', given = ''] = [forms[PLAIN], target.forms[PLAIN]];
+  if (source.folded || target.folded || target.fuzzy || target.fault || source.maxLength || target.maxLength)
+    return false;
+  const fits = given.length <= wanted.length * maxLengthRatio && given.trim() !== '';
+  return fits && given !== wanted && SIMPLE_TEXT.test(wanted) && SIMPLE_TEXT.test(given);
+}
+
 /** Rails keeps separators and units beside its texts, and a locale may well leave one blank. */
 function isLocaleData(key: string, { format }: Catalog): boolean {
   return format === 'yaml' && /^(number\.|support\.array\.|time\.[ap]m$)/.test(key);
@@ -152,7 +165,7 @@ function originalOf(message: Message): Message {
 }
 
 function side(unit: Unit, forms: Forms, args: Arguments): Side {
-  return { unit, texts: textsOf(forms).filter((text) => text.trim() !== ''), args };
+  return { unit, texts: Object.values(forms).filter((text) => text.trim() !== ''), args };
 }
 
 function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, target?: Unit): Finding {
