@@ -6,6 +6,7 @@ import { addVerdictApi } from './commands/verdict-api.ts';
 import { addVerdictI18n } from './commands/verdict-i18n.ts';
 import { addVerdictMeasured } from './commands/verdict-measured.ts';
 import { addVerdictUpgrade } from './commands/verdict-upgrade.ts';
+import { addVerify } from './commands/verify.ts';
 
 /** Each command imports its work only when it runs, which keeps start-up near Node's own. */
 export function createProgram(): Command {
@@ -15,7 +16,7 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 
-  for (const add of [addInspect, addLedger]) add(program);
+  for (const add of [addVerify, addInspect, addLedger]) add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
   for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n]) add(verdict);

@@ -33,7 +33,7 @@ export function pipelineState(facts: Case): PipelineState {
       settledAt,
     };
   }
-  const wanting = pipeline ? UNFINISHED[pipeline.status] : withoutPipeline(facts);
+  const wanting = pipeline ? (UNFINISHED[pipeline.status] ?? baselineRunning(facts)) : withoutPipeline(facts);
   if (!wanting) return { deadline, settledAt };
   if (now < deadline) return { awaited: wanting, deadline, settledAt };
   const message = `${wanting.message}, ${policy.merge.waitLimit} after the push`;
@@ -58,4 +58,14 @@ function withoutPipeline({ onHead: { pipeline }, claims, policy, categories }: C
   // A pipeline that we could not read may have failed, so it matters even where none is needed.
   const matters = pipeline?.state !== 'missing' || [...claims, ...required].some(needsPipeline);
   return pipeline && matters ? { code: 'pipeline_missing', message: pipeline.detail, next } : undefined;
+}
+
+/** Without the base's tests, nothing would notice the ones that vanished. */
+function baselineRunning({ onHead, onBase }: Case): Obstacle | undefined {
+  if (!isPresent(onHead.reports.tests) || onBase.reports.tests.state !== 'pending') return undefined;
+  return {
+    code: 'baseline_running',
+    message: "the base's tests are still running",
+    next: "Wait for the base's pipeline.",
+  };
 }

@@ -31,7 +31,7 @@ export function absent(state: Absence, detail: string, source?: Source): Absent 
   return { state, detail, source };
 }
 
-export function isPresent<T>(evidence: Evidence<T>): evidence is Present<T> {
+export function isPresent<E extends Evidence<unknown>>(evidence: E): evidence is Exclude<E, Absent> {
   return evidence.state === 'present';
 }
 

@@ -1,0 +1,27 @@
+import { verify } from '../decide/verify.ts';
+import { gatherLocal, type LocalInputs } from '../gather/local.ts';
+import { loadPolicyAt, loadPolicyFile } from '../gather/policy.ts';
+import { type Range, type RangeOptions, withRange } from '../git/range.ts';
+import { findDefaultBranch } from '../git/revisions.ts';
+import { NO_RECORD } from '../model/standing.ts';
+import type { Verification } from '../model/verification.ts';
+import type { Policy } from '../policy/schema.ts';
+
+export interface VerifyLocalOptions extends RangeOptions, LocalInputs {
+  /** A policy file. Default: the default branch's policy, else the built-in one. */
+  policy?: string;
+}
+
+/** Verifies a change in a local repository, as for an agent with no record. Writes nothing. */
+export function verifyLocal(options: VerifyLocalOptions = {}): Promise<Verification> {
+  return withRange(options, async (range) => {
+    const policy = await localPolicy(range, options.policy);
+    return verify(await gatherLocal(range, options, policy), policy, NO_RECORD, Date.now()).verification;
+  });
+}
+
+/** Never the change's own: it could lower the bar that it is judged by. */
+export async function localPolicy({ repo, base }: Pick<Range, 'repo' | 'base'>, file?: string): Promise<Policy> {
+  if (file !== undefined) return loadPolicyFile(file);
+  return loadPolicyAt(repo, (await findDefaultBranch(repo))?.commit ?? base);
+}

@@ -1,0 +1,46 @@
+import { verify } from '../decide/verify.ts';
+import { fetchRecords } from '../gather/ledger.ts';
+import { gatherMergeRequest } from '../gather/merge-request.ts';
+import { loadPolicyFile } from '../gather/policy.ts';
+import { fetchPolicy, withProject } from '../gather/project.ts';
+import { recompute } from '../gather/recompute.ts';
+import { resolveAddress } from '../gitlab/connection.ts';
+import { eventLog } from '../gitlab/events.ts';
+import { showMergeRequest } from '../gitlab/merge-requests.ts';
+import { standingOf } from '../ledger/levels.ts';
+import { PermitError } from '../model/errors.ts';
+import type { Verification } from '../model/verification.ts';
+
+export interface VerifyRequestOptions {
+  /** A policy file to try out in place of the default branch's. */
+  policy?: string;
+  /** Where `GITLAB_HOST` and `GITLAB_TOKEN` are read. Default: this process's environment. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Verifies a GitLab merge request. Writes nothing. */
+export async function verifyMergeRequest(
+  url: string,
+  { env = process.env, ...options }: VerifyRequestOptions = {},
+): Promise<Verification> {
+  const { iid } = resolveAddress(url, env);
+  if (iid === undefined) {
+    throw new PermitError(
+      'USAGE',
+      'That is no merge request address. Pass one that ends in /-/merge_requests/NUMBER, or --repo DIR for a local repository.',
+    );
+  }
+  return withProject(url, env, async (project) => {
+    const request = await showMergeRequest(project, iid);
+    const policy =
+      options.policy === undefined ? (await fetchPolicy(project)).policy : await loadPolicyFile(options.policy);
+    const { records, problems } = await fetchRecords(project, policy);
+    const now = Date.now();
+    const { snapshot } = await gatherMergeRequest(
+      { project, policy, records, events: eventLog(project), now, recompute },
+      request,
+    );
+    const frozen = problems[0] && `the ledger needs repair: ${problems[0].message}`;
+    return verify(snapshot, policy, { ...standingOf(records), ...(frozen && { frozen }) }, now).verification;
+  });
+}

@@ -1,0 +1,33 @@
+import { readInput } from '../app/read-input.ts';
+import type { VerifyLocalOptions } from '../app/verify-local.ts';
+import { PermitError } from '../model/errors.ts';
+import { type Verification, verificationExitCode } from '../model/verification.ts';
+import { renderVerification } from '../render/terminal.ts';
+import { print, printJson, useColour } from './output.ts';
+
+export async function runVerify(
+  url: string | undefined,
+  { json, ...options }: VerifyLocalOptions & { json?: boolean },
+): Promise<void> {
+  const verification = url === undefined ? await local(options) : await remote(url, options);
+  if (json) printJson(verification);
+  else print(renderVerification(verification, useColour()));
+  process.exitCode = verificationExitCode(verification);
+}
+
+async function local(options: VerifyLocalOptions): Promise<Verification> {
+  const { verifyLocal } = await import('../app/verify-local.ts');
+  return verifyLocal({
+    ...options,
+    claims: options.claims === undefined ? undefined : await readInput(options.claims),
+  });
+}
+
+async function remote(url: string, { policy, ...localOnly }: VerifyLocalOptions): Promise<Verification> {
+  const [option] = Object.keys(localOnly);
+  if (option) {
+    const flag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    throw new PermitError('USAGE', `--${flag} is for a local repository. Leave it out, or leave out the address.`);
+  }
+  return (await import('../app/verify-request.ts')).verifyMergeRequest(url, { policy });
+}

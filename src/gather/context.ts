@@ -1,0 +1,16 @@
+import type { EventLog } from '../gitlab/events.ts';
+import type { LedgerRecord } from '../model/record.ts';
+import type { Policy } from '../policy/schema.ts';
+import type { Project } from './project.ts';
+import type { Recompute } from './recompute.ts';
+
+export interface GatherContext {
+  project: Project;
+  policy: Policy;
+  /** The ledger, for the approvals given at the gate. */
+  records: readonly LedgerRecord[];
+  events: EventLog;
+  now: number;
+  /** Left out where the verifiers are not at hand, as in the flow's bundle. */
+  recompute?: Recompute;
+}

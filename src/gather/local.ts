@@ -1,0 +1,91 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { needsOf } from '../claims/index.ts';
+import { distinctClaims, NO_SECTION, readClaims } from '../formats/claims-section.ts';
+import type { Range } from '../git/range.ts';
+import { git } from '../git/repository.ts';
+import { PermitError } from '../model/errors.ts';
+import { type MadeClaim, noReports, type Reports, type Snapshot } from '../model/snapshot.ts';
+import type { Policy } from '../policy/schema.ts';
+import { readText } from '../system/files.ts';
+import { gatherDiff } from './diff.ts';
+import { recompute } from './recompute.ts';
+
+export interface LocalInputs {
+  /** Text with a Claims section. Default: the branch's commit messages. */
+  claims?: string;
+  reports?: string;
+  baseReports?: string;
+}
+
+const MOST_REPORT_FILES = 10_000;
+const NOT_A_REPORT =
+  /\.(html?|css|js|map|png|jpe?g|gif|svg|webm|mp4|zip|gz|bin|exec|class|woff2?)$|(^|[\\/])\.[^\\/]*$|(^|[\\/])(node_modules|\.git)[\\/]/i;
+
+export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Policy): Promise<Snapshot> {
+  const { base, head, dirty } = range;
+  const [diff, { claims, problem }, onHead, onBase] = await Promise.all([
+    gatherDiff(range),
+    inputs.claims === undefined ? claimsInCommits(range) : readClaims(inputs.claims),
+    readReportsIn(inputs.reports, head, '--reports'),
+    readReportsIn(inputs.baseReports, base, '--base-reports'),
+  ]);
+  const verdicts = await recompute(new Set(needsOf(claims).flatMap(({ verifier }) => verifier ?? [])), range, policy);
+  const notices = [
+    ...(inputs.reports || inputs.baseReports
+      ? ['The reports are taken on your word: nothing ties them to these commits.']
+      : []),
+    ...(diff.changes.length === 0 ? ['Nothing differs from the base. To judge earlier commits, pass --base REV.'] : []),
+  ];
+  return {
+    base,
+    head,
+    dirty,
+    claims,
+    claimsProblem: problem,
+    ...diff,
+    onHead: { reports: onHead },
+    onBase: { reports: onBase },
+    verdicts,
+    notices,
+  };
+}
+
+/** Where two commits make the same claim, the newer one stands. */
+async function claimsInCommits({ repo, base, head }: Range): Promise<{ claims: MadeClaim[]; problem?: string }> {
+  const log = await git(repo, ['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`, '--']);
+  const written = log.split('\0').map(readClaims);
+  const claims: MadeClaim[] = [];
+  for (const [age, { claims: own }] of written.entries()) {
+    const restated = new Set(claims.map(({ claim }) => claim).filter((name) => name !== 'job_passes'));
+    claims.push(...own.filter(({ claim }) => !restated.has(claim)).map((claim) => ({ ...claim, earlier: age > 0 })));
+  }
+  if (claims.length > 0) return { claims: distinctClaims(claims) };
+  return {
+    claims,
+    problem:
+      written.find(({ problem }) => problem !== NO_SECTION)?.problem ?? `${NO_SECTION} in the branch's commit messages`,
+  };
+}
+
+async function readReportsIn(path: string | undefined, commit: string, flag: string): Promise<Reports> {
+  if (path === undefined) return noReports((name) => `no ${name} was given; pass ${flag} DIR`);
+  const found = await stat(path).catch(() => undefined);
+  if (!found) throw new PermitError('USAGE', `There is no directory ${path}. Check ${flag}.`);
+  const entries = found.isDirectory() ? await readdir(path, { recursive: true, withFileTypes: true }) : undefined;
+  const names = entries
+    ?.filter((entry) => !entry.isDirectory())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((name) => !NOT_A_REPORT.test(relative(path, name)))
+    .sort() ?? [path];
+  if (names.length > MOST_REPORT_FILES)
+    throw new PermitError('TOO_LARGE', `${path} holds over 10,000 files. Point ${flag} at the reports alone.`);
+
+  const files = [];
+  for (const name of names) files.push({ name, text: await readText(name) });
+  // An empty log is nothing, where an empty .xml is a report that was never written.
+  const candidates = files.filter(
+    ({ name, text }) => text.trim() !== '' || /\.(xml|json|sarif|info|lcov)$/i.test(name),
+  );
+  return (await import('../formats/reports/collect.ts')).collectReports(candidates, commit, { name: path });
+}

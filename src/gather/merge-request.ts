@@ -1,0 +1,141 @@
+import { identify } from '../decide/identity.ts';
+import { parseClaim } from '../formats/claim-item.ts';
+import { readClaims } from '../formats/claims-section.ts';
+import { changedPaths, patchId } from '../git/changes.ts';
+import { branchSpec, fetchedTip, fetchRefs } from '../git/remote.ts';
+import { findCommit, mergeBase } from '../git/revisions.ts';
+import { ifAllowed } from '../gitlab/client.ts';
+import { authorOf, type EventLog, findEvent } from '../gitlab/events.ts';
+import type { MergeRequest, Note } from '../gitlab/merge-requests.ts';
+import { touchedPaths } from '../model/change.ts';
+import { PermitError } from '../model/errors.ts';
+import type { Account } from '../model/record-bodies.ts';
+import type { Pushers } from '../model/request.ts';
+import type { MadeClaim, Snapshot } from '../model/snapshot.ts';
+import { gatherApprovals } from './approvals.ts';
+import type { GatherContext } from './context.ts';
+import { gatherDiff } from './diff.ts';
+import type { Project } from './project.ts';
+import { findPushers } from './pushers.ts';
+import { gatherCi } from './request-ci.ts';
+import { readTimeline, type Timeline } from './timeline.ts';
+
+export interface Gathered {
+  snapshot: Snapshot;
+  /** Newest first, to spare the caller a second listing. */
+  notes: Note[];
+}
+
+/**
+ * Everything is tied to `request.sha`, so a push during the work cannot mix two heads. To judge an earlier moment,
+ * pass the request as it was then, and that time as `until`.
+ */
+export async function gatherMergeRequest(
+  context: GatherContext,
+  request: MergeRequest,
+  until?: number,
+): Promise<Gathered> {
+  const { project, policy, events, now } = context;
+  const { head, sourceTip, targetTip } = await fetchCommits(project, request);
+  const [timeline, forkPoint] = await Promise.all([
+    readTimeline(project, request, head, until),
+    mergeBase(project.repo, targetTip, head),
+  ]);
+  // Once merged, the head is its own merge base.
+  const recorded =
+    timeline.versions.find((version) => version.head_commit_sha === head)?.base_commit_sha ??
+    request.diff_refs?.base_sha;
+  const base = forkPoint === head && recorded ? recorded : forkPoint;
+  const range = { repo: project.repo, base, head, tree: head, dirty: false };
+
+  const written = readClaims(request.description);
+  const [diff, pushers] = await Promise.all([
+    gatherDiff(range),
+    findPushers({ project, request, timeline, events, policy, base, head, now }),
+  ]);
+  const { agent } = identify(pushers, policy, written.claims.length > 0);
+  const claims = withStandingClaims(written.claims, policy.agents[agent ?? '']?.standingClaims ?? []);
+  const [ci, approvals, writer, targetChanges] = await Promise.all([
+    gatherCi(context, request, range, targetTip, claims),
+    gatherApprovals(project, request.iid, timeline, context.records),
+    findWriter(events, request, timeline, pushers),
+    changedPaths(project.repo, base, targetTip),
+  ]);
+
+  const open = request.state === 'opened';
+  const newest = timeline.versions[0]?.head_commit_sha ?? head;
+  const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
+  const touched = new Set(touchedPaths(diff.changes));
+  const snapshot: Snapshot = {
+    ...{ base, head, dirty: false, claims, claimsProblem: written.problem, ...diff, ...ci },
+    request: {
+      ...{ iid: request.iid, title: request.title, url: request.web_url, open, draft: request.draft },
+      ...{
+        target: request.target_branch,
+        defaultBranch: project.defaultBranch,
+        author: request.author,
+        createdAt: request.created_at,
+      },
+      preparing: open && (trailing || newest !== head),
+      ...{
+        pushedAt: timeline.pushedAt,
+        firstHead: timeline.firstHead,
+        retargetedAt: timeline.retargetedAt,
+        editedAt: timeline.edit?.created_at,
+      },
+      ...{ writer, pushers, approvals },
+      patchId: approvals.length > 0 ? await patchId(project.repo, base, head) : undefined,
+      behind: base !== targetTip,
+      overlap: targetChanges.filter((path) => touched.has(path)),
+    },
+  };
+  return { snapshot, notes: timeline.notes };
+}
+
+async function fetchCommits(
+  { repo, id }: Project,
+  request: MergeRequest,
+): Promise<{ head: string; sourceTip?: string; targetTip: string }> {
+  const sameProject = request.source_project_id === id;
+  const requestRefs = `refs/merge-requests/${request.iid}/head*`;
+  const branches = new Set([request.target_branch, ...(sameProject ? [request.source_branch] : [])]);
+  await fetchRefs(repo, [`+${requestRefs}:${requestRefs}`, ...[...branches].map(branchSpec)]);
+  const [targetTip, sourceTip] = await Promise.all([
+    fetchedTip(repo, request.target_branch),
+    sameProject ? fetchedTip(repo, request.source_branch) : undefined,
+  ]);
+  const head = request.sha ? await findCommit(repo, request.sha) : sourceTip;
+  if (!targetTip)
+    throw new PermitError(
+      'NOT_FOUND',
+      `The target branch ${request.target_branch} does not exist. Retarget the merge request.`,
+    );
+  if (!head)
+    throw new PermitError('NOT_FOUND', `The head of !${request.iid} cannot be fetched yet. Try again in a moment.`);
+  return { head, sourceTip, targetTip };
+}
+
+function withStandingClaims(written: readonly MadeClaim[], standing: readonly string[]): MadeClaim[] {
+  const isWritten = (claim: MadeClaim): boolean =>
+    written.some((own) => own.claim === claim.claim && own.argument === claim.argument);
+  const added = standing.flatMap((text) => parseClaim(text) ?? []).filter((claim) => !isWritten(claim));
+  return [...written, ...added.map((claim) => ({ ...claim, standing: true }))];
+}
+
+/** A flow's merge request is authored by the person who asked, but its opening event names the service account. */
+async function findWriter(
+  events: EventLog,
+  request: MergeRequest,
+  { edit }: Timeline,
+  { ofHead }: Pushers,
+): Promise<Account> {
+  if (edit || !ofHead || ofHead.id === request.author.id) return edit?.author ?? request.author;
+  const since = Date.parse(request.created_at) - 60_000;
+  const opened = await ifAllowed(
+    findEvent(
+      events.read('created', { since }),
+      (event) => event.target_type === 'MergeRequest' && event.target_iid === request.iid,
+    ),
+  );
+  return opened ? authorOf(opened) : request.author;
+}

@@ -1,0 +1,23 @@
+import { listFiles, readTexts } from '../git/objects.ts';
+import type { Repository } from '../git/repository.ts';
+import { PermitError } from '../model/errors.ts';
+import { defaultPolicy, POLICY_PATHS } from '../policy/default.ts';
+import type { Policy } from '../policy/schema.ts';
+import { readText } from '../system/files.ts';
+
+/** The policy that a commit holds, or the built-in one. */
+export async function loadPolicyAt(repo: Repository, commit: string): Promise<Policy> {
+  const files = await listFiles(repo, commit, POLICY_PATHS);
+  if (files.length > 1)
+    throw new PermitError('POLICY_INVALID', `Both ${files[0]?.path} and ${files[1]?.path} exist. Keep one.`);
+  const [found] = await readTexts(repo, files);
+  return found ? parse(found[1], found[0]) : defaultPolicy();
+}
+
+export async function loadPolicyFile(path: string): Promise<Policy> {
+  return parse(await readText(path), path);
+}
+
+async function parse(text: string, file: string): Promise<Policy> {
+  return (await import('../policy/parse.ts')).parsePolicy(text, file);
+}

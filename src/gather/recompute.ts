@@ -1,0 +1,34 @@
+import type { Range } from '../git/range.ts';
+import { hasCode } from '../model/errors.ts';
+import { absent, type Evidence, present } from '../model/evidence.ts';
+import type { Verdict, VerifierResult } from '../model/verdict.ts';
+import type { Policy } from '../policy/schema.ts';
+
+export type Recompute = (
+  wanted: ReadonlySet<string>,
+  range: Range,
+  policy: Policy,
+) => Promise<Record<string, Evidence<Verdict>>>;
+
+const FILE_VERIFIERS: Record<string, (range: Range, policy: Policy) => Promise<VerifierResult | undefined>> = {
+  api: async (range, { verifiers }) => (await import('../verifiers/api/index.ts')).judgeApiRange(range, verifiers.api),
+  i18n: async (range, { verifiers }) =>
+    (await import('../verifiers/i18n/index.ts')).judgeI18nRange(range, verifiers.i18n),
+};
+
+/** Runs those of the wanted verifiers that need only files, so that no job's word has to be taken for them. */
+export const recompute: Recompute = async (wanted, range, policy) => {
+  const verdicts: Record<string, Evidence<Verdict>> = {};
+  for (const [name, judge] of Object.entries(FILE_VERIFIERS).filter(([name]) => wanted.has(name))) {
+    try {
+      const result = await judge(range, policy);
+      verdicts[name] = result
+        ? present(result.verdict, range.head, { name: `the ${name} verifier` })
+        : absent('missing', `the change holds nothing for the ${name} verifier to judge`);
+    } catch (error) {
+      if (!hasCode(error, 'UNREADABLE', 'TOO_LARGE')) throw error;
+      verdicts[name] = absent('unreadable', error.message);
+    }
+  }
+  return verdicts;
+};

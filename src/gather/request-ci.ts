@@ -1,0 +1,60 @@
+import { needsOf } from '../claims/index.ts';
+import type { Range } from '../git/range.ts';
+import { git } from '../git/repository.ts';
+import type { MergeRequest } from '../gitlab/merge-requests.ts';
+import { isPresent } from '../model/evidence.ts';
+import { type MadeClaim, noReports, type Snapshot } from '../model/snapshot.ts';
+import { hasRole } from '../policy/jobs.ts';
+import { findBaseline, readReportsOf } from './baseline.ts';
+import type { GatherContext } from './context.ts';
+import { findHeadRun, type HeadRun } from './head-pipeline.ts';
+import { gatherVerdicts } from './verdicts.ts';
+
+export async function gatherCi(
+  context: GatherContext,
+  request: MergeRequest,
+  range: Range,
+  targetTip: string,
+  claims: readonly MadeClaim[],
+): Promise<Pick<Snapshot, 'onHead' | 'onBase' | 'verdicts' | 'notices'>> {
+  const { project, policy } = context;
+  const { base, head } = range;
+  const needs = needsOf(claims);
+  const pipeline = await findHeadRun(project, request, head, targetTip);
+  const run = isPresent(pipeline) && pipeline.commit === head ? pipeline.value : undefined;
+  const unread = noReports(() => (isPresent(pipeline) ? 'no pipeline has run for this commit' : pipeline.detail));
+
+  // The tests are always read, for the guard that compares them.
+  const kinds = [...new Set(['tests' as const, ...needs.flatMap(({ report }) => report ?? [])])];
+  const reports = { ...unread, ...(run && (await readReportsOf(context, run, head, kinds))) };
+  const [onBase, logged] = await Promise.all([
+    run
+      ? findBaseline(context, run.mergedWith ?? base, request.target_branch, { run, reports }, kinds)
+      : { reports: unread },
+    run ? gatherVerdicts(project, run, head, policy) : {},
+  ]);
+  const wanted = new Set([...needs.flatMap(({ verifier }) => verifier ?? []), ...Object.keys(logged)]);
+  const verdicts = { ...logged, ...(await context.recompute?.(wanted, range, policy)) };
+
+  if (run && isPresent(reports.secrets) && (await scannedPartly(context, run, range))) {
+    reports.secrets.value.gap =
+      'the scan ran in a branch pipeline, where it may cover only the last push; run it in the merge request pipeline';
+  }
+  const baseTests = onBase.reports.tests;
+  const notices =
+    isPresent(reports.tests) && !isPresent(baseTests)
+      ? [`The tests were not compared with the base's: ${baseTests.detail}.`]
+      : [];
+  return { onHead: { pipeline, reports }, onBase, verdicts, notices };
+}
+
+/** Secret detection reads commits, not the tree. */
+async function scannedPartly(
+  { project, policy }: GatherContext,
+  run: HeadRun,
+  { base, head }: Range,
+): Promise<boolean> {
+  const inBranchPipeline =
+    run.requestPipelineId === undefined || run.jobs.some((job) => job.ofTwin && hasRole(policy, 'secrets')(job));
+  return inBranchPipeline && (await git(project.repo, ['rev-list', '--count', `${base}..${head}`, '--'])) !== '1';
+}
