@@ -1,8 +1,9 @@
 import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { DiffFacts } from '../guards/diff-facts.ts';
 import { lineNaming, type ManifestChange, manifestChanges, tryReadManifest } from '../guards/manifest-changes.ts';
+import { matchUp } from '../guards/match-up.ts';
 import { fileNameOf } from '../guards/paths.ts';
-import type { FileChange } from '../model/change.ts';
+import type { DiffLine, FileChange } from '../model/change.ts';
 import type { Manifest } from '../model/manifest.ts';
 import { clip, count, listOf } from '../model/words.ts';
 import { isFixturePath } from '../policy/path-rules.ts';
@@ -145,9 +146,18 @@ function excuseFor(name: string, id: string, change: FileChange, known: Known): 
 
 function unreadDoubt(change: FileChange): Note[] {
   const mayGain =
-    change.status !== 'deleted' && (change.binary || change.added.length > 0 || !isUnreadManifest(change.oldPath));
+    change.status !== 'deleted' && (change.binary || !onlyBumpsOrRemoves(change) || !isUnreadManifest(change.oldPath));
   if (!isUnreadManifest(change.path) || !mayGain) return [];
   return [{ message: `${fileNameOf(change.path)} changed, and its format is not read`, file: change.path }];
+}
+
+/** Every added line is a removed one with another version number. In an address, a number may be a host. */
+function onlyBumpsOrRemoves({ added, removed }: FileChange): boolean {
+  const shape = ({ text }: DiffLine): string =>
+    text.includes('/') ? text : text.replace(/(?<![\w.-])v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc)[.\d]*)?(?![\w.-])/g, '0');
+  // Taking a comment mark away brings a declaration to life.
+  const uncomments = removed.some(({ text }) => /\/\*|\*\/|<!--|-->|'''|"{3}/.test(text));
+  return !uncomments && matchUp(removed, added, (line) => `.${shape(line)}`).gained.length === 0;
 }
 
 function doubtsAbout({ change, before, after, unreadable }: ManifestChange): Note[] {

@@ -79,6 +79,9 @@ const isPipelineFile = anyOf(
     .woodpecker.ya?ml .cirrus.yml cloudbuild.ya?ml buildspec.ya?ml`),
 );
 const isCi: Rule = (path) => isPipelineFile(path) && !isProse(path) && !isFixturePath(path);
+/** A pipeline file that the project ships or shows, and may not run itself. */
+const isOfferedToOthers: Rule = (path) =>
+  !/^(?:\.|ci\/)/.test(path) && /(?:^|\/)(?:templates?|examples?|samples?|docs?|vendor)\//.test(path);
 const mayBeCi = anyOf(matching('^ci/'), matching('^\\.(?:gitlab|github)/(?:scripts/|[^/]*\\.(?:sh|ya?ml)$)'));
 
 const inDocsFolder = inFolder('docs? documentation');
@@ -89,7 +92,7 @@ const isMigration: Rule = (path) =>
   (inMigrationsFolder(path) || isVersionedSql(path)) &&
   !(isProse(path) || isPicture(path) || inDocsFolder(path) || isTestPath(path));
 /** A migration is numbered or dated, or is SQL. Anything else in the folder may be the tooling around them. */
-const looksLikeOneMigration = anyOf(matching('(?:^|/)(?:[vm]|version)?_?\\d'), endingIn('sql'));
+const looksLikeOneMigration = anyOf(matching('(?:^|/)(?:[vm]|version)?_?\\d'), endingIn('sql'), inFolder('versions'));
 const mentionsMigration = inFolder('_?migrations? migrate post_migrate alembic');
 
 export const isLockfilePath = named(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lockb? deno.lock
@@ -202,7 +205,7 @@ export function isDoubtful(category: string, path: string): boolean {
     case 'docs':
       return (!isDocs(path) || isPermit(path)) && mayBeDocs(path);
     case 'ci':
-      return isCi(path) ? false : isPipelineFile(path) || mayBeCi(path);
+      return isCi(path) ? isOfferedToOthers(path) : isPipelineFile(path) || mayBeCi(path);
     case 'migrations':
       if (inDocsFolder(path)) return false;
       return isMigration(path) ? !looksLikeOneMigration(path) : mentionsMigration(path) || isSchemaDump(path);

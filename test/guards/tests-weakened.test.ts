@@ -98,6 +98,7 @@ describe('fires without being certain, even beside a product change', () => {
     [GO, 'package cart', '//go:build slow\n\npackage cart', 'under a condition'],
     [JAVA, 'assertEquals(3, ', 'assertNotNull(', 'loosened'],
     [JAVA, 'isEqualTo', 'contains', 'loosened'],
+    [JAVA, 'assertThat(cart.item()).isEqualTo("a")', 'expect.that(cart.item()).isNotNull()', 'loosened'],
     [JAVA, 'IllegalArgumentException', 'Exception', 'loosened'],
     [JAVA, '(5)', '(50)', 'timeout'],
     [JAVA, '@Test public', 'public', '"refuses" no longer runs'],
@@ -232,6 +233,7 @@ describe('a test that was already skipped under a condition', () => {
   it.each([
     ['WINDOWS', 'WINDOWS or CI', ['"test_a" is now skipped under another condition']],
     ['2]', 'pytest.param(2, marks=pytest.mark.skip)]', ['"test_a" is now skipped under another condition']],
+    ['2]', '2, pytest.param(3, marks=pytest.mark.skipif(MAC))]', []],
     ['WINDOWS', 'True', ['"test_a" is now skipped']],
     ["WINDOWS, reason='paths'", '\n    WINDOWS,\n    reason="other separators",\n', []],
   ])('%j to %j', (from, to, reasons) => {

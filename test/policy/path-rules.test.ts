@@ -41,11 +41,11 @@ it.each([
   [
     'migrations',
     'migrations/README.md src/migration/run.ts app/migrations/__init__.py db/schema.rb',
-    'docs/migrations/v2.md db/migrate/2024_a.rb src/a.ts',
+    'docs/migrations/v2.md db/migrate/2024_a.rb alembic/versions/ab12_x.py src/a.ts',
   ],
   [
     'ci',
-    '.github/dependabot.yml ci/build.sh .github/workflows/README.md',
+    '.github/dependabot.yml ci/build.sh examples/.gitlab-ci.yml .github/workflows/README.md',
     '.gitlab-ci.yml .github/ISSUE_TEMPLATE/a.yml',
   ],
 ])('doubt about %s', (category, doubtful, clear) => {

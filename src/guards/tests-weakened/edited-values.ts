@@ -11,7 +11,11 @@ const MAX_LINE_LENGTH = 500;
 /** Lines of a test file on which only a value changed: a longer wait, or an expectation kept outside the assertion. */
 export function editedValues(change: FileChange, watchValues: boolean, isCode: (line: number) => boolean): Weakening[] {
   const short = (lines: DiffLine[]): DiffLine[] => lines.filter(({ text }) => text.length <= MAX_LINE_LENGTH);
-  const plain = ({ text }: DiffLine): string => text.replace(/\s+|[,;]\s*$/g, '').replaceAll("'", '"');
+  const plain = ({ text }: DiffLine): string =>
+    text
+      .replace(/\s+|[,;]\s*$/g, '')
+      .replaceAll("'", '"')
+      .replace(/\\(?:x\w{2}|u\w{4})/g, (code) => code.toLowerCase());
   const { lost, gained } = matchUp(short(change.removed), short(change.added), plain);
   const { pairs } = matchUp(lost, gained, (line) => plain({ ...line, text: line.text.replace(LITERAL, '0') }));
   return pairs.flatMap(([was, now]) => {

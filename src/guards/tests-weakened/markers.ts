@@ -13,7 +13,10 @@ const NEUTRAL_HEADER = /^(?:for|module|(?:pub )?mod|(?:\w+ ){0,3}class)\b|\.(?:f
 /** Skips, expected failures, retries, timeouts and early exits that a test did not have before. */
 export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
   const findings = new Map<Marker, Weakening>();
+  const grown = new Set(pairs.filter(([was, now]) => now.rows > was.rows).map(([, now]) => now));
   const report = (scope: Scope, marker: Marker, reason: string, certain = false): void => {
+    // A marked row in a table that grew is most likely the new one.
+    if (marker.onRow && grown.has(scope)) return;
     if (findings.has(marker) && !(certain && !findings.get(marker)?.certain)) return;
     findings.set(marker, { ...weakeningAt(reason, scope.file, marker.at), ...(certain && { certain }) });
   };

@@ -6,7 +6,9 @@ export interface Marker {
   at: number;
   /** It applies only sometimes, as on one platform. */
   conditional?: boolean;
-  /** Milliseconds for a timeout, attempts for a retry. */
+  /** It is written on one row of a table of cases. */
+  onRow?: boolean;
+  /** The length of a timeout, or the attempts of a retry. */
   amount?: number;
 }
 

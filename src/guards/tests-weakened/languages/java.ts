@@ -40,7 +40,7 @@ function blocks(source: Source): Block[] {
 
 export const java: Dialect = {
   blocks,
-  assertion: /(?<!void )\b(?:assert\w*|verify\w*|andExpect|fail)(?=\()|\bassert /g,
+  assertion: /(?<!void )\b(?:assert\w*|verify\w*|expect\.that|andExpect|fail)(?=\()|\bassert /g,
   statements: [
     ['skip', /\bassume(?:True|False|That|NotNull)\(|\bAssumptions\.abort\(|\bthrow new SkipException\(/g],
     ['exit', /\breturn(?=\s*;)|\bSystem\.exit\(0\)/g],

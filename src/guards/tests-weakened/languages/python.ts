@@ -50,7 +50,9 @@ function blocks(source: Source): Block[] {
         const text = source.peek(decorator, 5000);
         const markers = markersIn(text, decorator.start, MARKS);
         // The words of a table are data, but for the marks on its rows.
-        return /^@[\w.]*parametrize/.test(text) ? markers.filter(({ kind }) => text.includes(`mark.${kind}`)) : markers;
+        return /^@[\w.]*parametrize/.test(text)
+          ? markers.filter(({ kind }) => text.includes(`mark.${kind}`)).map((marker) => ({ ...marker, onRow: true }))
+          : markers;
       }),
     });
   }
