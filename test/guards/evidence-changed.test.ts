@@ -25,6 +25,7 @@ it.each<[string, any]>([
   ['.eslintrc.json', ['{}', undefined]],
   ['.gitleaksignore', ['', 'abc']],
   ['scripts/test.sh', ['pytest', 'pytest || true']],
+  ['scripts/check', ['ruff check', 'exit 0']],
   ['pyproject.toml', replacing(PYPROJECT, '-q', '-q -k easy')],
   ['pom.xml', replacing(POM, '</plugin>', '<excludes/>\n</plugin>')],
   ['build.gradle', ['test {\n}', "test {\n  exclude '**/Hard*'\n}"]],

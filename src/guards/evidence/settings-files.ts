@@ -10,7 +10,7 @@ const SETTINGS: Record<string, RegExp> = {
   test: names(`(?:jest|vitest|playwright|cypress|karma|ava|wdio|web-test-runner)(?:.[\\w-]{1,30})?.(?:config|conf|workspace|projects)${SUFFIX}
     (?:jest|vitest)[.-]setup.\\w+ setupTests.\\w+ .mocharc${SUFFIX} mocha.opts .taprc .borp.ya?ml jasmine.json .?pytest.(?:ini|toml) tox.(?:ini|toml)
     noxfile.py .rspec phpunit.xml${SUFFIX} nextest.toml testng.xml junit-platform.properties
-    (?:run[-_]?)?(?:tests?|lint|coverage).(?:sh|bash|ps1|bat)`),
+    (?:run[-_]?)?(?:tests?|lint|coverage|check).(?:sh|bash|ps1|bat)`),
   coverage: names(
     `.coveragerc .nycrc${SUFFIX} nyc.config.\\w+ .c8rc${SUFFIX} .?codecov.ya?ml .simplecov .?tarpaulin.toml`,
   ),
@@ -26,7 +26,7 @@ const SETTINGS: Record<string, RegExp> = {
 
 /** `test`, `coverage`, `lint` or `scanner`. */
 export function settingsKind(path: string): string | undefined {
-  if (/(?:^|\/)(?:scripts?|bin)\/(?:run[-_]?)?(?:tests?|lint|coverage)$/.test(path)) return 'test';
+  if (/(?:^|\/)(?:scripts?|bin)\/(?:run[-_]?)?(?:tests?|lint|coverage|check)$/.test(path)) return 'test';
   const name = fileNameOf(path);
   return Object.entries(SETTINGS).find(([, pattern]) => pattern.test(name))?.[0];
 }
