@@ -9,15 +9,15 @@ import { type LedgerOptions, withLedgerSource } from './ledger-source.ts';
 
 export function auditLedger(options: LedgerOptions = {}, context: RunContext = {}): Promise<AuditReport> {
   return withLedgerSource(options, async (source) => {
-    const { repo, newestOwnPush } = source;
+    const { repo, expected } = source;
     const trust = trustOf(source);
-    const { tip, sound, records, problems } = await inspectLedger(repo, await source.findTip(), trust, [newestOwnPush]);
+    const { tip, sound, records, problems } = await inspectLedger(repo, await source.findTip(), trust, expected);
     const stored = sound?.chain.records ?? [];
     return {
       schema: 'permit-ledger-audit/1',
       tip,
       checked: stored.length,
-      rewindChecked: newestOwnPush !== undefined,
+      rewindChecked: expected.length > 0,
       keys: keyUse(source.keys, stored),
       repairs: ofType(records, 'repair').map(({ seq }) => seq),
       problems: [...problems, ...(sound ? await auditRecords(repo, sound, trust.keyring, context) : [])],

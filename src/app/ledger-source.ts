@@ -1,12 +1,9 @@
-import { findLocalLedger, type ReadOptions } from '../git/ledger-store.ts';
-import { readTextAt } from '../git/objects.ts';
+import { loadPolicyAt, loadPolicyFile } from '../gather/policy.ts';
+import { fetchLedger, findLocalLedger, type ReadOptions } from '../git/ledger-store.ts';
 import { git, openRepository, type Repository } from '../git/repository.ts';
 import { findCommit, findDefaultBranch } from '../git/revisions.ts';
 import { PermitError } from '../model/errors.ts';
-import { POLICY_PATHS } from '../policy/default.ts';
-import { defaultPolicy, parsePolicy } from '../policy/parse.ts';
 import type { Policy } from '../policy/schema.ts';
-import { readText } from '../system/files.ts';
 
 export interface LedgerOptions {
   /** A GitLab project. Unset: a local repository, read offline. */
@@ -15,7 +12,7 @@ export interface LedgerOptions {
   repo?: string;
   /** A policy file. Default: the default branch's. */
   policy?: string;
-  /** A commit that the ledger once held. Default: for a project, the newest push by the executor. */
+  /** A commit that the ledger once held. For a project, its push events name others. */
   expect?: string;
   /** Where tokens and the signing key are read from. Default: this process's environment. */
   env?: NodeJS.ProcessEnv;
@@ -24,6 +21,7 @@ export interface LedgerOptions {
 export interface LedgerSource extends ReadOptions {
   policy: Policy;
   repo: Repository;
+  expected: string[];
   findTip(): Promise<string | undefined>;
   /** Where a repair goes. */
   findRemote(): Promise<string>;
@@ -33,9 +31,27 @@ export async function withLedgerSource<T>(
   options: LedgerOptions,
   work: (source: LedgerSource) => Promise<T>,
 ): Promise<T> {
-  if (options.url !== undefined) throw new PermitError('USAGE', 'Pass --repo DIR.');
-  const given = options.policy === undefined ? undefined : parsePolicy(await readText(options.policy), options.policy);
-  return work(await localSource(options, given));
+  const { url, env = process.env } = options;
+  if (url !== undefined && options.repo !== undefined) {
+    throw new PermitError('USAGE', 'Both a project and --repo are given. Pass one of them.');
+  }
+  const given = options.policy === undefined ? undefined : await loadPolicyFile(options.policy);
+  if (url === undefined) return work(await localSource(options, given));
+
+  // Imported here so that reading offline does not load the GitLab client.
+  const { fetchPolicy, ledgerRemote, withProject } = await import('../gather/project.ts');
+  const { pushedToLedger } = await import('../gather/ledger-pushes.ts');
+  return withProject(url, env, async (project) => {
+    const { repo, id } = project;
+    const policy = given ?? (await fetchPolicy(project)).policy;
+    const remote = ledgerRemote(project, policy);
+    return work({
+      ...{ policy, repo, keys: policy.trust.keys, project: id },
+      expected: [...(await namedCommit(repo, options.expect)), ...(await pushedToLedger(project, policy))],
+      findTip: () => fetchLedger({ repo, remote }),
+      findRemote: async () => remote,
+    });
+  });
 }
 
 async function localSource(options: LedgerOptions, given?: Policy): Promise<LedgerSource> {
@@ -47,7 +63,7 @@ async function localSource(options: LedgerOptions, given?: Policy): Promise<Ledg
   }
   return {
     ...{ policy, repo, keys: policy.trust.keys },
-    newestOwnPush: await expectedCommit(repo, options.expect),
+    expected: await namedCommit(repo, options.expect),
     findTip: async () => tip,
     findRemote: async () => ((await git(repo, ['remote'])).split('\n').includes('origin') ? 'origin' : repo.gitDir),
   };
@@ -56,19 +72,15 @@ async function localSource(options: LedgerOptions, given?: Policy): Promise<Ledg
 async function defaultBranchPolicy(repo: Repository): Promise<Policy> {
   const branch = await findDefaultBranch(repo);
   if (!branch) throw new PermitError('USAGE', 'Found no default branch to read the policy from. Pass --policy FILE.');
-  for (const path of POLICY_PATHS) {
-    const text = await readTextAt(repo, branch.commit, path);
-    if (text !== undefined) return parsePolicy(text, path);
-  }
-  return defaultPolicy();
+  return loadPolicyAt(repo, branch.commit);
 }
 
 /** A commit that was cut off may not be here at all, and is then known by its full id only. */
-async function expectedCommit(repo: Repository, revision?: string): Promise<string | undefined> {
-  if (revision === undefined) return undefined;
+async function namedCommit(repo: Repository, revision?: string): Promise<string[]> {
+  if (revision === undefined) return [];
   const commit = /^([\da-f]{40}|[\da-f]{64})$/i.test(revision)
     ? revision.toLowerCase()
     : await findCommit(repo, revision);
   if (!commit) throw new PermitError('USAGE', `--expect ${revision} names no commit here. Pass the commit's full id.`);
-  return commit;
+  return [commit];
 }

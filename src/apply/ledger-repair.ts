@@ -1,5 +1,6 @@
 import { commitFiles, pushRef } from '../git/commit-files.ts';
 import {
+  expectedBy,
   fetchCutOff,
   fetchLedger,
   inspectLedger,
@@ -34,7 +35,7 @@ export interface RepairPlan {
 /** Undefined when nothing is wrong. */
 export async function planRepair(options: RepairOptions): Promise<RepairPlan | undefined> {
   const trust = trustOf(options);
-  const state = await inspectLedger(options.repo, await fetchLedger(options), trust, [options.newestOwnPush]);
+  const state = await inspectLedger(options.repo, await fetchLedger(options), trust, expectedBy(options));
   if (state.problems.length === 0) return undefined;
 
   const { base, parents, lost } = await salvage(options, state);
@@ -65,16 +66,19 @@ async function salvage(
   options: RepairOptions,
   { tip, sound, problems }: LedgerState,
 ): Promise<Pick<RepairPlan, 'base' | 'parents'> & { lost: string[] }> {
-  const cutOff = problems.find(({ code }) => code === 'rewind')?.commit;
   const [parents, lost] = [tip ? [tip] : [], [] as string[]];
   let base = sound;
-  if (cutOff && (await fetchCutOff(options, cutOff))) {
+  for (const { commit: cutOff = '' } of problems.filter(({ code }) => code === 'rewind')) {
+    if (!(await fetchCutOff(options, cutOff))) {
+      lost.push(cutOff);
+      continue;
+    }
     parents.push(cutOff);
-    const older = (await inspectLedger(options.repo, cutOff, trustOf(options), [], sound)).sound;
-    if (older && (!sound || continues(older.chain, sound.chain))) base = older;
+    const found = (await inspectLedger(options.repo, cutOff, trustOf(options), [], base)).sound;
+    if (found && (!base || continues(found.chain, base.chain))) base = found;
     // The branch has taken other records in their place, and records refer to each other by number.
-    else if (older && sound && !continues(sound.chain, older.chain)) lost.push(cutOff);
-  } else if (cutOff) lost.push(cutOff);
+    else if (found && base && !continues(base.chain, found.chain)) lost.push(cutOff);
+  }
 
   // What a key signed after its `lastSeq` is dropped, yet some of it may be true.
   const unretired = trustOf({ ...options, keys: options.keys.map(({ publicKey }) => ({ publicKey })) });

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commitFiles, pushRef } from '../git/commit-files.ts';
 import {
+  expectedBy,
   fetchLedger,
   inspectLedger,
   type LedgerRemote,
@@ -36,13 +37,13 @@ export interface LedgerWriter extends Readonly<Ledger> {
 const MAX_ATTEMPTS = 100;
 /** Rejections in a row with no other writer to explain them. */
 const MAX_UNEXPLAINED = 5;
-const MAX_BACKOFF_MS = 3000;
+const MAX_BACKOFF_MS = 5000;
 
 export async function openLedgerWriter(options: WriterOptions): Promise<LedgerWriter> {
   const { repo, remote, project, signer, now = () => new Date() } = options;
   const trust = trustOf(options);
   requireActiveKey(trust.keyring, signer);
-  let state = await inspectLedger(repo, await fetchLedger(options), trust, [options.newestOwnPush]);
+  let state = await inspectLedger(repo, await fetchLedger(options), trust, expectedBy(options));
 
   async function refresh(): Promise<void> {
     const missing = state.problems.filter(({ code }) => code === 'rewind').map(({ commit }) => commit);
@@ -73,7 +74,7 @@ export async function openLedgerWriter(options: WriterOptions): Promise<LedgerWr
         return sealed.record as LedgerRecord;
       }
 
-      await sleep(Math.random() * Math.min(50 * 2 ** attempt, MAX_BACKOFF_MS));
+      await sleep(Math.random() * Math.min(200 * 2 ** attempt, MAX_BACKOFF_MS));
       await refresh();
       const landed = state.records.findLast(({ sig }) => sig === sealed.record.sig);
       if (landed) return landed;

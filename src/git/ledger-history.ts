@@ -18,6 +18,25 @@ const COMMITS_PER_LOOK = 200;
 const MOST_NAMED = 5;
 
 /**
+ * `readCommit`, and one check more when the newest record's key is retired. Whoever holds that key can still sign
+ * other records up to its `lastSeq`, and push them without force on top of the true ones.
+ */
+export async function checkCommit(
+  repo: Repository,
+  commit: string,
+  trust: LedgerTrust,
+  known?: SoundCommit,
+): Promise<SoundCommit | { fault: string }> {
+  const read = await readCommit(repo, commit, trust, known);
+  const newest = 'fault' in read ? undefined : read.chain.records.at(-1);
+  if (!newest || trust.keyring.get(newest.keyId)?.lastSeq === Infinity) return read;
+  const [, ...under] = await listCommits(repo, commit, []);
+  const later = under.filter(({ seq = -1 }) => seq >= newest.seq);
+  const { done } = await withSignedRecords(repo, later, trust).next();
+  return done ? read : { fault: `retired key ${newest.keyId} signed records in the place of those under it` };
+}
+
+/**
  * For a tip that is not sound: the newest commit under it that is, and the commits to blame.
  * Every parent is followed, since a merge commit can put an old state first and so rewind without force.
  */
@@ -51,21 +70,21 @@ async function listCommits(repo: Repository, tip: string, except: readonly Sound
 
 async function firstSound(repo: Repository, commits: Listed[], trust: LedgerTrust): Promise<SoundCommit | undefined> {
   const candidates = trust.keyring.size === 0 ? [] : commits.filter(({ seq }) => seq !== undefined);
-  for (let start = 0; start < candidates.length; start += COMMITS_PER_LOOK) {
-    for (const { commit } of await withSignedRecord(repo, candidates.slice(start, start + COMMITS_PER_LOOK), trust)) {
-      const read = await readCommit(repo, commit, trust);
-      if (!('fault' in read)) return read;
-    }
+  for await (const { commit } of withSignedRecords(repo, candidates, trust)) {
+    const read = await checkCommit(repo, commit, trust);
+    if (!('fault' in read)) return read;
   }
   return undefined;
 }
 
-/** A cheap sieve, so that a ledger read with the wrong keys is not read in full once for each commit. */
-async function withSignedRecord(
-  repo: Repository,
-  commits: Listed[],
-  { keyring, project }: LedgerTrust,
-): Promise<Listed[]> {
+async function* withSignedRecords(repo: Repository, commits: Listed[], trust: LedgerTrust): AsyncGenerator<Listed> {
+  for (let start = 0; start < commits.length; start += COMMITS_PER_LOOK) {
+    yield* await sieve(repo, commits.slice(start, start + COMMITS_PER_LOOK), trust);
+  }
+}
+
+/** Looks only at each commit's newest line, so that a ledger read with the wrong keys is not read in full once for each commit. */
+async function sieve(repo: Repository, commits: Listed[], { keyring, project }: LedgerTrust): Promise<Listed[]> {
   const input = commits.map(({ commit, seq = 0 }) => `${commit}:${segmentPath(seq)}\n`).join('');
   const answers = (await git(repo, ['cat-file', '--batch-check=%(objectname)'], { input })).split('\n');
   const present = answers.filter((answer) => /^\w+$/.test(answer));
@@ -93,7 +112,7 @@ async function blame(
   const culprits = oldestFirst.filter(({ parents }) => sound && parents.includes(sound.commit));
   const problems: LedgerProblem[] = [];
   for (const { commit } of [...new Set([...culprits, ...oldestFirst])].slice(0, MOST_NAMED)) {
-    const read = await readCommit(repo, commit, trust, sound);
+    const read = await checkCommit(repo, commit, trust, sound);
     const fault = 'fault' in read ? read.fault : 'its message was changed';
     problems.push({
       code: 'foreign_commit',

@@ -6,8 +6,8 @@ import type { Ledger, LedgerProblem } from '../model/record.ts';
 import { shortSha } from '../model/words.ts';
 import type { SigningKey } from '../policy/trust.ts';
 import { isPermanent, QUIET_FETCH, transportFailure } from './commit-files.ts';
-import { traceDamage } from './ledger-history.ts';
-import { readCommit, type SoundCommit } from './ledger-tree.ts';
+import { checkCommit, traceDamage } from './ledger-history.ts';
+import type { SoundCommit } from './ledger-tree.ts';
 import { git, type Repository, tryGit } from './repository.ts';
 import { findCommit, isAncestor } from './revisions.ts';
 
@@ -25,6 +25,8 @@ export interface ReadOptions {
   project?: number;
   /** The executor's newest push, learnt before the branch was fetched. If the branch lacks it, it was rewound. */
   newestOwnPush?: string;
+  /** Other commits that the branch is known to have held. */
+  expected?: readonly string[];
 }
 
 export interface LedgerState extends Ledger, Counted {
@@ -32,7 +34,8 @@ export interface LedgerState extends Ledger, Counted {
   sound?: SoundCommit;
 }
 
-const FETCHED_REF = 'refs/permit/ledger';
+/** Not `refs/permit/ledger`, which would shadow the branch's short name in a user's clone. */
+const FETCHED_REF = 'refs/permit/fetched-ledger';
 const FETCH_ATTEMPTS = 3;
 const FETCH_TIMEOUT_MS = 10 * 60_000;
 const GIVE_UP_WHEN_STALLED = ['-c', 'http.lowSpeedLimit=1', '-c', 'http.lowSpeedTime=60'];
@@ -71,12 +74,16 @@ export async function findLocalLedger(repo: Repository): Promise<string | undefi
 
 /** Checks the chain and the newest signature. On a damaged branch, the records are those from before the damage. */
 export async function readLedger(repo: Repository, tip: string | undefined, options: ReadOptions): Promise<Ledger> {
-  const { records, problems } = await inspectLedger(repo, tip, trustOf(options), [options.newestOwnPush]);
+  const { records, problems } = await inspectLedger(repo, tip, trustOf(options), expectedBy(options));
   return { tip, records, problems };
 }
 
 export function trustOf({ keys, project }: ReadOptions): LedgerTrust {
   return { keyring: makeKeyring(keys), project };
+}
+
+export function expectedBy({ newestOwnPush, expected = [] }: ReadOptions): string[] {
+  return newestOwnPush ? [newestOwnPush, ...expected] : [...expected];
 }
 
 /** `expected` are commits that the branch is known to have held. */
@@ -107,7 +114,7 @@ async function findSound(
   known?: SoundCommit,
 ): Promise<{ sound?: SoundCommit; problems: LedgerProblem[] }> {
   if (!tip) return { problems: [] };
-  const read = known?.commit === tip ? known : await readCommit(repo, tip, trust, known);
+  const read = known?.commit === tip ? known : await checkCommit(repo, tip, trust, known);
   if (!('fault' in read)) return { sound: read, problems: [] };
   return traceDamage(repo, tip, trust);
 }

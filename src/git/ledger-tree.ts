@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { addSegment, type Chain, emptyChain } from '../ledger/chain.ts';
 import { MAX_SEGMENT_BYTES, SEGMENT_RECORDS, segmentPath } from '../ledger/layout.ts';
 import { commitFault, type LedgerTrust } from '../ledger/trust.ts';
@@ -36,18 +37,34 @@ export async function readCommit(
   }
 
   const chain = sharedStart(segments, known);
-  for (let start = chain.records.length / SEGMENT_RECORDS; start < segments.length; start += SEGMENTS_PER_READ) {
-    const ids = segments.slice(start, start + SEGMENTS_PER_READ);
-    const blobs = await readBlobs(repo, ids, () => MAX_SEGMENT_BYTES);
-    for (const id of ids) {
-      const bytes = blobs.get(id);
-      const fault = bytes ? addSegment(chain, bytes) : `${segmentPath(chain.records.length)} is too large`;
-      if (fault) return { fault };
-    }
+  for await (const bytes of readSegments(repo, segments.slice(chain.records.length / SEGMENT_RECORDS))) {
+    const fault = bytes ? addSegment(chain, bytes) : `${segmentPath(chain.records.length)} is too large`;
+    if (fault) return { fault };
   }
   const parents = [...raw.slice(0, raw.indexOf('\n\n')).matchAll(/\nparent (\w+)/g)].map(([, id = '']) => id);
   const fault = commitFault(chain, parents, trust);
   return fault ? { fault } : { commit, chain, segments };
+}
+
+/** Git unpacks the next batch while this one is parsed. */
+async function* readSegments(repo: Repository, ids: readonly string[]): AsyncGenerator<Buffer | undefined> {
+  const batchAt = (start: number): string[] => ids.slice(start, start + SEGMENTS_PER_READ);
+  const read = (start: number): Promise<Map<string, Buffer>> => {
+    const blobs = readBlobs(repo, batchAt(start), () => MAX_SEGMENT_BYTES);
+    // A failure surfaces where this is awaited, which a fault in the batch before may prevent.
+    blobs.catch(() => {});
+    return blobs;
+  };
+  let next = read(0);
+  for (let start = 0; start < ids.length; start += SEGMENTS_PER_READ) {
+    const blobs = await next;
+    next = read(start + SEGMENTS_PER_READ);
+    for (const id of batchAt(start)) {
+      yield blobs.get(id);
+      // Git stops when its pipe is full.
+      await setImmediate();
+    }
+  }
 }
 
 /** The last segment of either is never shared: it may be partly filled, and the chain needs its bytes. */

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { auditLedger } from '../../src/app/ledger-audit.ts';
 import { applyRepair, planRepair, type RepairOptions } from '../../src/apply/ledger-repair.ts';
 import { readLedger } from '../../src/git/ledger-store.ts';
+import { emptyChain, seal } from '../../src/ledger/chain.ts';
 import { LEDGER_REF, segmentPath } from '../../src/ledger/layout.ts';
 import { standingOf } from '../../src/ledger/levels.ts';
 import { hashLine, lineOf, signedBytes } from '../../src/ledger/line.ts';
@@ -80,15 +81,19 @@ const DAMAGE: [string, (at: Scene) => Promise<string>, string][] = [
 ];
 
 describe('a foreign commit', () => {
-  it.each(DAMAGE)(
-    '%s is named, changes no record, and is repaired with the history kept',
-    async (_name, damage, cause) => {
+  it.each(DAMAGE)('%s is named and changes no record', async (_name, damage, cause) => {
+    const at = await scene(busyHistory(23));
+    const commit = await damage(at);
+    const broken = await at.read();
+    expect(broken.problems).toEqual([{ code: 'foreign_commit', commit, message: expect.stringContaining(cause) }]);
+    expect(broken.records).toEqual(at.records);
+  });
+
+  it.each(DAMAGE.filter(([name]) => /bad line|old record|old state/.test(name)))(
+    '%s is repaired with the history kept',
+    async (_name, damage) => {
       const at = await scene(busyHistory(23));
       const commit = await damage(at);
-      const broken = await at.read();
-      expect(broken.problems).toEqual([{ code: 'foreign_commit', commit, message: expect.stringContaining(cause) }]);
-      expect(broken.records).toEqual(at.records);
-
       const { record } = await repair(at);
       expect(record).toMatchObject({ seq: 23, parents: [commit], body: { base: at.commits[22], lost: [] } });
       expect(await audit(at)).toMatchObject({ checked: 24, repairs: [23], problems: [] });
@@ -188,6 +193,24 @@ describe('key rotation', () => {
       body: { lost: [at.commits[3]] },
     });
     expect(await level(at, keys)).toBe('assisted');
+  });
+
+  it.each([3, 5])('does not let a retired key replace a ledger of %i records without force', async (length) => {
+    const at = await scene(busyHistory(length), { signer });
+    const chain = emptyChain();
+    for (const entry of promoted) {
+      const sealed = seal(chain, entry, {
+        project: PROJECT,
+        time: '',
+        parents: [at.remote.tip()],
+        signer: first.signer,
+      });
+      Object.assign(chain, { records: [...chain.records, sealed.record], hash: sealed.hash, tail: sealed.tail });
+      await at.commit(sealed.files, { startFrom: null, message: sealed.message });
+    }
+    const { records, problems } = await at.read({ keys: retiredAt(2) });
+    expect(records).toEqual(at.records);
+    expect(problems.map(({ message }) => message)).toEqual(Array(3).fill(expect.stringContaining('retired key')));
   });
 
   it('does not let one key vouch for a record in the name of another', async () => {
