@@ -37,7 +37,7 @@ function* aboutClaims(facts: Case, { awaited, settledAt }: PipelineState): Gener
   const { results, claimsProblem, request } = facts;
   if (results.length === 0) {
     const where = request ? 'End the description' : 'End the commit message, or the file given with --claims,';
-    const next = `${where} with a "## Claims" list, such as "- tests_pass".`;
+    const next = `${where} with a heading Claims and a list of claims, such as tests_pass.`;
     yield { code: 'no_claims', message: claimsProblem ?? 'no claim is made', next };
     return;
   }
@@ -91,6 +91,10 @@ function* aboutAgent({ identity, request, level, categories }: Case): Generator<
   } else if (pushers && identity.agent && !pushers.accounts.every(identity.isAgent)) {
     const others = pushers.accounts.filter((account) => !identity.isAgent(account)).map(({ username }) => username);
     yield { code: 'second_pusher', message: `${listOf(others)} pushed to it too`, next: REVIEW };
+  }
+  if (request?.entryLostAt) {
+    const message = 'an inbox entry about it vanished before the executor could read it';
+    yield { code: 'inbox_lost', message, next: REVIEW, since: Date.parse(request.entryLostAt) };
   }
   if (level === 'hands_off' || pushers?.unknown === 'pending') return;
   const unlisted = request ? 'an account that the policy does not list as an agent' : 'an agent with no record';

@@ -55,7 +55,7 @@ function* whyNotOurs({ request, identity, claims, claimsProblem }: Case): Genera
   if (!request.open) yield { code: 'closed', message: 'the merge request is no longer open', next: 'Nothing to do.' };
   else if (claims.length === 0 && !identity.agent) {
     const message = `${claimsProblem}, and no listed agent pushed it`;
-    yield { code: 'not_ours', message, next: 'To have it verified, end the description with a "## Claims" list.' };
+    yield { code: 'not_ours', message, next: 'To have it verified, end the description with a Claims section.' };
   }
 }
 
@@ -85,8 +85,8 @@ function* waitsOf({ request, standing }: Case, pipeline: PipelineState): Generat
   if (standing.frozen)
     yield {
       code: 'frozen',
-      message: standing.frozen,
-      next: 'A Maintainer lifts the freeze with `permit freeze --lift`.',
+      message: `merging is frozen: ${standing.frozen}`,
+      next: 'A Maintainer has to lift the freeze, or repair the ledger.',
     };
 }
 

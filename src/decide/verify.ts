@@ -108,6 +108,7 @@ function isClean(facts: Case): boolean {
     guards.length > 0 || Object.values(verdicts).some((found) => isPresent(found) && found.value.guards.length > 0);
   return (
     identity.alone &&
+    !facts.request?.entryLostAt &&
     !guarded &&
     unmetClaims(facts).length === 0 &&
     results.some(({ verdict }) => verdict === 'verified')

@@ -9,6 +9,7 @@ import { authorOf, type EventLog, findEvent } from '../gitlab/events.ts';
 import type { MergeRequest, Note } from '../gitlab/merge-requests.ts';
 import { touchedPaths } from '../model/change.ts';
 import { PermitError } from '../model/errors.ts';
+import { ofType } from '../model/record.ts';
 import type { Account } from '../model/record-bodies.ts';
 import type { Pushers } from '../model/request.ts';
 import type { MadeClaim, Snapshot } from '../model/snapshot.ts';
@@ -85,6 +86,7 @@ export async function gatherMergeRequest(
       },
       ...{ writer, pushers, approvals },
       patchId: approvals.length > 0 ? await patchId(project.repo, base, head) : undefined,
+      entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,
       behind: base !== targetTip,
       overlap: targetChanges.filter((path) => touched.has(path)),
     },

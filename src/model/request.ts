@@ -54,6 +54,8 @@ export interface RequestFacts {
   writer: Account;
   pushers: Pushers;
   approvals: GivenApproval[];
+  /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */
+  entryLostAt?: string;
   patchId?: string;
   /** The target has commits that the head lacks; and the files that both sides changed. */
   behind: boolean;

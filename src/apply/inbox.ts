@@ -1,0 +1,21 @@
+import type { Project } from '../gather/project.ts';
+import { commitFiles, pushRef } from '../git/commit-files.ts';
+import { digestOf } from '../model/digest.ts';
+import { INBOX_FILE, INBOX_PREFIX, InboxEntry } from '../model/inbox.ts';
+
+/** Pushes an entry as one orphan commit. Its branch is named for its content, so a second call adds nothing. */
+export async function submitToInbox({ repo, id }: Project, given: InboxEntry): Promise<{ branch: string }> {
+  const entry = InboxEntry.parse(given);
+  const branch = `${INBOX_PREFIX}${entry.type}-${'mr' in entry ? `${entry.mr}-` : ''}${digestOf(entry).slice(0, 16)}`;
+  const files = { [INBOX_FILE]: `${JSON.stringify({ v: 1, project: id, entry })}\n` };
+  const commit = await commitFiles(repo, { files, message: `Permit Gate ${entry.type} [skip ci]` });
+  await pushRef(repo, { remote: 'origin', commit, ref: `refs/heads/${branch}`, lease: '' });
+  return { branch };
+}
+
+export async function deleteInboxBranch(
+  { repo }: Project,
+  { branch, commit }: { branch: string; commit: string },
+): Promise<void> {
+  await pushRef(repo, { remote: 'origin', commit: undefined, ref: `refs/heads/${branch}`, lease: commit });
+}

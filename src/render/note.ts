@@ -1,0 +1,78 @@
+import { type ClaimResult, claimLabel, type Pointer, type Verification } from '../model/verification.ts';
+import { clip, shortSha } from '../model/words.ts';
+import { code, link, text } from './markdown.ts';
+import { placeOf, VERDICT_MARKS } from './terminal.ts';
+
+export interface NoteOptions {
+  /** In place of the decision's own heading and next step, when the executor has more to tell. Plain text. */
+  outcome?: { title: string; next: string };
+  /** Markdown of our own, set last. */
+  footer?: string;
+}
+
+const TITLES = {
+  ready: 'ready to merge',
+  needs_approval: 'needs approval',
+  wait: 'waiting',
+  blocked: 'blocked',
+  skip: 'left to people',
+};
+const MOST_GUARDS = 20;
+
+/** Every line starts with text of ours, so none can be a quick action. It holds no time, so it changes only with the facts. */
+export function renderNote(verification: Verification, { outcome, footer }: NoteOptions = {}): string {
+  const { decision, reasons, next, claims, guards, verdicts, notices } = verification;
+  const section = (title: string, items: string[]): string[] =>
+    items.length > 0 ? [`**${title}**`, '', ...items] : [];
+  const guardItems = guards
+    .slice(0, MOST_GUARDS)
+    .map((guard) => `- ${code(guard.guard)} ${pointer({ ...guard, message: guard.reason })}`);
+  const blocks = [
+    [`### Permit Gate: ${text(outcome?.title ?? TITLES[decision])}`],
+    reasons.map(({ message }) => `- ${text(message)}`),
+    [`**Next:** ${text(outcome?.next ?? next)}`],
+    section('Claims', claims.flatMap(claimItem)),
+    section(
+      'Guards',
+      guards.length > MOST_GUARDS ? [...guardItems, `- and ${guards.length - MOST_GUARDS} more`] : guardItems,
+    ),
+    section(
+      'Verifiers',
+      verdicts.map(({ verifier, outcome, detail, url }) => `- ${link(verifier, url)} ${code(outcome)} ${text(detail)}`),
+    ),
+    notices.map((notice) => `Note: ${text(notice)}`),
+    [`<sub>${subject(verification)}</sub>`],
+    footer ? [footer] : [],
+  ];
+  return blocks
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function claimItem(claim: ClaimResult): string[] {
+  const { verdict, reason, evidence, excuse, standing } = claim;
+  const head = `- ${VERDICT_MARKS[verdict]} **${verdict}** ${code(clip(claimLabel(claim), 200))}${standing ? ' (standing)' : ''}: ${text(reason)}`;
+  return [
+    head,
+    ...evidence.map((item) => `  - ${pointer(item)}`),
+    ...(excuse ? [`  - This does not demote: ${text(excuse)}.`] : []),
+  ];
+}
+
+function pointer({ message, url, ...place }: Pointer): string {
+  return [place.file && code(placeOf(place)), link(message, url)].filter(Boolean).join(' ');
+}
+
+function subject({ head, mergeRequest, agent, level, categories }: Verification): string {
+  const into = mergeRequest ? ` into ${code(mergeRequest.target)}` : '';
+  const who = agent ? `agent ${code(agent)} at ${code(level)}` : `no listed agent, so ${code(level)}`;
+  return [
+    `Commit ${code(shortSha(head))}${into}`,
+    who,
+    categories.map(code).join(', '),
+    'no model took part in this decision',
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
