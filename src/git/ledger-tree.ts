@@ -15,7 +15,7 @@ export interface SoundCommit {
 }
 
 /** Keeps the raw text of a long ledger from being in memory all at once. */
-const SEGMENTS_PER_READ = 500;
+const BYTES_PER_READ = 8 * 1024 * 1024;
 
 /** Checks one commit in full, or says why it is not sound. Segments that `known` shares with it are not read again. */
 export async function readCommit(
@@ -37,8 +37,11 @@ export async function readCommit(
   }
 
   const chain = sharedStart(segments, known);
-  for await (const bytes of readSegments(repo, segments.slice(chain.records.length / SEGMENT_RECORDS))) {
-    const fault = bytes ? addSegment(chain, bytes) : `${segmentPath(chain.records.length)} is too large`;
+  const unread = segments.slice(chain.records.length / SEGMENT_RECORDS);
+  const sizes = await sizesOf(repo, unread);
+  if (sizes.some((size) => size > MAX_SEGMENT_BYTES)) return { fault: 'one of its files is too large for a segment' };
+  for await (const bytes of readSegments(repo, inBatches(unread, sizes))) {
+    const fault = addSegment(chain, bytes);
     if (fault) return { fault };
   }
   const parents = [...raw.slice(0, raw.indexOf('\n\n')).matchAll(/\nparent (\w+)/g)].map(([, id = '']) => id);
@@ -46,21 +49,40 @@ export async function readCommit(
   return fault ? { fault } : { commit, chain, segments };
 }
 
+async function sizesOf(repo: Repository, ids: readonly string[]): Promise<number[]> {
+  const input = ids.map((id) => `${id}\n`).join('');
+  return (await git(repo, ['cat-file', '--batch-check=%(objectsize)', '--buffer'], { input })).split('\n').map(Number);
+}
+
+function inBatches(ids: readonly string[], sizes: readonly number[]): string[][] {
+  const batches: string[][] = [];
+  let room = 0;
+  for (const [index, id] of ids.entries()) {
+    if (room <= 0) {
+      batches.push([]);
+      room = BYTES_PER_READ;
+    }
+    batches.at(-1)?.push(id);
+    room -= sizes[index] || 0;
+  }
+  return batches;
+}
+
 /** Git unpacks the next batch while this one is parsed. */
-async function* readSegments(repo: Repository, ids: readonly string[]): AsyncGenerator<Buffer | undefined> {
-  const batchAt = (start: number): string[] => ids.slice(start, start + SEGMENTS_PER_READ);
-  const read = (start: number): Promise<Map<string, Buffer>> => {
-    const blobs = readBlobs(repo, batchAt(start), () => MAX_SEGMENT_BYTES);
+async function* readSegments(repo: Repository, batches: readonly string[][]): AsyncGenerator<Buffer> {
+  const read = (index: number): Promise<Map<string, Buffer>> => {
+    // Asking for the sizes has fetched any that a blobless repository lacked.
+    const blobs = readBlobs({ ...repo, blobless: false }, batches[index] ?? []);
     // A failure surfaces where this is awaited, which a fault in the batch before may prevent.
     blobs.catch(() => {});
     return blobs;
   };
   let next = read(0);
-  for (let start = 0; start < ids.length; start += SEGMENTS_PER_READ) {
+  for (const [index, batch] of batches.entries()) {
     const blobs = await next;
-    next = read(start + SEGMENTS_PER_READ);
-    for (const id of batchAt(start)) {
-      yield blobs.get(id);
+    next = read(index + 1);
+    for (const id of batch) {
+      yield blobs.get(id) ?? Buffer.alloc(0);
       // Git stops when its pipe is full.
       await setImmediate();
     }
