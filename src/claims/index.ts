@@ -90,13 +90,11 @@ function rule(made: MadeClaim, facts: Facts): Ruling {
 
 /** A result goes into a note and the ledger, so its size must not grow with the change. */
 function bounded(evidence: readonly Pointer[]): Pointer[] {
-  const shown = evidence
-    .slice(0, MOST_POINTERS)
-    .map((pointer) => ({
-      ...pointer,
-      message: clip(pointer.message, 300),
-      file: pointer.file && clip(pointer.file, 500),
-    }));
+  const shown = evidence.slice(0, MOST_POINTERS).map((pointer) => ({
+    ...pointer,
+    message: clip(pointer.message, 300),
+    file: pointer.file && clip(pointer.file, 500),
+  }));
   return evidence.length > MOST_POINTERS
     ? [...shown, { message: `and ${evidence.length - MOST_POINTERS} more` }]
     : shown;

@@ -2,6 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
 import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
+import { addMerge } from './commands/merge.ts';
 import { addVerdictApi } from './commands/verdict-api.ts';
 import { addVerdictI18n } from './commands/verdict-i18n.ts';
 import { addVerdictMeasured } from './commands/verdict-measured.ts';
@@ -16,7 +17,7 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 
-  for (const add of [addVerify, addInspect, addLedger]) add(program);
+  for (const add of [addVerify, addInspect, addLedger, addMerge]) add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
   for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n]) add(verdict);

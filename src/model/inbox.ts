@@ -45,7 +45,7 @@ export const ORDERS = ['revoke', 'pardon', 'freeze'] as const;
 export type Order = Extract<InboxEntry, { type: (typeof ORDERS)[number] }>;
 
 /** What a branch's name says, which is all that is left of an entry that vanished. */
-export function readInboxBranch(branch: string): { isOrder: boolean; mr?: number } {
+export function readInboxBranch(branch: string): { order?: Order['type']; mr?: number } {
   const [, type = '', mr] = /^(\w+)-(?:(\d{1,9})-)?/.exec(branch.slice(INBOX_PREFIX.length)) ?? [];
-  return { isOrder: (ORDERS as readonly string[]).includes(type), mr: mr ? Number(mr) : undefined };
+  return { order: ORDERS.find((order) => order === type), mr: mr ? Number(mr) : undefined };
 }

@@ -28,7 +28,12 @@ export function resolveFile(side: Installation, specifier: string, mode: Mode, f
   return path && side.bytes(path) ? path : undefined;
 }
 
-function mapped(through: typeof exportsOf | typeof importsOf, manifest: Package, entry: string, mode: Mode): string | undefined {
+function mapped(
+  through: typeof exportsOf | typeof importsOf,
+  manifest: Package,
+  entry: string,
+  mode: Mode,
+): string | undefined {
   const require = mode === 'require' || mode === 'compiled';
   const choices =
     mode === 'bundled' ? [{}, { browser: true, conditions: ['module'] }, { require: true }] : [{ require }];

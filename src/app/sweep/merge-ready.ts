@@ -1,0 +1,93 @@
+import { awaitMergeStatus, mergeVerified } from '../../apply/merge.ts';
+import { approvalEntries, gradeOf, subjectOf } from '../../decide/entries.ts';
+import { readMergeStatus } from '../../decide/plan.ts';
+import { fetchInbox } from '../../gather/inbox.ts';
+import { fetchPolicy } from '../../gather/project.ts';
+import { listFiles } from '../../git/objects.ts';
+import { eventLog } from '../../gitlab/events.ts';
+import type { MergeRequest } from '../../gitlab/merge-requests.ts';
+import { digestOf } from '../../model/digest.ts';
+import { readInboxBranch } from '../../model/inbox.ts';
+import { mergedOutcome, recordOwnMerge } from './landed.ts';
+import { record, type Session } from './session.ts';
+import { type Conclusion, conclude, type Visit, visit } from './visit.ts';
+
+/** A pipeline is created a moment after its push. Until then a change that needs none looks done. */
+const PIPELINE_GRACE_MS = 30_000;
+
+/** Verifies afresh, against the policy, ledger and target as they are now, and merges if it is still ready. */
+export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
+  const { policy, tip } = await fetchPolicy(session.project);
+  if (digestOf(policy) !== digestOf(session.policy)) session.policy = policy;
+  Object.assign(session, { tip, events: eventLog(session.project) });
+  await session.ledger.refresh();
+
+  const visited = await visit(session, await awaitMergeStatus(session.project, iid));
+  if (visited.request.state !== 'opened') return;
+  const isReady = visited.judgement.verification.decision === 'ready' && policy.mode === 'enforce';
+  const conclusion = isReady ? ((await whyHeld(session, visited, ignored)) ?? (await merge(session, visited))) : {};
+  session.report.expecting ||= conclusion.bookmark?.again === true;
+  await conclude(session, visited, conclusion);
+}
+
+async function whyHeld(
+  { project }: Session,
+  { request, snapshot }: Visit,
+  ignored: ReadonlySet<string>,
+): Promise<Conclusion | undefined> {
+  const unread = (await fetchInbox(project))
+    .filter(({ commit }) => !ignored.has(commit))
+    .map(({ branch }) => readInboxBranch(branch));
+  if (unread.some(({ order, mr }) => order || mr === request.iid)) return soon('an inbox entry has yet to be admitted');
+
+  const justPushed = Date.now() - Date.parse(snapshot.request?.pushedAt ?? '') < PIPELINE_GRACE_MS;
+  if (
+    justPushed &&
+    snapshot.onHead.pipeline?.state === 'missing' &&
+    (await listFiles(project.repo, snapshot.head, ['.gitlab-ci.yml'])).length > 0
+  ) {
+    return soon('its pipeline may still start');
+  }
+  return byMergeStatus(request);
+}
+
+function byMergeStatus({ detailed_merge_status: status }: MergeRequest): Conclusion | undefined {
+  const answer = readMergeStatus(status);
+  if (answer === 'soon') return soon(`GitLab reports ${status}`);
+  return answer === 'no' ? refused(`GitLab reports ${status}`, status) : undefined;
+}
+
+function soon(held: string): Conclusion {
+  return { held, bookmark: { again: true } };
+}
+
+function refused(held: string, mergeStatus: string): Conclusion {
+  return {
+    held,
+    bookmark: { mergeStatus },
+    outcome: { title: 'ready, but GitLab will not merge it', next: `Clear what holds it: ${held}.` },
+  };
+}
+
+async function merge(session: Session, { request: verified, judgement, recorded }: Visit): Promise<Conclusion> {
+  const approvals = [];
+  for (const entry of approvalEntries(judgement)) approvals.push((await record(session, entry)).seq);
+  const body = {
+    ...subjectOf(judgement),
+    ...gradeOf(judgement, session.policy),
+    verification: recorded?.seq ?? 0,
+    approvals,
+  };
+  const intent = await record(session, { type: 'merge_intent', body });
+  const action = { action: 'merge', mr: verified.iid, head: verified.sha } as const;
+  if (session.report.dryRun) {
+    session.report.actions.push(action);
+    return { held: 'this is a dry run' };
+  }
+
+  // A refused intent stays open, so that trying again at each sweep adds no record.
+  const { request, refusal } = await mergeVerified(session.project, verified);
+  if (refusal) return request.sha === verified.sha ? refused(refusal, '') : soon(refusal);
+  session.report.actions.push(action);
+  return { merged: true, outcome: mergedOutcome(await recordOwnMerge(session, request, intent)) };
+}

@@ -1,0 +1,79 @@
+import { bookmarkKeys, type KeyOf } from '../../decide/plan.ts';
+import { type Judgement, verify } from '../../decide/verify.ts';
+import { type Gathered, gatherMergeRequest } from '../../gather/merge-request.ts';
+import { recompute } from '../../gather/recompute.ts';
+import type { MergeRequest } from '../../gitlab/merge-requests.ts';
+import { standingOf } from '../../ledger/levels.ts';
+import type { Bookmark } from '../../model/bookmarks.ts';
+import { hasCode, messageOf } from '../../model/errors.ts';
+import type { Entry, LedgerRecord, RecordType } from '../../model/record.ts';
+import type { Standing } from '../../model/standing.ts';
+import type { Action, SweepReport } from '../../model/sweep.ts';
+import type { Executor } from '../executor.ts';
+
+/** One sweep under way. */
+export interface Session extends Executor {
+  report: SweepReport;
+  bookmarks: Map<number, Bookmark>;
+  folded?: { of: unknown[]; standing: Standing; keyOf: KeyOf };
+}
+
+export interface Judged extends Gathered {
+  request: MergeRequest;
+  judgement: Judgement;
+}
+
+/** The ledger folded, once for each state of it and of the policy. */
+export function folded(session: Session): { standing: Standing; keyOf: KeyOf } {
+  const { policy, ledger } = session;
+  const of = [policy, ledger.records.length];
+  if (!session.folded?.of.every((part, index) => part === of[index])) {
+    const standing = standingOf(ledger.records);
+    session.folded = { of, standing, keyOf: bookmarkKeys(policy, standing, ledger.records) };
+  }
+  return session.folded;
+}
+
+/** `until` judges the request as it stood at an earlier moment. */
+export async function judge(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
+  const { project, policy, events, ledger } = session;
+  const now = Date.now();
+  const gathered = await gatherMergeRequest(
+    { project, policy, events, records: ledger.records, now, recompute },
+    request,
+    until,
+  );
+  return { ...gathered, request, judgement: verify(gathered.snapshot, policy, folded(session).standing, now) };
+}
+
+export async function record<T extends RecordType>(
+  { ledger, report }: Session,
+  entry: Entry<T>,
+): Promise<LedgerRecord<T>> {
+  const newest = ledger.records.at(-1)?.seq ?? -1;
+  const written = await ledger.append(entry);
+  const { type, body } = entry as Entry;
+  if (written.seq > newest) report.actions.push({ action: 'record', type, mr: 'mr' in body ? body.mr : undefined });
+  return written;
+}
+
+export async function act({ report }: Session, action: Action, write: () => Promise<unknown>): Promise<void> {
+  if (!report.dryRun) await write();
+  report.actions.push(action);
+}
+
+/** One bad merge request does not stop the others. A bad token or ledger stops everything. */
+export async function isolated<T>(
+  session: Session,
+  mr: number | undefined,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await work();
+  } catch (error) {
+    if (hasCode(error, 'UNAUTHORIZED', 'LEDGER_BROKEN', 'KEY_INVALID')) throw error;
+    session.report.failures.push({ mr, message: messageOf(error) });
+    if (mr !== undefined) session.bookmarks.set(mr, { key: '', categories: [], again: true });
+    return undefined;
+  }
+}

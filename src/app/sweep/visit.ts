@@ -1,0 +1,102 @@
+import { markReady } from '../../apply/merge.ts';
+import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../apply/notes.ts';
+import { openIntents, verificationEntry } from '../../decide/entries.ts';
+import { agentOfAccount } from '../../decide/identity.ts';
+import { isCandidate, isInMotion } from '../../decide/plan.ts';
+import { verify } from '../../decide/verify.ts';
+import { readClaims } from '../../formats/claims-section.ts';
+import { authorOf, findEvent, isPushTo } from '../../gitlab/events.ts';
+import type { MergeRequest, Note } from '../../gitlab/merge-requests.ts';
+import type { Bookmark } from '../../model/bookmarks.ts';
+import type { LedgerRecord } from '../../model/record.ts';
+import { type NoteOptions, renderNote } from '../../render/note.ts';
+import { act, folded, type Judged, judge, record, type Session } from './session.ts';
+
+export interface Visit extends Judged {
+  /** Unset for a merge request that is not ours. */
+  recorded?: LedgerRecord<'verification'>;
+}
+
+/** People's own merge requests are most of a project's, and this tells them from an agent's with no request of their own. */
+export async function isPlainlyNotOurs({ policy, events, ledger }: Session, request: MergeRequest): Promise<boolean> {
+  if (readClaims(request.description).claims.length > 0) return false;
+  if (ledger.records.some(({ type, body }) => type === 'verification' && body.mr === request.iid)) return false;
+  const agents = Object.values(policy.agents).filter(({ shared }) => !shared);
+  if (agents.length === 0) return true;
+  if (agents.some(({ duoFlows }) => duoFlows.length > 0)) return false;
+  const push = await findEvent(
+    events.read('pushed'),
+    (event) => isPushTo(event, request.source_branch) && event.push_data?.commit_to === request.sha,
+  );
+  const agent = push && agentOfAccount(policy, authorOf(push));
+  return push !== undefined && (agent === undefined || policy.agents[agent]?.shared === true);
+}
+
+/** Verifies a merge request and records the result. */
+export async function visit(session: Session, request: MergeRequest): Promise<Visit> {
+  const { policy, ledger } = session;
+  const judged = await judge(session, request);
+  const { decision, reasons } = judged.judgement.verification;
+  const foreign = reasons.some(({ code }) => code === 'not_ours' || code === 'closed');
+  const recorded = foreign
+    ? undefined
+    : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
+
+  for (const { seq, body } of openIntents(ledger.records).filter((intent) => intent.body.mr === request.iid)) {
+    if (request.state !== 'opened' || (decision === 'ready' && body.verification === recorded?.seq)) continue;
+    await record(session, {
+      type: 'merge_abandoned',
+      body: { mr: body.mr, intent: seq, reason: 'the merge request or its decision changed' },
+    });
+  }
+  // The record may have moved the agent's level.
+  return { ...judged, recorded, judgement: verify(judged.snapshot, policy, folded(session).standing, Date.now()) };
+}
+
+export interface Conclusion extends NoteOptions {
+  merged?: boolean;
+  held?: string;
+  bookmark?: Partial<Bookmark>;
+}
+
+/** Brings the note up to date, and notes where this merge request stands. */
+export async function conclude(
+  session: Session,
+  visited: Visit,
+  { merged = false, held, bookmark, outcome }: Conclusion = {},
+): Promise<void> {
+  const { project, policy, report, self } = session;
+  const { request, judgement, snapshot, notes, recorded } = visited;
+  const { decision, reasons, agent, categories } = judgement.verification;
+  const { iid, title, web_url: url } = request;
+  const key = folded(session).keyOf(request, { agent, categories });
+
+  const body = renderNote(judgement.verification, {
+    outcome,
+    footer: recorded?.body.demotes && demotionNotice(recorded),
+  });
+  const update: NoteUpdate = { kind: 'status', body, notes, isOurs: (note) => note.author.id === self.id };
+  if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
+    await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
+  if (policy.mode === 'enforce' && isScopeApproved(visited, notes))
+    await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
+
+  const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
+  if (merged) session.bookmarks.delete(iid);
+  else session.bookmarks.set(iid, { key, agent, categories, again, expiresAt: judgement.expiresAt, ...bookmark });
+  report.visited.push({ iid, title, url, decision, reasons, merged, held });
+  report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification);
+}
+
+function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
+  return `The agent is demoted to \`assisted\` for this. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
+}
+
+/** One that was made a draft again after the approval stays a draft. */
+function isScopeApproved({ request, judgement }: Visit, notes: readonly Note[]): boolean {
+  const approved = judgement.approvals.counted.find(({ step }) => step === 'ready')?.approval.at;
+  const drafted = notes.find(
+    ({ system, body }) => system && body.startsWith('marked this merge request as **draft**'),
+  )?.created_at;
+  return request.draft && approved !== undefined && Date.parse(approved) > Date.parse(drafted ?? request.created_at);
+}

@@ -1,0 +1,92 @@
+import { findRepeat } from '../ledger/repeats.ts';
+import { type Entry, type LedgerRecord, ofType } from '../model/record.ts';
+import type { Grade, Subject } from '../model/record-bodies.ts';
+import { type ClaimResult, claimLabel } from '../model/verification.ts';
+import { ceilingOf } from '../policy/categories.ts';
+import type { Policy } from '../policy/schema.ts';
+import type { Judgement } from './verify.ts';
+
+/** Claims that a retry of the same commit can turn green. */
+const RETRIABLE = ['tests_pass', 'job_passes', 'build_passes', 'lint_clean'];
+
+export function subjectOf({ verification: { mergeRequest, head }, claimsHash }: Judgement): Subject {
+  return { mr: mergeRequest?.iid ?? 0, head, target: mergeRequest?.target ?? '', claimsHash };
+}
+
+export function verificationEntry(
+  judgement: Judgement,
+  policy: Policy,
+  records: readonly LedgerRecord[],
+  inbox?: string,
+): Entry<'verification'> {
+  const { mergeRequest, base, agent, categories, level, decision, reasons, claims, guards } = judgement.verification;
+  const subject = subjectOf(judgement);
+  const ofCommit = ofType(records, 'verification').filter(
+    ({ body }) => body.mr === subject.mr && body.head === subject.head,
+  );
+  const greenNow = new Set(
+    claims.filter(({ claim, verdict }) => verdict === 'verified' && RETRIABLE.includes(claim)).map(claimLabel),
+  );
+  const withdraws = ofCommit
+    .filter(
+      ({ body }) =>
+        contradictions(body.claims).length > 0 &&
+        contradictions(body.claims).every((claim) => greenNow.has(claimLabel(claim))),
+    )
+    .map(({ seq }) => seq);
+  const body = {
+    ...{ ...subject, title: mergeRequest?.title ?? '', url: mergeRequest?.url ?? '', base, agent, categories, level },
+    ...{ decision, reasons, claims, guards, clean: judgement.clean, inbox },
+    withdraws: withdraws.length > 0 ? withdraws : undefined,
+  };
+  if (!judgement.demotes) return { type: 'verification', body };
+
+  // One false claim demotes once, however often its commit is looked at, and a pardon of it holds.
+  const demoting: Entry<'verification'> = {
+    type: 'verification',
+    body: { ...body, demotes: policy.promotion.demotion },
+  };
+  const punished = new Set(
+    ofCommit.filter((record) => record.body.demotes).flatMap((record) => unexcused(record.body.claims)),
+  );
+  const isNew = unexcused(claims).some((label) => !punished.has(label));
+  return isNew || findRepeat(records, demoting) ? demoting : { type: 'verification', body };
+}
+
+function contradictions(claims: readonly ClaimResult[]): ClaimResult[] {
+  return claims.filter(({ verdict }) => verdict === 'contradicted');
+}
+
+function unexcused(claims: readonly ClaimResult[]): string[] {
+  return contradictions(claims)
+    .filter(({ excuse }) => !excuse)
+    .map(claimLabel);
+}
+
+/** The approvals that a merge rests on. For one given at the gate, the ledger returns the record it already has. */
+export function approvalEntries(judgement: Judgement): Entry<'approval'>[] {
+  return judgement.approvals.counted.map(({ step, approval: { via, approver, at, head, shown } }) => ({
+    type: 'approval',
+    body: {
+      ...subjectOf(judgement),
+      head,
+      via,
+      approver: { id: approver.id, username: approver.username },
+      at: new Date(at).toISOString(),
+      guards: shown?.guards,
+      step,
+    },
+  }));
+}
+
+export function gradeOf({ verification: { agent, level, categories }, clean }: Judgement, policy: Policy): Grade {
+  const graded = categories.map((name) => ({ name, ceiling: ceilingOf(policy, name, agent) }));
+  return { agent, level, categories: graded, clean, promoteAfter: policy.promotion.cleanMerges };
+}
+
+/** Intents that no merge or abandonment has closed. */
+export function openIntents(records: readonly LedgerRecord[]): LedgerRecord<'merge_intent'>[] {
+  const merged = new Set(ofType(records, 'merge').map(({ body }) => body.mr));
+  const abandoned = new Set(ofType(records, 'merge_abandoned').map(({ body }) => body.intent));
+  return ofType(records, 'merge_intent').filter(({ seq, body }) => !merged.has(body.mr) && !abandoned.has(seq));
+}

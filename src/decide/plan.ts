@@ -1,0 +1,62 @@
+import type { Bookmark } from '../model/bookmarks.ts';
+import { digestOf } from '../model/digest.ts';
+import type { LedgerRecord } from '../model/record.ts';
+import type { Standing } from '../model/standing.ts';
+import type { Verification } from '../model/verification.ts';
+import type { Policy } from '../policy/schema.ts';
+
+/** What a listing shows of a merge request. */
+export interface Listed {
+  iid: number;
+  sha: string;
+  target_branch: string;
+  description: string;
+  draft: boolean;
+}
+
+export type KeyOf = (request: Listed, who: Pick<Bookmark, 'agent' | 'categories'>) => string;
+
+/** A key changes with anything in the listing, the policy or the ledger that could change that request's decision. */
+export function bookmarkKeys(policy: Policy, standing: Standing, records: readonly LedgerRecord[]): KeyOf {
+  const shared = digestOf([policy, standing.frozen, standing.incident]);
+  const admitted = new Map<number | undefined, number>();
+  for (const { type, body, seq } of records)
+    if (type === 'inbox_lost' || (type === 'approval' && body.via === 'gate')) admitted.set(body.mr, seq);
+  return ({ iid, sha, target_branch, description, draft }, { agent, categories }) => {
+    const levels = agent && categories.map((category) => standing.levelOf(agent, category));
+    return digestOf([shared, sha, target_branch, description, draft, levels, admitted.get(iid)]).slice(0, 20);
+  };
+}
+
+export function isCurrent(
+  bookmark: Bookmark | undefined,
+  request: Listed,
+  keyOf: KeyOf,
+  now: number,
+): bookmark is Bookmark {
+  return (
+    bookmark !== undefined &&
+    !bookmark.again &&
+    now < (bookmark.expiresAt ?? Infinity) &&
+    bookmark.key === keyOf(request, bookmark)
+  );
+}
+
+const PASSING_WAITS = ['preparing', 'pipeline_running', 'baseline_running'];
+
+/** It waits on GitLab or on a pipeline, which will end by itself. */
+export function isInMotion({ reasons }: Verification): boolean {
+  return reasons.some(({ code }) => PASSING_WAITS.includes(code));
+}
+
+/** And nothing else stands in its way, so it is worth waiting for. */
+export function isCandidate({ decision, reasons }: Verification): boolean {
+  return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code));
+}
+
+const SETTLING = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];
+
+/** The list of statuses keeps growing, so all but `mergeable` mean no. */
+export function readMergeStatus(status: string): 'go' | 'soon' | 'no' {
+  return status === 'mergeable' ? 'go' : SETTLING.includes(status) ? 'soon' : 'no';
+}

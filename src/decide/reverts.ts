@@ -1,0 +1,30 @@
+import type { FileChange } from '../model/change.ts';
+import { pairOff } from '../model/pair-off.ts';
+import type { LedgerRecord } from '../model/record.ts';
+
+/** Whether a commit message names this merge in the words of git or of GitLab. */
+export function namesMerge(message: string, { body }: LedgerRecord<'merge'>): boolean {
+  return [...message.matchAll(/This reverts (?:merge request \S*!(\d+)|commit ([\da-f]{7,64}))/g)].some(
+    ([, iid, commit]) =>
+      commit ? body.commit.startsWith(commit) || body.head.startsWith(commit) : Number(iid) === body.mr,
+  );
+}
+
+/** Anyone can type those words, so the commit must also take back more than half of what the merge did. */
+export function undoes(revert: readonly FileChange[], merge: readonly FileChange[]): boolean {
+  const done = editsOf(merge, 'added', 'removed');
+  const [standing] = pairOff([done, editsOf(revert, 'removed', 'added')], ({ key }) => key);
+  return standing.length * 2 < done.length;
+}
+
+function editsOf(
+  changes: readonly FileChange[],
+  plus: 'added' | 'removed',
+  minus: 'added' | 'removed',
+): { key: string }[] {
+  return changes.flatMap((change) => {
+    const file = [change.oldPath, change.path].sort().join('\0');
+    const lines = [...change[plus].map(({ text }) => `+${text}`), ...change[minus].map(({ text }) => `-${text}`)];
+    return (lines.length > 0 ? lines : ['']).map((line) => ({ key: `${file}\0${line}` }));
+  });
+}

@@ -1,0 +1,28 @@
+import * as z from 'zod';
+
+export const BOOKMARKS_BRANCH = 'permit/sweep';
+export const BOOKMARKS_FILE = 'bookmarks.json';
+
+export const Bookmark = z.object({
+  key: z.string().describe('A digest of all that the last decision rested on and that a listing shows.'),
+  agent: z.string().optional(),
+  categories: z.array(z.string()),
+  again: z.boolean().optional().describe('It waits on something that sends no signal.'),
+  expiresAt: z.number().optional(),
+  mergeStatus: z.string().optional().describe('It was ready, and GitLab refused for this reason.'),
+});
+export type Bookmark = z.infer<typeof Bookmark>;
+
+export const Cursors = z.object({ pushed: z.int(), approved: z.int(), pipelines: z.string().optional() });
+export type Cursors = z.infer<typeof Cursors>;
+
+/** Where the last sweep stopped. Only a cache: it spares requests, and no merge or level rests on it. */
+export const Bookmarks = z.object({
+  v: z.literal(1),
+  project: z.int(),
+  cursors: Cursors,
+  ledger: z.object({ tip: z.string().optional(), seq: z.int() }),
+  requests: z.record(z.string(), Bookmark),
+  unattested: z.record(z.string(), z.number()).describe('When each inbox commit with no push event was first seen.'),
+});
+export type Bookmarks = z.infer<typeof Bookmarks>;

@@ -1,0 +1,85 @@
+import { stringify } from 'yaml';
+import { withExecutor } from '../../src/app/executor.ts';
+import { type SweepOptions, sweep } from '../../src/app/merge.ts';
+import { generateKey } from '../../src/ledger/keys.ts';
+import { standingOf } from '../../src/ledger/levels.ts';
+import type { Entry } from '../../src/model/record.ts';
+import { type MrOptions, type ProjectOptions, startWorld, testJob } from './scenario.ts';
+
+export type ExecutorWorld = Awaited<ReturnType<typeof startExecutorWorld>>;
+
+/** A world whose project has a policy, a signing key and a protected ledger branch. Call `close()` when done. */
+export async function startExecutorWorld({
+  policy: given = {},
+  files = {},
+  ...options
+}: ProjectOptions & { policy?: object; switches?: object } = {}) {
+  const key = generateKey();
+  const policyText = (changes: object = {}) =>
+    stringify({
+      version: 1,
+      agents: { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } },
+      trust: { keys: [{ publicKey: key.publicKey }], flowAccounts: ['ai-permit-acme'] },
+      ...given,
+      ...changes,
+    });
+  const world = await startWorld({
+    ...options,
+    files: { 'README.md': '# Shop\n', '.permit/policy.yml': policyText(), ...files },
+  });
+  world.protect('permit/ledger');
+  const executorEnv = { ...world.env('executor'), PERMIT_SIGNING_KEY: key.privateKey };
+  const target = { project: world.projectUrl, env: executorEnv };
+  const records = () => withExecutor({ ...target, dryRun: true }, async ({ ledger }) => ledger.records);
+  const append = (...entries: Entry[]) =>
+    withExecutor(target, async ({ ledger }) => {
+      for (const entry of entries) await ledger.append(entry);
+    });
+  let made = 0;
+
+  return {
+    ...world,
+    key,
+    executorEnv,
+    policyText,
+    records,
+    append,
+    sweep: (more: SweepOptions = {}) => sweep({ ...target, ...more }),
+    levelOf: async (category: string, agent = 'agent') => standingOf(await records()).levelOf(agent, category),
+    setPolicy: (changes: object) => world.commit({ '.permit/policy.yml': policyText(changes) }, { jobs: [testJob()] }),
+
+    /** An honest backend change with a green pipeline. */
+    async greenMr(mr: Partial<MrOptions> = {}) {
+      const opened = await world.openMr({
+        files: { [`src/part${++made}.py`]: `value = ${made}\n` },
+        claims: ['tests_pass'],
+        ...mr,
+      });
+      await opened.runPipeline({ jobs: [testJob()] });
+      return opened;
+    },
+
+    /** Signs the merges that earn a level, for a test that starts from there. */
+    earn(level: 'supervised' | 'hands_off', names = ['backend', 'docs', 'tests'], agent = 'agent') {
+      const [commit, time] = [world.base, new Date(0).toISOString()];
+      const categories = names.map((name) => ({ name, ceiling: 'hands_off' as const }));
+      const merge = (): Entry => ({
+        type: 'merge',
+        body: {
+          ...{
+            mr: 9000 + ++made,
+            head: commit,
+            commit,
+            target: 'main',
+            claimsHash: '',
+            title: 'Earlier work',
+            url: '',
+          },
+          ...{ agent, level: 'assisted', categories, clean: true, promoteAfter: 1, by: 'person' },
+          ...{ openedAt: time, mergedAt: time, verification: 0, approvals: [] },
+        },
+      });
+      return append(...(level === 'hands_off' ? [merge(), merge()] : [merge()]));
+    },
+  };
+}
