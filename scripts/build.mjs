@@ -24,3 +24,7 @@ await rm('dist', { recursive: true, force: true });
 // Split, so that a command parses only the code it runs.
 await build({ ...common, entryPoints: { cli: 'src/cli/main.ts' }, outdir: 'dist', splitting: true });
 await chmod('dist/cli.js', 0o755);
+
+// Whole, for a CI job or a flow that has one file and no installed package.
+const bundles = { permit: 'src/cli/main.ts' };
+await build({ ...common, entryPoints: bundles, outdir: 'dist/bundle', outExtension: { '.js': '.mjs' } });

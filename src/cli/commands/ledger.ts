@@ -1,5 +1,6 @@
-import { type Command, InvalidArgumentError } from '@commander-js/extra-typings';
+import type { Command } from '@commander-js/extra-typings';
 import { ExitCode } from '../../model/exit-codes.ts';
+import { wholeNumber } from '../arguments.ts';
 import { print, printJson } from '../output.ts';
 
 type Reader = Command<[string | undefined], { repo?: string; policy?: string; expect?: string; json?: true }>;
@@ -76,9 +77,4 @@ function emit<T extends { schema: string; problems?: unknown[] }>(
   if (json) printJson(report);
   else print(render(report));
   if (report.problems?.length) process.exitCode = ExitCode.failed;
-}
-
-function wholeNumber(text: string): number {
-  if (!/^!?\d{1,15}$/.test(text)) throw new InvalidArgumentError('Expected a whole number.');
-  return Number(text.replace('!', ''));
 }
