@@ -7,7 +7,7 @@ import { parseJson } from './syntax.ts';
 const Lock = z.lazy(() => {
   const origin = z.object({ type: z.string().nullish(), url: z.string().nullish() }).nullish();
   const packages = z.array(
-    z.object({ name: z.string(), version: z.string().optional(), source: origin, dist: origin }),
+    z.object({ name: z.string(), version: z.coerce.string().optional(), source: origin, dist: origin }),
   );
   return z.object({ packages, 'packages-dev': packages.nullish() });
 });

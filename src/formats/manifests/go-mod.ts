@@ -9,7 +9,7 @@ interface Directive {
   line: number;
 }
 
-const Requirement = z.lazy(() => z.tuple([z.string(), z.string()]));
+const Requirement = z.lazy(() => z.tuple([z.string().min(1), z.string()]));
 const VERBS = ['module', 'go', 'toolchain', 'godebug', 'require', 'replace', 'exclude', 'retract', 'tool', 'ignore'];
 
 export function readGoMod(text: string): Contents {

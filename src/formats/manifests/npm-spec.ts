@@ -32,7 +32,8 @@ export function npmSource(spec: string | undefined, name: string): string | unde
   if (!/^([a-z+]+:\/\/|git@)/.test(spec)) return undefined;
   // The path must name this very package, or a lockfile could swap in another from the same registry.
   const url = spec.replace(/%2f/gi, '/').replace(/%40/g, '@');
-  const at = Math.max(url.indexOf(`/${name}/-/`), url.indexOf(`/download/${name}/`));
+  const at = Math.max(...[`/${name}/-/`, `/${name}/download/`].map((path) => url.indexOf(path)));
+  if (url.includes(`/download/${name}/`) && at === -1) return sourceOf(url.slice(0, url.indexOf('/download/')));
   return sourceOf(at === -1 || /\/@[^/]+$/.test(url.slice(0, at)) ? spec : url.slice(0, at));
 }
 

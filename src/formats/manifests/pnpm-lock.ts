@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { malformed, shaped } from '../reports/malformed.ts';
 import { type Contents, emptyContents, entriesOf, valuesOf } from './contents.ts';
-import { isLocalSpec, npmSource, splitDescriptor } from './npm-spec.ts';
+import { isLocalSpec, npmSource } from './npm-spec.ts';
 import { parseLockYaml } from './syntax.ts';
 
 const Lock = z.lazy(() => {
@@ -14,7 +14,7 @@ const Lock = z.lazy(() => {
   return importer.extend({
     lockfileVersion: z.string(),
     importers: z.record(z.string(), importer.nullable()).nullish(),
-    packages: z.record(z.string(), z.object({ name: text, version: text, resolution })).nullish(),
+    packages: z.record(z.string(), z.object({ name: text, version: text, resolution }).nullable()).nullish(),
   });
 });
 
@@ -38,28 +38,22 @@ function addDocument(contents: Contents, text: string): void {
       if (version.startsWith('link:')) contents.local.push(name);
     }
   }
-  const split = Number.parseFloat(lock.lockfileVersion) < 6 ? splitOldKey : splitKey;
   for (const [key, entry] of entriesOf(lock.packages)) {
-    const [keyName, keyVersion] = split(key);
-    const name = entry.name ?? keyName;
-    const { tarball, repo, directory } = entry.resolution ?? {};
+    const [keyName, keyVersion] = splitKey(key);
+    const name = entry?.name ?? keyName;
+    const { tarball, repo, directory } = entry?.resolution ?? {};
     if (directory !== undefined || isLocalSpec(tarball ?? '')) contents.local.push(name);
     else
       contents.dependencies.push({
         name,
-        version: entry.version ?? keyVersion,
+        version: entry?.version ?? keyVersion,
         source: npmSource(repo ?? tarball, name),
       });
   }
 }
 
-/** `/name@1.0.0(peer@2.0.0)`; version 9 has no slash. */
-function splitKey(key: string): [string, string] {
-  return splitDescriptor(key.replace(/^\//, '').replace(/\(.*/, ''));
-}
-
-/** `/name/1.0.0_peer@2.0.0`, perhaps after a registry's host. */
-function splitOldKey(key: string): [string, string] {
-  const [, name = key, version = ''] = /^[^/]*\/((?:@[^/]+\/)?[^/]+)\/([^_]*)/.exec(key) ?? [];
-  return [name, version];
+/** `name@1.0.0(peer@2.0.0)`, or before version 6 `name/1.0.0_peer@2.0.0`. A slash or a registry's host may lead. */
+function splitKey(key: string): [name: string, version: string] {
+  const [, name = key, rest = ''] = /^(?:[^/@]*\/)?((?:@[^/]+\/)?[^/@]+)[/@]?(.*)/.exec(key) ?? [];
+  return [name, rest.replace(/[(_].*/, '')];
 }

@@ -42,7 +42,7 @@ export function readPom(text: string): Contents {
     )) {
       const name = expand(`${groupId ?? ''}:${artifactId}`);
       if (name.startsWith(`${group}:`) && OWN_VERSION.test(version ?? '')) contents.local.push(name);
-      else if (name.includes('${')) contents.opaque.push(`the computed name ${name}`);
+      else if (name.includes('${') || !groupId) contents.opaque.push(`the computed name ${name}`);
       else contents.dependencies.push({ name, version: version && expand(version) });
     }
     const plugins = [build?.plugins, build?.pluginManagement?.plugins].flatMap((list) => list?.plugin ?? []);

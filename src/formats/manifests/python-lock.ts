@@ -26,16 +26,13 @@ const Lock = z.lazy(() => {
     url: text,
     path: text,
   });
-  return (
-    z
-      .object({
-        package: z.array(entry).default([]),
-        version: z.number().optional(),
-        metadata: z.object({}).optional(),
-      })
-      // Poetry writes its metadata last, so a file without any is cut off.
-      .refine((lock) => lock.version ?? lock.metadata, { path: ['metadata'] })
-  );
+  return z
+    .object({
+      package: z.array(entry).default([]),
+      version: z.number().optional(),
+      metadata: z.object({}).optional(),
+    })
+    .refine((lock) => lock.version ?? lock.metadata ?? lock.package[0], { path: ['package'] });
 });
 
 export function readPythonLock(text: string): Contents {

@@ -16,7 +16,8 @@ export function readRequirements(text: string, path: string): Contents {
 
   for (const line of logicalLines(text)) {
     const [, code = '', comment] = /^(.*?)(?:(?:^|\s)#(.*))?$/s.exec(line) ?? [];
-    const [, option, value = ''] = OPTION.exec(code.trim()) ?? [];
+    const [, option, quoted = ''] = OPTION.exec(code.trim()) ?? [];
+    const value = quoted.replace(/^["']|["']$/g, '');
     // A note is indented under its requirement, or shares its line.
     if (code.trim() !== '' || !/^\s/.test(line)) latest = [];
     if (option === '-r' || option === '--requirement') addInclude(contents, value, path);

@@ -2,8 +2,8 @@
 export function rubyStatements(text: string): string[] {
   const statements: string[] = [];
   let pending = '';
-  for (const line of text.replace(/^=begin\b.*?^=end\b/gms, '').split('\n')) {
-    const code = line.replace(/("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')|#.*/g, '$1').trim();
+  for (const line of text.replace(/^=begin\b.*?(^=end\b|$(?!.))/gms, '').split('\n')) {
+    const code = line.replace(/("(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)|#.*/g, '$1').trim();
     if (code === '') continue;
     pending += ` ${code.replace(/\\$/, '')}`;
     if (/[,(\\]$/.test(code)) continue;

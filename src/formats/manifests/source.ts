@@ -1,5 +1,5 @@
 const HOSTED_ARCHIVE =
-  /^(?:codeload\.|api\.)?(github\.com|gitlab\.com|bitbucket\.org)\/(?:repos\/)?(.+?)\/(?:-\/)?(?:tar\.gz|tarball|zipball|archive|get|releases)\//;
+  /^(?:codeload\.|api\.)?(github\.com|gitlab\.com|bitbucket\.org)\/(?:repos\/)?(.+?)\/(?:-\/)?(?:tar\.gz|repository|tarball|zipball|archive|get|releases)\//;
 
 /**
  * A git or download address less what an ordinary update changes (commit, tag, version) and less any password.
@@ -14,7 +14,7 @@ export function sourceOf(url: string): string {
   const hosted = HOSTED_ARCHIVE.exec(address);
   if (hosted) return `https://${hosted[1]}/${hosted[2]}`;
   const bare = address.replace(/(?<!\/)@[^@]*$/, '').replace(/(\.git)?\/?$/, '');
-  return `${url.startsWith('http:') ? 'http' : 'https'}://${isArchive(bare) ? withoutVersion(bare) : bare}`;
+  return `${url.startsWith('http:') ? 'http' : 'https'}://${isArchive(bare) || /\/.*\d\.\d+\.\d/.test(bare) ? withoutVersion(bare) : bare}`;
 }
 
 export function isArchive(path: string): boolean {
@@ -24,6 +24,6 @@ export function isArchive(path: string): boolean {
 /** Only versions in the file's name or in a folder of their own go: the host and owner must stay. */
 function withoutVersion(address: string): string {
   const [host, ...folders] = address.split('/');
-  const file = folders.pop()?.replace(/(^|[-_])v?\d+\..*/, '');
+  const file = folders.pop()?.replace(/(^|[-_.])(v?\d+\.|[\da-f]{32}).*/, '');
   return [host, ...folders.filter((folder) => !/(^v?|-)\d+\.\d|^[\da-f]{40}$/.test(folder)), file].join('/');
 }

@@ -21,10 +21,10 @@ export function parseToml(text: string): unknown {
 }
 
 /** YAML with every scalar as a string, or Yarn's classic dialect. Far quicker on a large lockfile than `yaml`. */
-export function parseLockYaml(text: string): Record<string, unknown> {
+export function parseLockYaml(text: string, syntax = 'valid YAML'): Record<string, unknown> {
   try {
     return parseSyml(text);
   } catch {
-    throw malformed('The file is not valid YAML');
+    throw malformed(`The file is not ${syntax}`);
   }
 }

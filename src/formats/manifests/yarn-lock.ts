@@ -12,7 +12,7 @@ const Lock = z.lazy(() => {
 export function readYarnLock(text: string): Contents {
   // The parser tells the classic dialect by a comment that some projects strip.
   const header = /^"?__metadata"?:/m.test(text) ? '' : '# yarn lockfile v1\n';
-  const { __metadata, ...entries } = parseLockYaml(`${header}${text}\n`);
+  const { __metadata, ...entries } = parseLockYaml(`${header}${text}\n`, 'a valid Yarn lockfile');
   const contents = emptyContents();
   for (const [keys, { version, resolved, resolution }] of Object.entries(shaped(Lock, entries, 'Yarn lockfile'))) {
     const wanted = keys.split(/, */).map((descriptor) => resolveAlias(...splitDescriptor(descriptor)));

@@ -16,7 +16,9 @@ function start(): XmlReader {
   let lines: Map<number, boolean> | undefined;
   // Clover's root element is <coverage> too.
   let recognised = false;
-  // A method repeats its class's lines, or in Istanbul's reports gives its declaration, which the totals leave out.
+  // Methods repeat their class's lines, or add declarations that the totals leave out, so they only stand in for none.
+  let methodLines: [number, boolean][] = [];
+  let classLines: [number, boolean][] = [];
   let inMethod = false;
   return {
     open(element, attributes, parent): void {
@@ -30,10 +32,15 @@ function start(): XmlReader {
         lines = linesOf(report.files, shaped(Class, attributes, 'Cobertura class').filename);
       } else if (element === 'lines') {
         inMethod = parent === 'method';
-      } else if (element === 'line' && lines && !inMethod) {
+      } else if (element === 'line' && lines) {
         const { number, hits } = shaped(Line, attributes, 'Cobertura line');
-        markLine(lines, number, hits > 0);
+        (inMethod ? methodLines : classLines).push([number, hits > 0]);
       }
+    },
+    close(element): void {
+      if (element !== 'class' || !lines) return;
+      for (const [line, hit] of classLines.length > 0 ? classLines : methodLines) markLine(lines, line, hit);
+      [lines, methodLines, classLines] = [undefined, [], []];
     },
     finish: () => (recognised ? withHeader(report, header) : undefined),
   };

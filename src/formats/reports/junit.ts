@@ -41,7 +41,7 @@ const BY_ATTRIBUTE = new Map<string, TestStatus>([
 ]);
 const EARLIER_ATTEMPT = /^(flaky|rerun)(Failure|Error)$/;
 
-export const junit: XmlFormat = { roots: ['testsuites', 'testsuite'], start: () => new JunitReader() };
+export const junit: XmlFormat = { roots: ['testsuites', 'testsuite', 'testcase'], start: () => new JunitReader() };
 
 class JunitReader implements XmlReader {
   private readonly cases: TestCase[] = [];
