@@ -1,0 +1,99 @@
+spec:
+  inputs:
+    stage:
+      default: test
+      description: The stage of the jobs.
+    image:
+      default: node:22
+      description: An image with git, Node 20.19 or later, and whatever the flaky and perf commands need.
+    always:
+      default: ''
+      regex: ^((flaky|upgrade|i18n|perf|api)(,(flaky|upgrade|i18n|perf|api))*)?$
+      description: Verifiers to run on every merge request, with commas between them, such as upgrade,api.
+    flaky-jobs:
+      type: number
+      default: 1
+      description: Above 1, this many parallel jobs share the flaky verifier's runs.
+    executor-url:
+      default: $CI_REPOSITORY_URL
+      description: The git URL of the repository whose permit/executor branch holds permit.mjs.
+---
+.verdict-gate:
+  stage: $[[ inputs.stage ]]
+  image: $[[ inputs.image ]]
+  interruptible: true
+  variables:
+    GIT_DEPTH: '0'
+  cache: []
+  before_script: []
+  after_script: []
+
+# The tool and the policy come from protected branches, by full names that no tag can shadow.
+.verdict-gate:prepare:
+  script:
+    - |
+      tools=$(mktemp -d)
+      git init --quiet --bare "$tools/git"
+      git -C "$tools/git" fetch --quiet --depth 1 "$[[ inputs.executor-url ]]" refs/heads/permit/executor ||
+        { echo 'Cannot fetch the branch permit/executor. Run `permit init`, or set the input executor-url.'; exit 5; }
+      git -C "$tools/git" show FETCH_HEAD:permit.mjs > "$tools/permit.mjs"
+      git fetch --quiet --no-tags "$CI_REPOSITORY_URL" "+refs/heads/$CI_DEFAULT_BRANCH:refs/permit/default"
+      auto() {
+        node "$tools/permit.mjs" verdict auto --policy-at refs/permit/default --always '$[[ inputs.always ]]' \
+          --base "${CI_MERGE_REQUEST_TARGET_BRANCH_SHA:-${CI_MERGE_REQUEST_DIFF_BASE_SHA:-refs/permit/default}}" \
+          --head "$CI_COMMIT_SHA" "$@"
+      }
+      counts="permit-counts/$CI_PIPELINE_ID"
+      code=0
+
+verdict-gate:measure:
+  extends: .verdict-gate
+  parallel: $[[ inputs.flaky-jobs ]]
+  needs: []
+  rules:
+    - if: '"$[[ inputs.flaky-jobs ]]" == "1" || $CI_PIPELINE_SOURCE != "merge_request_event"'
+      when: never
+    - if: '"$[[ inputs.always ]]" =~ /flaky/ || $CI_MERGE_REQUEST_LABELS =~ /flaky/i'
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak/i || $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.?fixed/i
+  script:
+    - !reference [.verdict-gate:prepare, script]
+    - |
+      auto --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --counts "$counts" || code=$?
+      rm -rf "$tools"
+      exit $code
+  # verdict-gate:verify still runs, and names the share that is missing.
+  allow_failure: true
+  artifacts:
+    paths: [permit-counts/]
+    expire_in: 1 week
+
+verdict-gate:verify:
+  extends: .verdict-gate
+  needs:
+    - job: verdict-gate:measure
+      optional: true
+  # These only spare a job that would have nothing to do: `permit verdict auto` makes the choice.
+  rules:
+    - if: $CI_PIPELINE_SOURCE != "merge_request_event"
+      when: never
+    - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|perf|api|swagger/i
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.?fixed|upgrade.?safe|no.?perf.?regression/i
+  script:
+    - !reference [.verdict-gate:prepare, script]
+    - |
+      if auto --list | grep -q '^upgrade'; then
+        npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error typescript@6.0.3 || true
+      fi
+      rm -rf permit-verdicts
+      [ '$[[ inputs.flaky-jobs ]]' = 1 ] || shares="--counts=$counts"
+      auto --out-dir permit-verdicts ${shares:-} || code=$?
+      rm -rf "$tools"
+      exit $code
+  # UNSURE and a guarded PASS leave the pipeline green, so that a person can approve them.
+  allow_failure:
+    exit_codes: [3, 6]
+  artifacts:
+    when: always
+    paths: [permit-verdicts/]
+    expire_in: 30 days
