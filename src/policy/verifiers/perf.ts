@@ -5,13 +5,15 @@ export const PerfSettings = z
   .strictObject({
     command: ShellCommand.optional().describe('The shell command to measure. It must exit with 0.'),
     ...measuredFields,
-    threshold: z.number().positive().max(10).default(0.1).describe('The slow-down that is tolerated: 0.1 is 10%.'),
+    threshold: z.number().positive().lt(1).default(0.1).describe('The slow-down that is tolerated: 0.1 is 10%.'),
     runs: z.int().min(5).max(10_000).default(20).describe('Measured runs a side.'),
     warmup: z.int().min(0).max(1000).default(2).describe('Runs a side that are thrown away first.'),
     metric: z
       .enum(['time', 'output'])
       .optional()
-      .describe('Wall time, or a number on standard output. Default: `output` with a pattern, else `time`.'),
+      .describe(
+        'Wall time, or a number on standard output. Default: `output` with `pattern` or `higherIsBetter`, else `time`.',
+      ),
     pattern: z
       .string()
       .refine(capturesOneGroup, 'Expected a regular expression with one capturing group, around the number')

@@ -1,0 +1,82 @@
+import { spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PermitError } from '../../model/errors.ts';
+
+export interface ShellOptions {
+  cwd: string;
+  env: NodeJS.ProcessEnv;
+  stdout: number;
+  stderr: number;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+export interface Run {
+  /** Null when a signal ended the command or its time ran out. */
+  exitCode: number | null;
+  timedOut: boolean;
+  milliseconds: number;
+}
+
+/** Time for a test runner to close its browsers and containers between SIGTERM and SIGKILL. */
+const GRACE_MS = 1000;
+const POLL_MS = 20;
+
+/** Runs the user's command in a process group of its own. However it ends, nothing in that group outlives it. */
+export async function runShell(command: string, options: ShellOptions): Promise<Run> {
+  const { cwd, env, stdout, stderr, timeoutSeconds, signal } = options;
+  throwIfCancelled(signal);
+  const started = performance.now();
+  const child = spawn(command, { shell: true, detached: true, cwd, env, stdio: ['ignore', stdout, stderr] });
+  let stopping: Promise<void> | undefined;
+  const stop = (): void => {
+    stopping ??= stopGroup(child.pid);
+  };
+  const timer = setTimeout(stop, timeoutSeconds * 1000);
+  signal?.addEventListener('abort', stop);
+  try {
+    const exitCode = await new Promise<number | null>((resolve, reject) => {
+      child.on('exit', resolve).on('error', (cause) => {
+        const message = `Could not start a shell (${cause.message}). Check that the command does not delete its checkout.`;
+        reject(new PermitError('COMMAND_FAILED', message, { cause }));
+      });
+    });
+    const milliseconds = performance.now() - started;
+    if (stopping) await stopping;
+    else signalGroup(child.pid, 'SIGKILL');
+    throwIfCancelled(signal);
+    return { exitCode: stopping ? null : exitCode, timedOut: stopping !== undefined, milliseconds };
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', stop);
+  }
+}
+
+export function howItEnded({ exitCode, timedOut, milliseconds }: Run): string {
+  if (timedOut) return `timed out after ${(milliseconds / 1000).toFixed(1)} s`;
+  return exitCode === null ? 'was ended by a signal' : `exited with ${exitCode}`;
+}
+
+/** The shell's own codes for "not executable" and "not found". */
+export function couldNotStart({ exitCode }: Run): boolean {
+  return exitCode === 126 || exitCode === 127;
+}
+
+export function throwIfCancelled(signal: AbortSignal | undefined): void {
+  if (signal?.aborted) throw new PermitError('CANCELLED', 'Cancelled.');
+}
+
+async function stopGroup(leader: number | undefined): Promise<void> {
+  signalGroup(leader, 'SIGTERM');
+  for (let waited = 0; waited < GRACE_MS && signalGroup(leader, 0); waited += POLL_MS) await sleep(POLL_MS);
+  signalGroup(leader, 'SIGKILL');
+}
+
+/** False when no process is left in the group. */
+function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return leader !== undefined && process.kill(-leader, signal);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,96 @@
+import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
+import type { Range } from '../../git/range.ts';
+import type { Repository } from '../../git/repository.ts';
+import { PermitError } from '../../model/errors.ts';
+import type { RunContext } from '../../model/verdict.ts';
+import { clip } from '../../model/words.ts';
+import { withTempDir } from '../../system/files.ts';
+import { Capture } from './capture.ts';
+import { checkOut, type Revision } from './checkout.ts';
+import { commandEnvironment } from './environment.ts';
+import { howItEnded, type Run, runShell, throwIfCancelled } from './shell.ts';
+import type { Side } from './side.ts';
+
+export interface Preparation {
+  setup?: string;
+  setupTimeoutSeconds: number;
+  timeoutSeconds: number;
+}
+
+/** A throwaway checkout that is set up and ready to run commands, one at a time. */
+export interface Workspace {
+  /** What messages call it: a side, or a commit. */
+  name: string;
+  run(command: string): Promise<Run>;
+  /** Standard output of the latest run. */
+  stdout(): string;
+  /** The last few lines that the latest run printed on each stream. */
+  lastLines(): string[];
+}
+
+const LINES_SHOWN = 12;
+
+export function withWorkspace<T>(
+  { repo, name, ...revision }: Revision & { repo: Repository; name: string },
+  { setup, setupTimeoutSeconds, timeoutSeconds }: Preparation,
+  { signal, onProgress }: RunContext,
+  work: (workspace: Workspace) => Promise<T>,
+): Promise<T> {
+  return withTempDir(async (dir) => {
+    throwIfCancelled(signal);
+    onProgress?.({ message: `Setting up ${name}` });
+    const cwd = join(dir, 'checkout');
+    await checkOut(repo, revision, cwd);
+    const [out, err] = [new Capture(join(dir, 'stdout')), new Capture(join(dir, 'stderr'))];
+    const captures = [out, err];
+    const shell = { cwd, env: commandEnvironment(process.env, cwd), stdout: out.fd, stderr: err.fd, signal };
+    const run = (command: string, seconds = timeoutSeconds): Promise<Run> => {
+      for (const capture of captures) capture.clear();
+      return runShell(command, { ...shell, timeoutSeconds: seconds });
+    };
+    const workspace = { name, run, stdout: () => out.read(), lastLines: () => captures.flatMap(lastLinesOf) };
+    const diskWatch = setInterval(() => {
+      for (const capture of captures) capture.limit();
+    }, 250);
+    try {
+      const ran = setup === undefined ? undefined : await run(setup, setupTimeoutSeconds);
+      if (ran && ran.exitCode !== 0) throw commandFailed('The set-up', workspace, ran, 'Check --setup.');
+      return await work(workspace);
+    } finally {
+      clearInterval(diskWatch);
+      for (const capture of captures) capture.close();
+    }
+  });
+}
+
+export function withBothSides<T>(
+  { repo, base, head, tree }: Range,
+  preparation: Preparation,
+  context: RunContext,
+  work: (sides: Record<Side, Workspace>) => Promise<T>,
+): Promise<T> {
+  return withWorkspace({ repo, name: 'base', commit: base }, preparation, context, (onBase) =>
+    withWorkspace({ repo, name: 'head', commit: head, tree }, preparation, context, (onHead) =>
+      work({ base: onBase, head: onHead }),
+    ),
+  );
+}
+
+export const FRESH_CHECKOUT = 'It runs at the root of a fresh checkout: install what it needs with --setup.';
+
+export function commandFailed(subject: string, workspace: Workspace, run: Run, next: string): PermitError {
+  const lines = workspace.lastLines();
+  const telling = lines.find((line) => /error/i.test(line) && !/^\s*throw /.test(line)) ?? lines.at(-1);
+  const said = telling ? ` (${telling.trim()})` : '';
+  const step = run.timedOut ? 'Raise its time limit.' : next;
+  return new PermitError('COMMAND_FAILED', `${subject} ${howItEnded(run)} on ${workspace.name}${said}. ${step}`);
+}
+
+function lastLinesOf(capture: Capture): string[] {
+  const lines = capture
+    .read()
+    .split(/[\r\n]/)
+    .filter((line) => line.trim() !== '');
+  return lines.slice(-LINES_SHOWN).map((line) => clip(stripVTControlCharacters(line.slice(0, 2000)), 200));
+}
