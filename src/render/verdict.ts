@@ -26,9 +26,15 @@ export function verdictLine(verdict: Verdict): string {
     const omitted = total - evidence.length - guards.length || undefined;
     return `VERDICT ${oneLineJson({ ...verdict, detail: clip(verdict.detail, 600), evidence, guards, omitted })}`;
   };
-  let most = Math.min(total, 250);
-  while (most > 0 && Buffer.byteLength(lineWith(most)) > MAX_LINE_BYTES) most--;
-  return lineWith(most);
+  const fits = (most: number): boolean => Buffer.byteLength(lineWith(most)) <= MAX_LINE_BYTES;
+  let [low, high] = [0, Math.min(total, 250)];
+  if (fits(high)) return lineWith(high);
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (fits(middle)) low = middle;
+    else high = middle;
+  }
+  return lineWith(low);
 }
 
 function oneLineJson(value: unknown): string {
