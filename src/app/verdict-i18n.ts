@@ -1,13 +1,14 @@
 import type { Catalog } from '../formats/catalogs/catalog.ts';
 import { MAX_CATALOG_BYTES, readCatalog } from '../formats/catalogs/index.ts';
 import { parseLocale } from '../formats/catalogs/locale.ts';
-import { listFiles, readTexts } from '../git/objects.ts';
+import { listFiles } from '../git/objects.ts';
 import { type Range, type RangeOptions, withRange } from '../git/range.ts';
 import { PermitError } from '../model/errors.ts';
-import { makeVerdict, type RunContext, type VerifierResult } from '../model/verdict.ts';
+import { briefResult, type RunContext, type VerifierResult } from '../model/verdict.ts';
 import { I18nSettings } from '../policy/verifiers/i18n.ts';
 import { readBytes } from '../system/files.ts';
-import { judgeI18nPair, judgeI18nRange } from '../verifiers/i18n/index.ts';
+import { findCatalogs, judgeI18nPair, judgeI18nRange } from '../verifiers/i18n/index.ts';
+import { verifierSettings } from './verdict.ts';
 
 export interface VerdictI18nOptions extends RangeOptions {
   /** With `target`, judges these two files in full. Without, judges what a change made worse. */
@@ -22,7 +23,9 @@ export async function verdictI18n(options: VerdictI18nOptions, context: RunConte
   context.onProgress?.({ message: 'Reading catalogs' });
   if (source === undefined && target === undefined) {
     if (locale !== undefined) throw new PermitError('USAGE', '--locale needs two files. Pass SOURCE and TARGET.');
-    return withRange({ repo, base, head }, judgeChange);
+    return withRange({ repo, base, head }, async (range) =>
+      judgeI18nChange(range, (await verifierSettings(range)).i18n),
+    );
   }
   if (source === undefined || target === undefined || (repo ?? base ?? head) !== undefined) {
     throw new PermitError('USAGE', 'Pass either two files, SOURCE and TARGET, or a change with --base REV.');
@@ -38,21 +41,15 @@ async function loadCatalog(file: string): Promise<Catalog> {
   return readCatalog(file, await readBytes(file, MAX_CATALOG_BYTES));
 }
 
-async function judgeChange(range: Range): Promise<VerifierResult> {
-  const result = await judgeI18nRange(range, await settingsAtBase(range));
+export async function judgeI18nChange(range: Range, settings: I18nSettings): Promise<VerifierResult> {
+  const result = await judgeI18nRange(range, settings);
   if (result) return result;
-  const detail = 'The change touches no translation catalog.';
-  const verdict = makeVerdict('i18n', { outcome: 'PASS', detail, base: range.base, head: range.head });
-  return { verdict, report: [`PASS: ${detail}`] };
-}
-
-/** From base, so that a change cannot loosen the rules it is judged by. */
-async function settingsAtBase({ repo, base }: Range): Promise<I18nSettings> {
-  const [{ POLICY_PATHS }, { parsePolicy }] = await Promise.all([
-    import('../policy/default.ts'),
-    import('../policy/parse.ts'),
-  ]);
-  const texts = await readTexts(repo, await listFiles(repo, base, POLICY_PATHS));
-  const path = POLICY_PATHS.find((candidate) => texts.has(candidate));
-  return path ? parsePolicy(texts.get(path) ?? '', path).verifiers.i18n : I18nSettings.parse({});
+  const paths = (await listFiles(range.repo, range.tree)).map(({ path }) => path);
+  const { sources, translations } = findCatalogs(paths, settings);
+  const empty = { vacuous: true, base: range.base, head: range.head };
+  if (sources.size + translations.size > 0) {
+    return briefResult('i18n', { outcome: 'PASS', detail: 'The change touches no translation catalog.', ...empty });
+  }
+  const detail = 'Found no translation catalog. Name yours in the policy, under verifiers.i18n.catalogs.';
+  return briefResult('i18n', { outcome: 'UNSURE', detail, ...empty });
 }

@@ -6,7 +6,7 @@ import { type RangeOptions, withRange } from '../git/range.ts';
 import { openRepository } from '../git/repository.ts';
 import { resolveCommit } from '../git/revisions.ts';
 import { PermitError } from '../model/errors.ts';
-import type { RunContext, VerifierResult } from '../model/verdict.ts';
+import { briefResult, type RunContext, type VerifierResult } from '../model/verdict.ts';
 import type { UpgradeSettings } from '../policy/verifiers/upgrade.ts';
 import { directChanges, merged } from '../verifiers/upgrade/changes/direct.ts';
 import { otherChanges } from '../verifiers/upgrade/changes/others.ts';
@@ -53,6 +53,10 @@ export async function verdictUpgrade(
       readRevision(repo, base, (path) => isManifest(path) && wanted(path)),
       readRevision(repo, tree, wanted),
     ]);
+    if (![earlier, project].some(({ files }) => [...files.keys()].some(isManifest))) {
+      const detail = 'Found no package.json or other manifest. Check --repo and --exclude.';
+      return briefResult('upgrade', { outcome: 'UNSURE', detail, vacuous: true, base, head });
+    }
     const registry = npmRegistry(directory, context.signal);
     const all = merged([await directChanges(earlier, project, registry), otherChanges(earlier, project)]);
     const changes = {

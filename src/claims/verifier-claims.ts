@@ -15,6 +15,7 @@ export function settledBy(verifier: VerifierName): ClaimCheck {
       if (!isPresent(found)) return lacking(found);
       const { outcome, detail, evidence } = found.value;
       const pointers = verdictPointers(found, evidence);
+      if (found.value.vacuous) return unverifiable(detail, pointers);
       if (outcome === 'PASS') return verified(detail, pointers);
       if (outcome !== 'FAIL') return unverifiable(`${outcome}: ${detail}`, pointers);
       return contradicted(

@@ -19,6 +19,10 @@ export const Verdict = z.looseObject({
   needs_human: z.boolean(),
   base: z.string().optional(),
   head: z.string().optional(),
+  vacuous: z
+    .boolean()
+    .optional()
+    .describe('There was nothing to judge, so even a PASS shows nothing about the change.'),
   omitted: z.int().optional().describe('How many entries were cut to keep the line under 8 KB.'),
 });
 export type Verdict = z.infer<typeof Verdict>;
@@ -42,15 +46,39 @@ export interface RunContext {
 }
 
 type VerdictParts = Pick<Verdict, 'outcome' | 'detail'> &
-  Partial<Pick<Verdict, 'evidence' | 'guards' | 'base' | 'head'>>;
+  Partial<Pick<Verdict, 'evidence' | 'guards' | 'base' | 'head' | 'vacuous'>>;
 
 export function makeVerdict(verifier: VerifierName, parts: VerdictParts): Verdict {
-  const { outcome, detail, evidence = [], guards = [], base, head } = parts;
+  const { outcome, detail, evidence = [], guards = [], base, head, vacuous } = parts;
   const needsHuman = outcome === 'UNSURE' || outcome === 'BROKEN' || guards.length > 0;
-  return { schema: 'verdict-gate/1', verifier, outcome, detail, evidence, guards, needs_human: needsHuman, base, head };
+  return {
+    schema: 'verdict-gate/1',
+    verifier,
+    outcome,
+    detail,
+    evidence,
+    guards,
+    needs_human: needsHuman,
+    base,
+    head,
+    vacuous,
+  };
+}
+
+/** A result with nothing to report but its detail. */
+export function briefResult(verifier: VerifierName, parts: VerdictParts): VerifierResult {
+  return { verdict: makeVerdict(verifier, parts), report: [`${parts.outcome}: ${parts.detail}`] };
 }
 
 export function verdictExitCode({ outcome, guards }: Verdict): ExitCode {
   if (outcome === 'PASS') return guards.length > 0 ? ExitCode.guarded : ExitCode.ok;
   return { FAIL: ExitCode.failed, UNSURE: ExitCode.unsure, BROKEN: ExitCode.broken }[outcome];
+}
+
+const WORST_FIRST = [ExitCode.failed, ExitCode.broken, ExitCode.unsure, ExitCode.guarded];
+
+/** The exit code of a job that gave several verdicts, or none. */
+export function worstExitCode(verdicts: readonly Verdict[]): ExitCode {
+  const codes = verdicts.map(verdictExitCode);
+  return WORST_FIRST.find((code) => codes.includes(code)) ?? ExitCode.ok;
 }

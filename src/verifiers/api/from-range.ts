@@ -4,7 +4,7 @@ import type { Source } from '../../formats/openapi/source.ts';
 import { changedPaths } from '../../git/changes.ts';
 import type { Range } from '../../git/range.ts';
 import { hasCode } from '../../model/errors.ts';
-import { makeVerdict, type VerifierResult } from '../../model/verdict.ts';
+import { briefResult, type VerifierResult } from '../../model/verdict.ts';
 import { clip } from '../../model/words.ts';
 import type { ApiSettings } from '../../policy/verifiers/api.ts';
 import type { ContractPair } from './compare.ts';
@@ -31,13 +31,7 @@ export async function judgeApiRange(
     return await judgeChanged(range, settings, searchAll);
   } catch (error) {
     if (!hasCode(error, 'UNREADABLE', 'TOO_LARGE')) throw error;
-    const verdict = makeVerdict('api', {
-      outcome: 'BROKEN',
-      detail: error.message,
-      base: range.base,
-      head: range.head,
-    });
-    return { verdict, report: [`BROKEN: ${error.message}`] };
+    return briefResult('api', { outcome: 'BROKEN', detail: error.message, base: range.base, head: range.head });
   }
 }
 

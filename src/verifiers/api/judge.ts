@@ -39,8 +39,9 @@ export function judgeContracts(
       ? [`${kind.padEnd(8)}  and ${entries.length - MOST_SHOWN[kind]} more; --out FILE keeps them all`]
       : []),
   ]);
+  const vacuous = pairs.length + unread.length === 0 || undefined;
   return {
-    verdict: makeVerdict('api', { outcome, detail, evidence, ...commits }),
+    verdict: makeVerdict('api', { outcome, detail, evidence, vacuous, ...commits }),
     report: [...listing, ...unreadNote(pairs), `${outcome}: ${tally ? `${tally}.` : detail}`],
   };
 }

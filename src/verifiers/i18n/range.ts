@@ -5,7 +5,7 @@ import { changedPaths } from '../../git/changes.ts';
 import { listFiles, readBlobs, type TreeFile } from '../../git/objects.ts';
 import type { Range } from '../../git/range.ts';
 import { hasCode, PermitError } from '../../model/errors.ts';
-import { makeVerdict, type VerifierResult } from '../../model/verdict.ts';
+import { briefResult, type VerifierResult } from '../../model/verdict.ts';
 import { count } from '../../model/words.ts';
 import type { I18nSettings } from '../../policy/verifiers/i18n.ts';
 import { type Compared, checkSource, compareCatalogs } from './compare.ts';
@@ -36,8 +36,7 @@ export async function judgeI18nRange(range: Range, settings: I18nSettings): Prom
     return toResult([...findings, ...plan.doubts, ...unsupported], { subject, range: { base, head } });
   } catch (error) {
     if (!isUnreadable(error)) throw error;
-    const verdict = makeVerdict('i18n', { outcome: 'BROKEN', detail: error.message, base, head });
-    return { verdict, report: [`BROKEN: ${error.message}`] };
+    return briefResult('i18n', { outcome: 'BROKEN', detail: error.message, base, head });
   }
 }
 

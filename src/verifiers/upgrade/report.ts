@@ -43,7 +43,14 @@ export function reportUpgrades(
     `${outcome}: ${detail}`,
     ...(outcome === 'FAIL' ? fixRequest(judgements) : []),
   ];
-  const verdict = makeVerdict('upgrade', { outcome, detail, evidence: [...evidence, ...compared], ...commits });
+  const vacuous = judgements.length + findings.length === 0 || undefined;
+  const verdict = makeVerdict('upgrade', {
+    outcome,
+    detail,
+    evidence: [...evidence, ...compared],
+    vacuous,
+    ...commits,
+  });
   return { verdict, report };
 }
 
