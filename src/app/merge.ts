@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import { readJsonAs } from '../formats/json.ts';
-import { hasCode, PermitError } from '../model/errors.ts';
+import { hasCode } from '../model/errors.ts';
 import type { SweepReport } from '../model/sweep.ts';
-import { Duration, durationMs } from '../policy/fields.ts';
+import { millisecondsOf } from '../policy/fields.ts';
 import { readText } from '../system/files.ts';
 import { type ExecutorOptions, type Identity, openExecutor, withExecutor, withIdentity } from './executor.ts';
 import { sweepOnce } from './sweep/index.ts';
@@ -57,12 +57,6 @@ export async function runExecutor(
     }
     return report;
   });
-}
-
-function millisecondsOf(duration: string, flag: string): number {
-  if (!Duration.safeParse(duration).success)
-    throw new PermitError('USAGE', `${flag} takes a duration such as 30s, 5m or 1h.`);
-  return durationMs(duration);
 }
 
 /** The webhook fires for the executor's own merges and edits too. */

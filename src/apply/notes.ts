@@ -17,7 +17,7 @@ export interface NoteUpdate {
 
 const Discussions = z.array(z.object({ id: z.string(), notes: z.array(z.object({ id: z.int() })) }));
 
-function markerOf(kind: string): string {
+export function markerOf(kind: string): string {
   return `<!-- permit-gate:${kind} -->`;
 }
 

@@ -50,3 +50,8 @@ export async function findDefaultBranch(repo: Repository): Promise<{ name: strin
   if (!ref || !commit) return undefined;
   return { name: (target || ref).replace(/^refs\/(remotes\/origin|heads)\//, ''), commit };
 }
+
+/** The commits that `git rev-list` finds for these arguments, newest first. */
+export async function listCommits(repo: Repository, args: readonly string[]): Promise<string[]> {
+  return (await git(repo, ['rev-list', ...args, '--'])).split('\n').filter(Boolean);
+}

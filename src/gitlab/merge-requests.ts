@@ -59,7 +59,7 @@ export async function listVersions({ gitlab, id }: ProjectRef, iid: number): Pro
   ).sort((a, b) => b.id - a.id);
 }
 
-const Note = z.object({ id: z.int(), body: Text, author: Account, system: z.boolean(), created_at: z.string() });
+export const Note = z.object({ id: z.int(), body: Text, author: Account, system: z.boolean(), created_at: z.string() });
 export type Note = z.infer<typeof Note>;
 
 /** Newest first. */

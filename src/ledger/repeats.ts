@@ -37,7 +37,9 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
       return newest(type, ({ merge }) => merge === body.merge);
     case 'deployment': {
       const last = newest(type, ({ environment }) => environment === body.environment);
-      return last?.body.commit === body.commit ? last : undefined;
+      // A person's merge can be live before it is recorded, and then ships under the same commit.
+      const isKnown = last?.body.commit === body.commit && body.merges.every((seq) => last.body.merges.includes(seq));
+      return isKnown ? last : undefined;
     }
     case 'incident': {
       const last = newest(type, ({ environment }) => environment === body.environment);

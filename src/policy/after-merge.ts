@@ -44,7 +44,7 @@ export const AfterMerge = z.strictObject({
   releaseNotes: z
     .strictObject({
       publish: z.boolean().default(false).describe('Create a GitLab release for each new tag.'),
-      tags: z.string().min(1).default('**').describe('A glob for the tags that are releases, such as v*.'),
+      tags: z.string().min(1).default('*').describe('The tags that are releases, such as v*; `*` matches anything.'),
     })
     .prefault({}),
   dashboard: z

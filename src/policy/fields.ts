@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { PermitError } from '../model/errors.ts';
 import type { Account } from '../model/record-bodies.ts';
 
 /** A list, or its only item without the brackets. */
@@ -30,4 +31,11 @@ export const Duration = z.string(DURATION_HINT).regex(/^\d+(\.\d+)? ?[smhd]$/, D
 
 export function durationMs(duration: string): number {
   return Number.parseFloat(duration) * UNIT_MS[duration.slice(-1) as keyof typeof UNIT_MS];
+}
+
+/** A duration that was given on the command line. */
+export function millisecondsOf(duration: string, flag: string): number {
+  if (!Duration.safeParse(duration).success)
+    throw new PermitError('USAGE', `${flag} takes a duration such as 30s, 5m or 1h.`);
+  return durationMs(duration);
 }

@@ -1,0 +1,37 @@
+import { git, type Repository } from '../git/repository.ts';
+import { listCommits } from '../git/revisions.ts';
+import { storiesOf } from '../ledger/stories.ts';
+import { type LedgerRecord, ofType } from '../model/record.ts';
+import type { ReleaseContents } from '../model/release.ts';
+
+/** What `to` holds and `from` does not. Git says what is in the range; the ledger says what each merge rested on. */
+export async function gatherRelease(
+  repo: Repository,
+  records: readonly LedgerRecord[],
+  from: string | undefined,
+  to: string,
+): Promise<ReleaseContents> {
+  const range = from ? [to, `^${from}`] : [to];
+  const inRange = new Set(await listCommits(repo, range));
+  const landed = ofType(records, 'merge').filter(({ body }) => inRange.has(body.commit));
+  const merges = storiesOf(records, landed, (commit) => inRange.has(commit));
+
+  const known = new Set(merges.flatMap(({ merge, revert }) => [merge.body.commit, revert?.body.commit]));
+  for (const { merge, verification } of merges) {
+    // A fast-forward puts all the commits of a merge request on the branch.
+    if (merge.body.commit !== merge.body.head || !verification) continue;
+    const own = await listCommits(repo, ['--ignore-missing', merge.body.head, `^${verification.body.base}`]);
+    for (const commit of own) known.add(commit);
+  }
+  const log = await git(repo, ['rev-list', '--first-parent', '--reverse', '--format=%B%x00', ...range, '--']);
+  const others = [...log.matchAll(/commit (\w+)\n([^\0]*)\0/g)].flatMap(([, commit = '', message = '']) =>
+    known.has(commit) ? [] : [{ commit, subject: titleOf(message) }],
+  );
+  return { merges, others };
+}
+
+/** A forge's merge commit has the request's title under a subject that only names branches. */
+export function titleOf(message: string): string {
+  const [subject = '', below] = message.split('\n').filter((line) => line.trim());
+  return (/^Merge (branch '.+' into '.+'|pull request #\d+ from \S+)$/.test(subject) && below) || subject;
+}
