@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { Level } from '../model/level.ts';
 import { AfterMerge } from './after-merge.ts';
+import { ExecutorSettings } from './executor.ts';
 import { AccountRef, Duration, listOf, Name } from './fields.ts';
 import { Trust } from './trust.ts';
 import { ApiSettings } from './verifiers/api.ts';
@@ -98,6 +99,7 @@ export const Policy = z.strictObject({
       project: Text.optional().describe('The path of the project that holds the ledger. Unset: this one.'),
     })
     .prefault({}),
+  executor: ExecutorSettings.prefault({}),
   ...AfterMerge.shape,
 });
 export type Policy = z.infer<typeof Policy>;

@@ -1,0 +1,124 @@
+import { parseAllDocuments } from 'yaml';
+import * as z from 'zod';
+import { messageOf, PermitError } from '../model/errors.ts';
+
+export interface CiFile {
+  /** Paths and globs in the same repository. */
+  localIncludes: string[];
+  /** How many includes come from elsewhere. */
+  otherIncludes: number;
+  entries: Record<string, unknown>;
+}
+
+export interface CiJob {
+  name: string;
+  stage: string;
+  reports: string[];
+  publishesPages: boolean;
+}
+
+/** As much of a pipeline as set-up needs. Rules are not evaluated. */
+export interface CiOutline {
+  stages: string[];
+  jobs: CiJob[];
+  includes: string[];
+  /** False when some include could not be read, so there may be more jobs. */
+  whole: boolean;
+  hasRequestPipelines: boolean;
+  /** What needs the project to allow pipeline variables. */
+  pipelineVariableUses: string[];
+}
+
+const DEFAULT_STAGES = ['build', 'test', 'deploy'];
+const KEYWORDS = [
+  'default',
+  'include',
+  'stages',
+  'variables',
+  'workflow',
+  'image',
+  'services',
+  'cache',
+  'before_script',
+  'after_script',
+];
+
+const lenient = <T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> => schema.optional().catch(undefined);
+const Mapping = z.record(z.string(), z.unknown());
+const Job = z.object({
+  extends: lenient(z.union([z.string(), z.array(z.string())])),
+  stage: lenient(z.string()),
+  artifacts: lenient(z.object({ reports: lenient(Mapping) })),
+  variables: lenient(Mapping),
+  inherit: lenient(z.object({ variables: z.unknown().optional() })),
+  trigger: lenient(z.union([z.string(), z.object({ project: z.string().optional() })])),
+  pages: z.unknown().optional(),
+});
+type Job = z.infer<typeof Job>;
+
+export function readCiFile(text: string, path: string): CiFile {
+  const invalid = (cause: string): PermitError =>
+    new PermitError('UNREADABLE', `${path} is not a valid CI file: ${cause}. Correct it.`);
+  // A `spec:` header is a document of its own, before the configuration.
+  const document = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: 'error' }).at(-1);
+  const [syntax] = document?.errors ?? [];
+  if (syntax) throw invalid(syntax.message.replace(/:\n.*/s, ''));
+  let data: unknown;
+  try {
+    data = document?.toJS({ maxAliasCount: 100_000 });
+  } catch (error) {
+    throw invalid(messageOf(error));
+  }
+  const entries = Mapping.safeParse(data ?? {}).data;
+  if (!entries) throw invalid('it is not a map of jobs');
+  const includes = [entries.include ?? []].flat(2).map(localPathOf);
+  const localIncludes = includes.filter((local) => local !== undefined);
+  return { localIncludes, otherIncludes: includes.length - localIncludes.length, entries };
+}
+
+function localPathOf(include: unknown): string | undefined {
+  const path = typeof include === 'string' ? include : z.object({ local: z.string() }).safeParse(include).data?.local;
+  return path === undefined || /^https?:|\$/.test(path) ? undefined : path.replace(/^\.?\//, '');
+}
+
+/** A later file overrides an earlier one, so the main file comes last. */
+export function outlineOf(files: readonly CiFile[]): CiOutline {
+  const entries = new Map<string, unknown>();
+  for (const [key, value] of files.flatMap((file) => Object.entries(file.entries))) {
+    const [earlier, later] = [Mapping.safeParse(entries.get(key)).data, Mapping.safeParse(value).data];
+    entries.set(key, earlier && later ? { ...earlier, ...later } : value);
+  }
+  const variables = Object.entries(Mapping.safeParse(entries.get('variables')).data ?? {});
+  const jobs = [...entries.keys()]
+    .filter((name) => !name.startsWith('.') && !KEYWORDS.includes(name))
+    .map((name) => ({ name, ...withParents(entries, name) }));
+  const passesVariables = ({ trigger, variables: own, inherit }: Job): boolean =>
+    typeof trigger === 'object' &&
+    !trigger.project &&
+    (!!own || (variables.length > 0 && inherit?.variables !== false));
+  return {
+    stages: z.array(z.string()).safeParse([entries.get('stages')].flat(3)).data ?? DEFAULT_STAGES,
+    jobs: jobs.map(({ name, stage = 'test', artifacts, pages }) => ({
+      name,
+      stage,
+      reports: Object.keys(artifacts?.reports ?? {}),
+      publishesPages: pages === undefined ? name === 'pages' : pages !== false,
+    })),
+    includes: files.flatMap((file) => file.localIncludes),
+    whole: files.every((file) => file.otherIncludes === 0),
+    hasRequestPipelines: /merge_request|CI_MERGE_REQUEST_/.test(JSON.stringify([...entries.values()])),
+    pipelineVariableUses: [
+      ...jobs.filter(passesVariables).map(({ name }) => `the trigger job ${name}`),
+      ...variables
+        .filter(([, value]) => Mapping.safeParse(value).data?.description)
+        .map(([name]) => `the prefilled variable ${name}`),
+    ],
+  };
+}
+
+function withParents(entries: ReadonlyMap<string, unknown>, name: string, children: readonly string[] = []): Job {
+  const job = (children.includes(name) ? undefined : Job.safeParse(entries.get(name)).data) ?? {};
+  const line = [...[job.extends ?? []].flat().map((parent) => withParents(entries, parent, [...children, name])), job];
+  const reports = Object.assign({}, ...line.map((each) => each.artifacts?.reports));
+  return Object.assign({}, ...line, { artifacts: { reports } });
+}
