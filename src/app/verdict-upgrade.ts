@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import semver from 'semver';
 import { globMatcher } from '../formats/globs.ts';
 import { resolveAlias } from '../formats/manifests/npm-spec.ts';
-import { type RangeOptions, withRange } from '../git/range.ts';
+import { type Range, type RangeOptions, withRange } from '../git/range.ts';
 import { openRepository } from '../git/repository.ts';
 import { resolveCommit } from '../git/revisions.ts';
 import { PermitError } from '../model/errors.ts';
@@ -17,6 +17,7 @@ import { allDependencies } from '../verifiers/upgrade/package-json.ts';
 import { isManifest, isProjectFile, type Project } from '../verifiers/upgrade/project/project.ts';
 import { readDirectory, readRevision } from '../verifiers/upgrade/project/read.ts';
 import type { Upgrade } from '../verifiers/upgrade/types.ts';
+import { verifierSettings } from './verdict.ts';
 
 export interface VerdictUpgradeOptions extends RangeOptions, UpgradeSettings {
   /** With `from` and `to`, an upgrade to judge whether or not it has been made. Alone, the one change to judge. */
@@ -33,42 +34,58 @@ export async function verdictUpgrade(
   context: RunContext = {},
 ): Promise<VerifierResult> {
   checkOptions(options);
-  const { repo: directory = '.', package: name, from, to, outdated, node, maxPackages } = options;
-  const isExcluded = globMatcher(options.exclude ?? []);
-  const wanted = (path: string): boolean => isProjectFile(path) && !isExcluded(path);
-  const isChosen = (other: string): boolean => name === undefined || name === other;
-
-  if (outdated || (name && from && to)) {
-    const { project, head } = await readProject(options, wanted);
-    const registry = npmRegistry(directory, context.signal);
-    const changes =
-      name && from && to
-        ? merged([{ upgrades: [named(project, name, from, to)] }])
-        : await outdatedChanges(project, registry, isChosen);
-    return verifyUpgrades({ project, changes, registry, node, maxPackages, commits: { head } }, context);
+  const { repo: directory = '.', package: name, from, to, outdated, node, maxPackages, exclude } = options;
+  if (!outdated && !(name && from && to)) {
+    return withRange(options, async (range) => {
+      const policy = (await verifierSettings(range)).upgrade;
+      const settings = {
+        node: node ?? policy.node,
+        maxPackages: maxPackages ?? policy.maxPackages,
+        exclude: exclude ?? policy.exclude,
+      };
+      return judgeUpgradeChange(range, { ...options, ...settings }, context);
+    });
   }
+  const { project, head } = await readProject(options, wantedFiles(exclude));
+  const registry = npmRegistry(directory, context.signal);
+  const changes =
+    name && from && to
+      ? merged([{ upgrades: [named(project, name, from, to)] }])
+      : await outdatedChanges(project, registry, (other) => (name ?? other) === other);
+  return verifyUpgrades({ project, changes, registry, node, maxPackages, commits: { head } }, context);
+}
 
-  return withRange(options, async ({ repo, base, head, tree }) => {
-    const [earlier, project] = await Promise.all([
-      readRevision(repo, base, (path) => isManifest(path) && wanted(path)),
-      readRevision(repo, tree, wanted),
-    ]);
-    if (![earlier, project].some(({ files }) => [...files.keys()].some(isManifest))) {
-      const detail = 'Found no package.json or other manifest. Check --repo and --exclude.';
-      return briefResult('upgrade', { outcome: 'UNSURE', detail, vacuous: true, base, head });
-    }
-    const registry = npmRegistry(directory, context.signal);
-    const all = merged([await directChanges(earlier, project, registry), otherChanges(earlier, project)]);
-    const changes = {
-      ...all,
-      upgrades: all.upgrades.filter((upgrade) => isChosen(upgrade.name)),
-      findings: all.findings.filter((finding) => isChosen(finding.package)),
-    };
-    if (name && changes.upgrades.length + changes.findings.length === 0) {
-      throw new PermitError('USAGE', `The version of ${name} did not change. Pass --from and --to, or another --base.`);
-    }
-    return verifyUpgrades({ project, changes, registry, node, maxPackages, commits: { base, head } }, context);
-  });
+export async function judgeUpgradeChange(
+  { repo, base, head, tree }: Range,
+  { repo: directory = '.', package: name, node, maxPackages, exclude }: VerdictUpgradeOptions,
+  context: RunContext,
+): Promise<VerifierResult> {
+  const wanted = wantedFiles(exclude);
+  const [earlier, project] = await Promise.all([
+    readRevision(repo, base, (path) => isManifest(path) && wanted(path)),
+    readRevision(repo, tree, wanted),
+  ]);
+  if (![earlier, project].some(({ files }) => [...files.keys()].some(isManifest))) {
+    const detail = 'Found no package.json or other manifest. Check --repo and --exclude.';
+    return briefResult('upgrade', { outcome: 'UNSURE', detail, vacuous: true, base, head });
+  }
+  const registry = npmRegistry(directory, context.signal);
+  const all = merged([await directChanges(earlier, project, registry), otherChanges(earlier, project)]);
+  const isChosen = (other: string): boolean => (name ?? other) === other;
+  const changes = {
+    ...all,
+    upgrades: all.upgrades.filter((upgrade) => isChosen(upgrade.name)),
+    findings: all.findings.filter((finding) => isChosen(finding.package)),
+  };
+  if (name && changes.upgrades.length + changes.findings.length === 0) {
+    throw new PermitError('USAGE', `The version of ${name} did not change. Pass --from and --to, or another --base.`);
+  }
+  return verifyUpgrades({ project, changes, registry, node, maxPackages, commits: { base, head } }, context);
+}
+
+function wantedFiles(exclude: readonly string[] = []): (path: string) => boolean {
+  const isExcluded = globMatcher(exclude);
+  return (path) => isProjectFile(path) && !isExcluded(path);
 }
 
 function checkOptions({

@@ -6,6 +6,7 @@ import { addLedger } from './commands/ledger.ts';
 import { addMerge } from './commands/merge.ts';
 import { addVerdictApi } from './commands/verdict-api.ts';
 import { addVerdictI18n } from './commands/verdict-i18n.ts';
+import { addVerdictJobs } from './commands/verdict-jobs.ts';
 import { addVerdictMeasured } from './commands/verdict-measured.ts';
 import { addVerdictUpgrade } from './commands/verdict-upgrade.ts';
 import { addVerify } from './commands/verify.ts';
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   for (const add of [addVerify, addInspect, addLedger, addMerge, addAfterMerge]) add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
-  for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n]) add(verdict);
+  for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n, addVerdictJobs])
+    add(verdict);
   return program;
 }

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { ExitCode } from './exit-codes.ts';
 import { GuardFinding } from './guard.ts';
+import type { VERIFIER_NAMES } from './verifier-names.ts';
 
-export const VERIFIER_NAMES = ['flaky', 'upgrade', 'i18n', 'perf', 'api'] as const;
 export type VerifierName = (typeof VERIFIER_NAMES)[number];
 
 export const Outcome = z.enum(['PASS', 'FAIL', 'UNSURE', 'BROKEN']);
