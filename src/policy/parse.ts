@@ -1,5 +1,6 @@
-import { type Document, isMap, isScalar, LineCounter, type Node, parseDocument, visit } from 'yaml';
+import { isScalar, LineCounter, parseDocument, visit } from 'yaml';
 import type * as z from 'zod';
+import { offsetOf } from '../formats/yaml-offset.ts';
 import { messageOf, PermitError } from '../model/errors.ts';
 import { nearest } from '../model/nearest.ts';
 import { type Problem, ruleProblems } from './rules.ts';
@@ -52,12 +53,4 @@ function knownKeys(path: readonly PropertyKey[]): string[] {
   let schema = bare(Policy as unknown as Walkable);
   for (const key of path) schema = bare(schema?.def.shape?.[key] ?? schema?.def.valueType ?? schema?.def.element);
   return Object.keys(schema?.def.shape ?? {});
-}
-
-function offsetOf(document: Document, path: readonly PropertyKey[]): number {
-  if (path.length === 0) return 0;
-  const parent = document.getIn(path.slice(0, -1), true);
-  const key = isMap(parent) && parent.items.find((pair) => String(pair.key) === String(path.at(-1)))?.key;
-  const node = (key || document.getIn(path, true)) as Node | undefined;
-  return node?.range?.[0] ?? offsetOf(document, path.slice(0, -1));
 }

@@ -52,8 +52,24 @@ export interface Project {
   triggers: any[];
   hooks: any[];
   pagesDeployments: any[];
+  /** The AI Catalog items that it manages. */
+  catalog: CatalogItem[];
   /** Ref updates wait here for each other. */
   refQueue: Promise<unknown>;
+}
+
+export interface CatalogItem {
+  id: string;
+  type: 'FLOW' | 'AGENT';
+  name: string;
+  description: string;
+  visibility: 'PRIVATE' | 'RESTRICTED' | 'PUBLIC';
+  /** Oldest first. */
+  versions: { definition?: string; systemPrompt?: string; userPrompt?: string; tools?: string[] }[];
+  /** Set once it is enabled, as is a flow's service account. */
+  consumerId?: string;
+  account?: User;
+  triggers: { id: string; description: string; eventTypes: number[]; filter: object }[];
 }
 
 export interface Note {
@@ -223,6 +239,10 @@ export const defaultSwitches = () => ({
   enterprise: true,
   /** Whom `GET /user` names for a flow token; not established on a live GitLab. */
   flowUser: 'human' as 'human' | 'account',
+  /** Whether the Duo Agent Platform is on. */
+  agentPlatform: true,
+  /** The feature flag that offers `gitlab_api_get` to agents. */
+  genericApiTools: false,
   diffMaxFiles: 1000,
   diffMaxLines: 50_000,
 });

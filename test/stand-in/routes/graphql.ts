@@ -1,11 +1,6 @@
-import { Reply, type Request, route } from '../server/route.ts';
+import { type Operation, Reply, route } from '../server/route.ts';
 import { canSee } from '../services/access.ts';
-
-export interface Operation extends Request {
-  query: string;
-  /** A field's argument, whether written in the query or passed as a variable. */
-  argument(field: string, name: string): any;
-}
+import { catalogHandlers } from './catalog.ts';
 
 function duoWorkflowLinks({ gl, caller, argument }: Operation) {
   const project = gl.projects.find(({ path }) => path === argument('project', 'fullPath'));
@@ -15,7 +10,10 @@ function duoWorkflowLinks({ gl, caller, argument }: Operation) {
 }
 
 /** No schema is checked: the first handler whose field the query names gives the whole of `data`. */
-export const GRAPHQL_HANDLERS: Record<string, (operation: Operation) => unknown> = { duoWorkflowLinks };
+export const GRAPHQL_HANDLERS: Record<string, (operation: Operation) => unknown> = {
+  ...catalogHandlers,
+  duoWorkflowLinks,
+};
 
 export const graphqlRoutes = [
   route('POST /graphql', 'flow anon', async (request) => {

@@ -160,3 +160,10 @@ export function removeFrom<T>(items: T[], item: T) {
   items.splice(items.indexOf(item), 1);
   return new Reply(204);
 }
+
+/** A GraphQL request. */
+export interface Operation extends Request {
+  query: string;
+  /** A field's argument, whether written in the query or passed as a variable. */
+  argument(field: string, name: string): any;
+}

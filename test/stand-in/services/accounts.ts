@@ -61,6 +61,7 @@ export function addProject(gl: Instance, path: string, settings: Project['settin
     triggers: [],
     hooks: [],
     pagesDeployments: [],
+    catalog: [],
     refQueue: Promise.resolve(),
   };
   initRepository(project.dir, project.settings.default_branch, forkOf?.dir);
