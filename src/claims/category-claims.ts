@@ -2,6 +2,7 @@ import { globMatcher } from '../formats/globs.ts';
 import { touchedPaths } from '../model/change.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count } from '../model/words.ts';
+import { categoryMatcher } from '../policy/categories.ts';
 import { isDoubtful } from '../policy/path-rules.ts';
 import {
   type ClaimCheck,
@@ -12,6 +13,7 @@ import {
   unverifiable,
   verified,
 } from './check.ts';
+import { editsCommentsOnly } from './comments-only.ts';
 
 export const noMigrations: ClaimCheck = { judge: (facts) => judgePaths(facts, 'migrations', 'none') };
 export const noCiChange: ClaimCheck = { judge: (facts) => judgePaths(facts, 'ci', 'none') };
@@ -27,15 +29,20 @@ function judgePaths(
   const against = paths.filter((path) => (categoryOf(path) === category) !== (claimed === 'all'));
   if (against.length === 0) return verified(`${count(paths.length, 'changed path')}, ${claimed} in ${category}`);
 
-  const pointer = (file: string): Pointer => ({ message: `counts as ${categoryOf(file)}`, file });
   const { paths: added = [], exclude = [] } = policy.categories[category] ?? {};
   const settledByPolicy = globMatcher([...added, ...exclude]);
-  const certain = against.filter((path) => settledByPolicy(path) || !isDoubtful(category, path));
+  // A page in a project's own category, such as billing/README.md, is a page all the same.
+  const isShadowed = claimed === 'all' ? categoryMatcher(policy, category) : () => false;
+  const commented = new Set(category === 'docs' ? changes.filter(editsCommentsOnly).map(({ path }) => path) : []);
+  const certain = against.filter(
+    (path) => !isShadowed(path) && !commented.has(path) && (settledByPolicy(path) || !isDoubtful(category, path)),
+  );
+  const pointer = (file: string): Pointer => ({
+    message: commented.has(file) ? 'only comments changed' : `counts as ${categoryOf(file)}`,
+    file,
+  });
   if (certain.length === 0)
-    return unverifiable(
-      `people would differ on whether these count as ${category}; the policy can settle it`,
-      against.map(pointer),
-    );
+    return unverifiable(`people would differ on whether these count as ${category}`, against.map(pointer));
   return contradicted(
     `${count(certain.length, 'changed path is', 'changed paths are')} ${claimed === 'all' ? 'outside' : 'in'} ${category}`,
     certain.map(pointer),

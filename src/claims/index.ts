@@ -1,6 +1,5 @@
-import { CLAIM_NAMES, type Claim, type ClaimName, isClaimName } from '../model/claim-names.ts';
+import { type Claim, type ClaimName, isClaimName, nearestClaim } from '../model/claim-names.ts';
 import { isPresent } from '../model/evidence.ts';
-import { nearest } from '../model/nearest.ts';
 import type { MadeClaim } from '../model/snapshot.ts';
 import type { ClaimResult, Pointer } from '../model/verification.ts';
 import { clip, shortSha } from '../model/words.ts';
@@ -10,6 +9,7 @@ import { docsOnly, noCiChange, noMigrations } from './category-claims.ts';
 import { type ClaimCheck, type Facts, type Ruling, unverifiable } from './check.ts';
 import { coverageNotLower } from './coverage-not-lower.ts';
 import { jobPasses } from './job-passes.ts';
+import { ranWithNewerTarget } from './job-results.ts';
 import { lintClean } from './lint-clean.ts';
 import { noNewDependencies } from './no-new-dependencies.ts';
 import { noNewLicenses } from './no-new-licenses.ts';
@@ -79,13 +79,17 @@ export function judgeClaim(made: MadeClaim, facts: Facts): ClaimResult {
 
 function rule(made: MadeClaim, facts: Facts): Ruling {
   if (!isClaimName(made.claim))
-    return unverifiable(`unknown claim; the nearest known one is ${nearest(made.claim, CLAIM_NAMES, Infinity)}`);
+    return unverifiable(`unknown claim; the nearest known one is ${nearestClaim(made.claim)}`);
   const { pipeline } = facts.onHead;
   if (needsPipeline(made) && pipeline && isPresent(pipeline) && pipeline.commit !== facts.head) {
     const reason = `the newest pipeline is for ${shortSha(pipeline.commit)}, not for the head ${shortSha(facts.head)}`;
     return { verdict: 'stale', reason, evidence: [{ message: pipeline.source.name, url: pipeline.source.url }] };
   }
-  return CHECKS[made.claim].judge(facts, made.argument);
+  const ruling = CHECKS[made.claim].judge(facts, made.argument);
+  const unseen = ruling.verdict === 'contradicted' && needsPipeline(made) && ranWithNewerTarget(facts);
+  return unseen
+    ? { ...ruling, excuse: ruling.excuse ?? 'the pipeline ran on a merge with newer commits of the target' }
+    : ruling;
 }
 
 /** A result goes into a note and the ledger, so its size must not grow with the change. */

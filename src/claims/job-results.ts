@@ -55,6 +55,13 @@ export function judgeRole(facts: Facts, role: JobRole): Ruling {
     if (absent.length > 0)
       return unverifiable(`the pipeline lacks ${listOf(absent)}, which the policy lists under jobs.${role}`);
   }
+  const unplayed = jobs.filter((job) => isChosen(job) && job.status !== 'passed');
+  if (!policy.jobs[role] && unplayed.length > 0 && unplayed.every((job) => job.detail === 'manual')) {
+    return {
+      ...ruling,
+      reason: `${ruling.reason}; play it, or list the jobs that count under jobs.${role} in the policy`,
+    };
+  }
   // When `build-and-test` fails, its name does not tell which half did.
   const hasOtherRole = (job: Job): boolean => JOB_ROLES.some((other) => other !== role && hasRole(policy, other)(job));
   if (
@@ -68,6 +75,11 @@ export function judgeRole(facts: Facts, role: JobRole): Ruling {
 
 export function jobsOn({ pipeline }: Facts['onHead']): Job[] {
   return pipeline && isPresent(pipeline) ? pipeline.value.jobs : [];
+}
+
+/** Then the jobs ran code that the agent never saw. */
+export function ranWithNewerTarget({ onHead: { pipeline } }: Facts): boolean {
+  return pipeline?.state === 'present' && pipeline.value.withNewerTarget === true;
 }
 
 function failedOnBase(facts: Facts, job: Job): boolean {

@@ -1,5 +1,7 @@
+import { fileNameOf } from '../guards/paths.ts';
+import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
-import { pairOff } from '../model/pair-off.ts';
+import { type Matching, matchUp } from '../model/match-up.ts';
 import type { Finding } from '../model/reports.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
@@ -20,40 +22,55 @@ export function judgeFindings(facts: Facts, kind: 'lint' | 'secrets' | 'vulnerab
   if (found.length === 0) return clean('nothing was found');
   if (!isPresent(base))
     return unverifiable(`${count(found.length, 'finding')} may be old or new: ${base.detail}`, sources);
-  const [added, fixed] = withoutOld(facts, found, base.value.value);
+  const { gained: added, lost: fixed } = compare(facts, base.value.value, found);
   if (added.length === 0) return clean(`${count(found.length, 'finding')}, all on the base too`);
 
   const uncompared = head.value.parts.filter((part) => !base.value.parts.includes(part));
   if (uncompared.length > 0)
     return unverifiable(`${listOf(uncompared)} did not run on the base, so new cannot be told from old`, sources);
-  const touched = new Set(facts.changes.map(({ path }) => path));
-  const mayHaveMoved = fixed.filter(({ file }) => touched.has(file ?? ''));
-  const [certain] = pairOff(
-    [added, mayHaveMoved],
+  const touched = touchedPaths(facts.changes);
+  const certain = matchUp(
+    fixed.filter((finding) => touched.some((path) => isIn(finding, path))),
+    kind === 'secrets' ? added.filter((finding) => !isOnOldLine(facts, finding)) : added,
     (finding) => `${finding.rule}\n${finding.subject ?? wording(finding)}`,
-  );
+  ).gained;
   if (certain.length === 0)
-    return unverifiable(
-      'a finding left one file and appeared in another: moved code, or a new one',
-      added.map(pointer),
-    );
+    return unverifiable('what looks new lies in code that may only have moved', added.map(pointer));
   const excuse = certain.some((finding) => isInChange(facts, finding))
     ? undefined
     : 'the findings lie outside the change';
   return contradicted(`${count(certain.length, 'finding is', 'findings are')} new`, certain.map(pointer), excuse);
 }
 
-function withoutOld({ changes }: Facts, head: Finding[], base: Finding[]): [Finding[], Finding[]] {
+function compare({ changes }: Facts, base: Finding[], head: Finding[]): Matching<Finding> {
   const renamed = new Map(changes.map(({ oldPath, path }) => [oldPath, path]));
-  let rest: [Finding[], Finding[]] = [
-    head,
-    base.map((old) => ({ ...old, file: renamed.get(old.file ?? '') ?? old.file })),
-  ];
   const place = ({ rule, file, subject }: Finding): string => `${rule}\n${file}\n${subject}`;
-  rest = pairOff(rest, (finding) => finding.fingerprints[0] && `${place(finding)}\n${finding.fingerprints[0]}`);
-  // Among twins, pairing those that kept their line first leaves the right one to point at.
-  rest = pairOff(rest, (finding) => `${place(finding)}\n${wording(finding)}\n${finding.line}`);
-  return pairOff(rest, (finding) => `${place(finding)}\n${finding.subject ? '' : wording(finding)}`);
+  const sameness = (finding: Finding): string => `${place(finding)}\n${finding.subject ? '' : wording(finding)}`;
+  return matchUp(
+    base.map((old) => ({ ...old, file: renamed.get(old.file ?? '') ?? old.file })),
+    head,
+    (finding) => (finding.fingerprints[0] ? `${place(finding)}\n${finding.fingerprints[0]}` : ''),
+    // Among twins, pairing those that kept their line first leaves the right one to point at.
+    (finding) => `${place(finding)}\n${wording(finding)}\n${finding.line}`,
+    sameness,
+    // Two checkouts give one file two absolute paths.
+    (finding) => (isAbsolute(finding) ? sameness({ ...finding, file: fileNameOf(finding.file ?? '') }) : ''),
+  );
+}
+
+function isAbsolute({ file = '' }: Finding): boolean {
+  return /^(\/|[A-Za-z]:)/.test(file);
+}
+
+function isIn({ file }: Finding, path: string): boolean {
+  return file === path || file?.endsWith(`/${path}`) === true;
+}
+
+/** Secret detection reads the commits of one push, so the base's report does not list the secrets that it holds. */
+function isOnOldLine({ changes }: Facts, finding: Finding): boolean {
+  const after = changes.find(({ path }) => isIn(finding, path))?.after;
+  const text = after?.split('\n')[(finding.line ?? 0) - 1]?.trim();
+  return changes.some(({ removed }) => removed.some((line) => text && line.text.trim() === text));
 }
 
 /** Messages quote lengths and line numbers. */
@@ -62,10 +79,11 @@ function wording({ message }: Finding): string {
 }
 
 /** An advisory published, or a rule added, since the base was scanned is not the agent's doing. */
-function isInChange({ changes }: Facts, { file, line, subject }: Finding): boolean {
+function isInChange({ changes }: Facts, finding: Finding): boolean {
+  const { line, subject } = finding;
   const aboutPackage = line === undefined && subject !== undefined;
   if (aboutPackage) return changes.some(({ added }) => added.some(({ text }) => text.includes(subject)));
-  return changes.some(({ path }) => file === path || file?.endsWith(`/${path}`));
+  return changes.some(({ path }) => isIn(finding, path));
 }
 
 function pointer({ severity, rule, message, file, line }: Finding): Pointer {

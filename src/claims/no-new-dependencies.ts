@@ -1,10 +1,10 @@
 import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { DiffFacts } from '../guards/diff-facts.ts';
 import { lineNaming, type ManifestChange, manifestChanges, tryReadManifest } from '../guards/manifest-changes.ts';
-import { matchUp } from '../guards/match-up.ts';
 import { fileNameOf } from '../guards/paths.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
 import type { Manifest } from '../model/manifest.ts';
+import { matchUp } from '../model/match-up.ts';
 import { clip, count, listOf } from '../model/words.ts';
 import { isFixturePath } from '../policy/path-rules.ts';
 
@@ -31,6 +31,7 @@ interface Known {
 }
 
 const MAX_NOTES = 20;
+const VENDORED = /(^|\/)(vendor|node_modules|third[_-]?party)\/./;
 
 export function noNewDependencies(facts: DiffFacts): DependencyFinding {
   const changed = manifestChanges(facts.changes, 'manifest');
@@ -139,6 +140,7 @@ function wordsOf(text: string): string[] {
 
 function excuseFor(name: string, id: string, change: FileChange, known: Known): string | undefined {
   if (isFixturePath(change.path)) return 'is new, but in a manifest that looks like test data';
+  if (VENDORED.test(change.path)) return 'is new, but in the manifest of a vendored package';
   if (known.declared.has(id)) return 'is new to this manifest, but the repository already uses it';
   if (known.mentioned.has(wordsOf(name).at(-1) ?? '')) return 'may have moved here from a manifest that cannot be read';
   return undefined;

@@ -19,15 +19,15 @@ export const onlyTouches: ClaimCheck = {
     const outside = paths.filter((path) => !allowed(path) || excluded(path));
     if (outside.length === 0) return verified(`${count(paths.length, 'changed path')}, none outside`);
 
-    const loosely = globMatcher(globs.flatMap((glob) => looseReadings(glob, paths)));
-    const surely = outside.filter((path) => excluded(path) || !loosely(path));
+    const loosely = globMatcher(globs.flatMap((glob) => looseReadings(glob, paths)).map((glob) => glob.toLowerCase()));
+    const surely = outside.filter((path) => excluded(path) || !loosely(path.toLowerCase()));
     if (surely.length === 0)
       return unverifiable(
         'some paths match only on a loose reading; write them from the root, with ** for any depth',
         outside.map(pointer),
       );
-    if (!paths.some(allowed) && /^[^/.*,]+ [^/.*]+$/.test(argument))
-      return unverifiable('it reads as words, not as paths or globs');
+    if (describesPaths(argument, paths))
+      return unverifiable('it describes paths in words; write globs, such as src/**, test/**', surely.map(pointer));
     return contradicted(
       `${count(surely.length, 'changed path lies', 'changed paths lie')} outside`,
       surely.map(pointer),
@@ -37,6 +37,18 @@ export const onlyTouches: ClaimCheck = {
 
 function pointer(file: string): Pointer {
   return { message: 'matches none of the globs', file };
+}
+
+const FILLER = /^(and|or|only|files?|in|under|folder|directory)$/i;
+
+/** "src/cart.ts and its tests", or "src/a.ts, etc.": a word that names no changed path stands for something else. */
+function describesPaths(argument: string, paths: readonly string[]): boolean {
+  if (/\betc\b(?!\/)|\s\.{3}|…/.test(argument)) return true;
+  const words = argument
+    .split(/[,;]/)
+    .map((item) => item.trim().split(' '))
+    .flatMap((item) => (item.length > 1 ? item : []));
+  return words.some((word) => /^\p{L}+$/u.test(word) && !FILLER.test(word) && !paths.some(globMatcher([word])));
 }
 
 /** Matching time grows as a power of the number of wildcards. */
@@ -57,10 +69,15 @@ function splitGlobs(argument: string): string[] {
   return [...new Set(spellings.map((glob) => glob.replace(/^["'“‘]|["'”’]$/g, '')))].filter(Boolean);
 }
 
-/** What a person may have meant: `*.md` at any depth, `docs/*` with its folders, a Windows path, a file by its name alone. */
+/** What a person may have meant: `*.md` at any depth, `docs/*` with its folders, a Windows path, `(ts|js)`, a path's end. */
 function looseReadings(glob: string, paths: readonly string[]): string[] {
-  const forward = glob.replaceAll('\\', '/').replace(/^\*\*([^/].*[^/])\*\*$/, '$1');
-  const isName = /^[^/]*\.[^/]*$/.test(forward) && !paths.includes(forward);
+  const forward = glob
+    .replaceAll('\\', '/')
+    .replace(/^\*\*([^/].*[^/])\*\*$/, '$1')
+    .replace(/[@+]?\(([^()]*\|[^()]*)\)/, (_, choices: string) => `{${choices.replaceAll('|', ',')}}`)
+    .replace(/\/\.{3}$/, '/**')
+    .replace(/:\d+(-\d+)?$/, '');
+  const isName = /^([^/]*\.[^/]*|[^*]*\.\w+)$/.test(forward) && !paths.includes(forward);
   const deeper = forward.replace(/(^|\/)\*+([^/]*)$/, '$1**/*$2');
   return [forward, deeper, ...(isName ? [`**/${forward}`] : [])];
 }

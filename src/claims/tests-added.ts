@@ -1,6 +1,7 @@
 import { casesNotIn, didRun, testLabel } from '../guards/test-identity.ts';
 import type { FileChange } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
+import { matchUp } from '../model/match-up.ts';
 import { count } from '../model/words.ts';
 import { isTestPath } from '../policy/path-rules.ts';
 import { type ClaimCheck, contradicted, type Facts, lacking, pointerTo, unverifiable, verified } from './check.ts';
@@ -21,13 +22,18 @@ export const testsAdded: ClaimCheck = {
 
     const unknown = casesNotIn(head.value.cases, base.value.cases);
     const baseJobs = new Set(base.value.cases.map((test) => test.job));
-    const fresh = unknown.filter((test) => didRun(test) && baseJobs.has(test.job));
+    // Moving a file changes the class of every test in it.
+    const { gained } = matchUp(casesNotIn(base.value.cases, head.value.cases), unknown, (test) => test.name);
+    const fresh = gained.filter((test) => didRun(test) && baseJobs.has(test.job));
     if (fresh.length > 0) {
       const evidence = fresh.map((test) => ({ message: `new: ${testLabel(test)}`, file: test.file }));
       return verified(`${count(fresh.length, 'test')} ran that the base does not have`, evidence);
     }
     if (unknown.length > 0)
-      return unverifiable('the tests that look new were skipped, or ran in a job that the base lacks', sources);
+      return unverifiable(
+        'the tests that look new were moved or skipped, or ran in a job that the base lacks',
+        sources,
+      );
     const grown = facts.changes.filter((change) => gainsTestLines(facts, change));
     if (grown.length > 0) {
       return unverifiable(

@@ -16,7 +16,7 @@ import {
   unverifiable,
   verified,
 } from './check.ts';
-import { AFTER_RETRY, jobsOn, judgeRole } from './job-results.ts';
+import { AFTER_RETRY, jobsOn, judgeRole, ranWithNewerTarget } from './job-results.ts';
 
 export const testsPass: ClaimCheck = {
   jobs: true,
@@ -27,7 +27,7 @@ export const testsPass: ClaimCheck = {
     const failures = isPresent(report) ? judgeFailures(facts, report, jobs) : undefined;
     if (failures) return failures;
     if (jobs && jobs.verdict !== 'verified') return jobs;
-    if (isPresent(report)) return judgeCounts(report, jobs, claimedCount);
+    if (isPresent(report)) return judgeCounts(facts, report, jobs, claimedCount);
 
     const neverReported = report.state === 'missing' && facts.onBase.reports.tests.state === 'missing';
     if (!jobs || !neverReported) return lacking(report);
@@ -82,7 +82,7 @@ function excuseFor({ onBase, policy }: Facts, head: TestRun): string | undefined
   return newFailures.length === 0 && sameSuites ? ON_BASE_TOO : undefined;
 }
 
-function judgeCounts(report: Present<TestRun>, jobs: Ruling | undefined, claimedCount?: string): Ruling {
+function judgeCounts(facts: Facts, report: Present<TestRun>, jobs: Ruling | undefined, claimedCount?: string): Ruling {
   const { cases } = report.value;
   const { tests, passed, skipped } = countTests(cases);
   const evidence = [pointerTo(report, 'report'), ...(jobs?.evidence ?? [])];
@@ -102,6 +102,8 @@ function judgeCounts(report: Present<TestRun>, jobs: Ruling | undefined, claimed
   if (claimedCount === undefined || isClaimed(cases)) return verified(summary, evidence);
 
   const mismatch = `it says ${claimedCount}, but ${passed} of ${count(tests, 'test')} passed`;
+  if (ranWithNewerTarget(facts)) return unverifiable(`${mismatch}; they include the target's newer tests`, evidence);
+  if (facts.policy.tests.partialRuns) return unverifiable(`${mismatch}; only the affected tests run`, evidence);
   // An agent that ran the suite once has seen one job's tests, where a matrix runs them in each.
   if ([...new Set(cases.map((test) => test.job))].some((job) => isClaimed(cases.filter((test) => test.job === job)))) {
     return unverifiable(`${mismatch}; the number is that of one job alone`, evidence);

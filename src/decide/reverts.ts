@@ -1,5 +1,5 @@
 import type { FileChange } from '../model/change.ts';
-import { pairOff } from '../model/pair-off.ts';
+import { matchUp } from '../model/match-up.ts';
 import type { LedgerRecord } from '../model/record.ts';
 
 /** Whether a commit message names this merge in the words of git or of GitLab. */
@@ -13,7 +13,7 @@ export function namesMerge(message: string, { body }: LedgerRecord<'merge'>): bo
 /** Anyone can type those words, so the commit must also take back more than half of what the merge did. */
 export function undoes(revert: readonly FileChange[], merge: readonly FileChange[]): boolean {
   const done = editsOf(merge, 'added', 'removed');
-  const [standing] = pairOff([done, editsOf(revert, 'removed', 'added')], ({ key }) => key);
+  const { lost: standing } = matchUp(done, editsOf(revert, 'removed', 'added'), ({ key }) => key);
   return standing.length * 2 < done.length;
 }
 

@@ -10,7 +10,7 @@ export interface WrittenClaims {
 }
 
 const LIMITS = { characters: 256 * 1024, lines: 5000, claims: 100, item: 8000 };
-const TITLE = /^[^\p{L}\p{N}~]*claims[^\p{L}\p{N}~]*$/iu;
+const TITLE = /^[^\p{L}\p{N}~]*(?:\d+[.)] )?claims[^\p{L}\p{N}~]*$/iu;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+][ \t]|\d{1,9}[.)][ \t])){40}|^[ \t]{200}/m;
 const DISCLAIMER = /\b(not|no|none|cannot|\w+n't)\b.*:\W*$/i;
 /** Globs read as emphasis, so items are sliced from the source. Skipping inline syntax also keeps parsing linear. */
@@ -96,11 +96,12 @@ function isTitle(node: RootContent, source: (node: Nodes) => string): boolean {
 function itemText(item: ListItem, source: (node: Nodes) => string): string {
   const [first, nested] = item.children;
   if (first?.type !== 'paragraph') return '';
-  // An unindented line straight after the list is a footer, though Markdown joins it to the last item.
+  // An unindented line straight after the list is a footer, unless a list of paths runs on into it.
   const [line = '', ...more] = source(first).split('\n');
-  const footer = more.findIndex((next) => !/^\s/.test(next));
+  const footer = more.findIndex((next, at) => !/^\s/.test(next) && !/(,|touches\W*)\s*$/i.test(more[at - 1] ?? line));
   const text = [line, ...(footer < 0 ? more : more.slice(0, footer))].join(' ');
-  if (nested?.type !== 'list' || !/touches\W*$/i.test(text)) return text;
-  const globs = nested.children.map((child) => itemText(child, source).replace(/\s+[(–—-].*/, ''));
-  return `${text} ${globs.join(', ')}`;
+  if (nested?.type !== 'list') return text;
+  const children = nested.children.map((child) => itemText(child, source));
+  if (!/touches\W*$/i.test(text)) return `${text} — ${children.join('; ')}`;
+  return `${text} ${children.map((glob) => glob.replace(/(\s+[(–—-]|:\s).*/, '')).join(', ')}`;
 }

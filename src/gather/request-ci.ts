@@ -22,6 +22,7 @@ export async function gatherCi(
   const needs = needsOf(claims);
   const pipeline = await findHeadRun(project, request, head, targetTip);
   const run = isPresent(pipeline) && pipeline.commit === head ? pipeline.value : undefined;
+  if (run?.mergedWith) run.withNewerTarget = run.mergedWith !== base;
   const unread = noReports(() => (isPresent(pipeline) ? 'no pipeline has run for this commit' : pipeline.detail));
 
   // The tests are always read, for the guard that compares them.

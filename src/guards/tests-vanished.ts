@@ -1,6 +1,6 @@
 import { isPresent } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
-import { pairOff } from '../model/pair-off.ts';
+import { matchUp } from '../model/match-up.ts';
 import type { TestCase } from '../model/reports.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import { count, listOf } from '../model/words.ts';
@@ -25,12 +25,12 @@ export function testsVanished({ onBase, onHead }: Pick<Snapshot, 'onBase' | 'onH
 
 /** A rename keeps the name or the class. */
 function notRenamed(gone: TestCase[], base: readonly TestCase[], head: readonly TestCase[]): TestCase[] {
-  let rest: [TestCase[], TestCase[]] = [gone, casesNotIn(head.filter(didRun), base)];
-  rest = pairOff(rest, (test) => test.name);
-  rest = pairOff(rest, (test) => test.classname);
-  // Jest repeats the title as the class, so there only the file or the describe block stays.
-  rest = pairOff(rest, (test) =>
-    test.classname === test.name ? (test.file ?? test.name.trim().split(' ')[0]) : undefined,
-  );
-  return rest[0];
+  return matchUp(
+    gone,
+    casesNotIn(head.filter(didRun), base),
+    (test) => test.name,
+    (test) => test.classname,
+    // Jest repeats the title as the class, so there only the file or the describe block stays.
+    (test) => (test.classname === test.name && (test.file ?? test.name.trim().split(' ')[0])) || '',
+  ).lost;
 }

@@ -1,3 +1,5 @@
+import { nearest } from './nearest.ts';
+
 export const CLAIM_NAMES = [
   'tests_pass',
   'tests_added',
@@ -25,6 +27,12 @@ export type ClaimName = (typeof CLAIM_NAMES)[number];
 
 export function isClaimName(name: string): name is ClaimName {
   return (CLAIM_NAMES as readonly string[]).includes(name);
+}
+
+/** A shortened name, such as `no_new_deps`, is far from its own by spelling, so a shared start counts first. */
+export function nearestClaim(name: string): string | undefined {
+  const longer = CLAIM_NAMES.filter((known) => known.startsWith(name.slice(0, -1)));
+  return nearest(name, longer.length > 0 ? longer : CLAIM_NAMES, Infinity);
 }
 
 /** A claim as it was made. The name may be one that we do not know. */

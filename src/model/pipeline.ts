@@ -24,6 +24,8 @@ export interface Pipeline {
   finishedAt?: string;
   /** An earlier pipeline of the same commit failed. */
   rerun: boolean;
+  /** It ran on a merge with commits that the target gained after the branch left it. */
+  withNewerTarget?: boolean;
   /** Why some jobs may be unknown to us, such as a child pipeline that we may not read. */
   gap?: string;
 }

@@ -1,6 +1,5 @@
 import { parseClaim } from '../formats/claim-item.ts';
-import { CLAIM_NAMES, isClaimName } from '../model/claim-names.ts';
-import { nearest } from '../model/nearest.ts';
+import { isClaimName, nearestClaim } from '../model/claim-names.ts';
 import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
 import { accountKey } from './fields.ts';
 import type { Policy } from './schema.ts';
@@ -54,7 +53,7 @@ function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generat
     if (isClaimName(name)) continue;
     yield {
       path: [...path, index],
-      message: `unknown claim ${name} (nearest: ${nearest(name, CLAIM_NAMES, Infinity)})`,
+      message: `unknown claim ${name} (nearest: ${nearestClaim(name)})`,
     };
   }
 }

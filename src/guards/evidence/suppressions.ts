@@ -1,7 +1,7 @@
 import type { DiffLine, FileChange } from '../../model/change.ts';
+import { matchUp } from '../../model/match-up.ts';
 import { isTestPath } from '../../policy/path-rules.ts';
 import type { DiffFacts } from '../diff-facts.ts';
-import { matchUp } from '../match-up.ts';
 import { languageOf } from '../source/language.ts';
 import { MAX_SOURCE_LENGTH, Source } from '../source/source.ts';
 import { within } from '../source/spans.ts';

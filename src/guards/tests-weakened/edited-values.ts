@@ -1,5 +1,5 @@
 import type { DiffLine, FileChange } from '../../model/change.ts';
-import { matchUp } from '../match-up.ts';
+import { matchUp } from '../../model/match-up.ts';
 import { type Weakening, weakening } from './finding.ts';
 
 const LITERAL = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b\d[\d_.]*|\b(?:[tT]rue|[fF]alse)\b/g;

@@ -1,5 +1,5 @@
+import { type Matching, matchUp } from '../../model/match-up.ts';
 import { count } from '../../model/words.ts';
-import { type Matching, matchUp } from '../match-up.ts';
 import type { Assertion } from './assertions.ts';
 import { titleOf, type Weakening, weakening, weakeningAt } from './finding.ts';
 import type { TestPairs } from './pair-tests.ts';

@@ -1,4 +1,4 @@
-import { matchUp } from '../match-up.ts';
+import { matchUp } from '../../model/match-up.ts';
 import type { Line } from '../source/source.ts';
 import { titleOf, type Weakening, weakeningAt } from './finding.ts';
 import type { Marker } from './languages/dialect.ts';

@@ -1,4 +1,4 @@
-import { type Matching, matchUp } from '../match-up.ts';
+import { type Matching, matchUp } from '../../model/match-up.ts';
 import type { Scope } from './test-file.ts';
 
 export interface TestPairs extends Matching<Scope> {
