@@ -1,11 +1,8 @@
 import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
+import { type Tally, upperBound } from '../../model/failure-bound.ts';
 import { smallestWhere } from './search.ts';
-import type { Tally } from './tally.ts';
 
-/** The one-sided Clopper-Pearson upper bound on the failure rate. */
-export function upperBound({ runs, failures }: Tally, confidence: number): number {
-  return failures === runs ? 1 : betaQuantile(confidence, failures + 1, runs - failures);
-}
+export { upperBound };
 
 export function lowerBound({ runs, failures }: Tally, confidence: number): number {
   return failures === 0 ? 0 : betaQuantile(1 - confidence, failures, runs - failures + 1);

@@ -1,7 +1,6 @@
-export interface Tally {
-  runs: number;
-  failures: number;
-}
+import type { Tally } from '../../model/failure-bound.ts';
+
+export type { Tally };
 
 export const NO_RUNS: Tally = { runs: 0, failures: 0 };
 
