@@ -1,4 +1,5 @@
 import { loadPolicyAt, loadPolicyFile } from '../gather/policy.ts';
+import type { Project } from '../gather/project.ts';
 import { fetchLedger, findLocalLedger, type ReadOptions } from '../git/ledger-store.ts';
 import { git, openRepository, type Repository } from '../git/repository.ts';
 import { findCommit, findDefaultBranch } from '../git/revisions.ts';
@@ -21,6 +22,8 @@ export interface LedgerOptions {
 export interface LedgerSource extends ReadOptions {
   policy: Policy;
   repo: Repository;
+  /** Unset offline. */
+  gitlabProject?: Project;
   expected: string[];
   findTip(): Promise<string | undefined>;
   /** Where a repair goes. */
@@ -46,7 +49,7 @@ export async function withLedgerSource<T>(
     const policy = given ?? (await fetchPolicy(project)).policy;
     const remote = ledgerRemote(project, policy);
     return work({
-      ...{ policy, repo, keys: policy.trust.keys, project: id },
+      ...{ policy, repo, keys: policy.trust.keys, project: id, gitlabProject: project },
       expected: [...(await namedCommit(repo, options.expect)), ...(await pushedToLedger(project, policy))],
       findTip: () => fetchLedger({ repo, remote }),
       findRemote: async () => remote,

@@ -2,6 +2,7 @@ import { Command } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
 import { addAfterMerge } from './commands/after-merge.ts';
 import { addCatalog } from './commands/catalog.ts';
+import { addDashboard } from './commands/dashboard.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addMerge } from './commands/merge.ts';
@@ -20,7 +21,7 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 
-  for (const add of [addVerify, addInspect, addLedger, addMerge, addCatalog, addAfterMerge]) add(program);
+  for (const add of [addVerify, addInspect, addLedger, addMerge, addDashboard, addCatalog, addAfterMerge]) add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
   for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n, addVerdictJobs])

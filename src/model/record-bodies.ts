@@ -69,6 +69,9 @@ const MergeBody = Subject.extend({
   intent: Seq.optional(),
 });
 
+/** The reasons for abandoning a merge which mean that the merge request is no longer open. */
+export const ENDINGS = { merged: 'a person merged it', closed: 'it was closed' };
+
 const Order = z.object({ by: Account, reason: z.string(), inbox: Inbox });
 
 export const RECORD_BODIES = {

@@ -7,6 +7,7 @@ import { isAncestor } from '../../git/revisions.ts';
 import { ifAllowed } from '../../gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
 import { type BodyOf, type LedgerRecord, ofType } from '../../model/record.ts';
+import { ENDINGS } from '../../model/record-bodies.ts';
 import { clip, shortSha } from '../../model/words.ts';
 import { judge, record, type Session } from './session.ts';
 import { conclude, type Visit } from './visit.ts';
@@ -43,7 +44,7 @@ export async function settle(session: Session, iid: number): Promise<void> {
   const isOwn =
     intent && request?.state === 'merged' && request.sha === intent.body.head && request.merge_user?.id === self.id;
   if (intent && !isOwn) {
-    const reason = request?.state === 'merged' ? 'a person merged it' : 'it was closed';
+    const reason = request?.state === 'merged' ? ENDINGS.merged : ENDINGS.closed;
     await record(session, { type: 'merge_abandoned', body: { mr: iid, intent: intent.seq, reason } });
   }
   if (request?.state !== 'merged') return;

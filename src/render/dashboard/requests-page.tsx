@@ -1,0 +1,55 @@
+import type { VNode } from 'preact';
+import { pageName } from './paging.ts';
+import type { PageProps } from './parts.tsx';
+import { Request } from './request.tsx';
+import { numeral } from './words.ts';
+
+export function RequestsPage({ view, paging, index }: PageProps & { index: number }): VNode {
+  const { pages, detailed } = paging;
+  const total = view.requests.length;
+  return (
+    <>
+      <div class="heading">
+        <h1>Merge requests</h1>
+        <p>
+          What each claimed, and the evidence. The most recently active come first.
+          {detailed < total && (
+            <>
+              {' '}
+              These pages hold {numeral(detailed)} of {numeral(total)}; for an older one, run{' '}
+              <code>permit ledger log --mr NUMBER</code>.
+            </>
+          )}
+        </p>
+      </div>
+      <Pager index={index} length={pages.length} label="Pages" />
+      {pages[index]?.map((request) => (
+        <Request key={request.mr} request={request} withdrawn={view.withdrawn} />
+      ))}
+      <Pager index={index} length={pages.length} label="Pages, again" />
+    </>
+  );
+}
+
+function Pager({ index, length, label }: { index: number; length: number; label: string }): VNode | null {
+  if (length < 2) return null;
+  return (
+    <nav class="pager" aria-label={label}>
+      {index > 1 && <a href={pageName(0)}>Newest</a>}
+      {index > 0 && (
+        <a href={pageName(index - 1)} rel="prev">
+          Newer
+        </a>
+      )}
+      <span>
+        Page {index + 1} of {length}
+      </span>
+      {index < length - 1 && (
+        <a href={pageName(index + 1)} rel="next">
+          Older
+        </a>
+      )}
+      {index < length - 2 && <a href={pageName(length - 1)}>Oldest</a>}
+    </nav>
+  );
+}
