@@ -30,7 +30,7 @@ spec:
 
 # The tool and the policy come from protected branches, by full names that no tag can shadow.
 .verdict-gate:prepare:
-  script:
+  script: &prepare
     - |
       tools=$(mktemp -d)
       git init --quiet --bare "$tools/git"
@@ -53,10 +53,10 @@ verdict-gate:measure:
   rules:
     - if: '"$[[ inputs.flaky-jobs ]]" == "1" || $CI_PIPELINE_SOURCE != "merge_request_event"'
       when: never
-    - if: '"$[[ inputs.always ]]" =~ /flaky/ || $CI_MERGE_REQUEST_LABELS =~ /flaky/i'
-    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak/i || $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.?fixed/i
+    - if: '"$[[ inputs.always ]]" =~ /flaky/ || $CI_MERGE_REQUEST_LABELS =~ /verdict:+ *flaky/i'
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak/i || $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed/i
   script:
-    - !reference [.verdict-gate:prepare, script]
+    - *prepare
     - |
       auto --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --counts "$counts" || code=$?
       rm -rf "$tools"
@@ -78,9 +78,9 @@ verdict-gate:verify:
       when: never
     - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
     - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|perf|api|swagger/i
-    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.?fixed|upgrade.?safe|no.?perf.?regression/i
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed|upgrade.{0,3}safe|no.{0,3}perf.{0,3}regression/i
   script:
-    - !reference [.verdict-gate:prepare, script]
+    - *prepare
     - |
       if auto --list | grep -q '^upgrade'; then
         npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error typescript@6.0.3 || true

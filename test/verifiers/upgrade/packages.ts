@@ -68,10 +68,11 @@ export async function serveRegistry(packages: Packages, token: string) {
 
   const settings = (secret: string) => {
     const home = tempDir({ npmrc: `registry=http:${address}\n${address}:_authToken=${secret}\nfetch-retries=0\n` });
+    // npm takes an empty variable as unset.
     const inherited = Object.keys(process.env).filter((name) => /^npm_config_/i.test(name));
     return {
-      ...Object.fromEntries(inherited.map((name) => [name, undefined])),
-      NODE_EXTRA_CA_CERTS: undefined,
+      ...Object.fromEntries(inherited.map((name) => [name, ''])),
+      NODE_EXTRA_CA_CERTS: '',
       npm_config_userconfig: join(home, 'npmrc'),
       npm_config_globalconfig: join(home, 'none'),
       npm_config_cache: join(home, 'cache'),
