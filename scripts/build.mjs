@@ -26,5 +26,5 @@ await build({ ...common, entryPoints: { cli: 'src/cli/main.ts' }, outdir: 'dist'
 await chmod('dist/cli.js', 0o755);
 
 // Whole, for a CI job or a flow that has one file and no installed package.
-const bundles = { permit: 'src/cli/main.ts' };
+const bundles = { permit: 'src/cli/main.ts', steps: 'steps/main.ts' };
 await build({ ...common, entryPoints: bundles, outdir: 'dist/bundle', outExtension: { '.js': '.mjs' } });

@@ -14,7 +14,7 @@ export interface ApprovalState {
   refused: { approval: GivenApproval; why: string }[];
 }
 
-const ACCESS_LEVELS = { developer: 30, maintainer: 40, owner: 50 };
+export const ACCESS_LEVELS = { developer: 30, maintainer: 40, owner: 50 };
 
 export function approvalState(facts: Case, pipeline: PipelineState, concerns: readonly Concern[]): ApprovalState {
   const { request, level, policy } = facts;
@@ -45,7 +45,7 @@ export function approvalState(facts: Case, pipeline: PipelineState, concerns: re
   return state;
 }
 
-function whyNotApprover(
+export function whyNotApprover(
   { policy, categories }: Case,
   { author, pushers }: RequestFacts,
   approver: Approver,

@@ -15,7 +15,7 @@ import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
 import { decide } from './decide.ts';
 import { excuseFor } from './excuses.ts';
-import { identify } from './identity.ts';
+import { type Identity, identify } from './identity.ts';
 import { guardKey, hashClaims } from './subject.ts';
 
 /** A verification, with what the executor and the flow need to act on it. */
@@ -34,7 +34,10 @@ export interface Judgement {
 const MOST_GUARD_FINDINGS = 100;
 
 export function verify(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Judgement {
-  const facts = judge(snapshot, policy, standing, now);
+  return judgementOf(judge(snapshot, policy, standing, now));
+}
+
+export function judgementOf(facts: Case): Judgement {
   const { decision, reasons, next, approvals, expiresAt } = decide(facts);
   const { base, head, dirty, categories, results, guards, identity, level, request, notices } = facts;
   const verdicts = Object.values(facts.verdicts)
@@ -80,10 +83,11 @@ export function verify(snapshot: Snapshot, policy: Policy, standing: Standing, n
   };
 }
 
-function judge(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Case {
+/** `known` is for a caller that cannot see who pushed, and has been told. */
+export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, now: number, known?: Identity): Case {
   const categoryOf = categorizer(policy);
   const written = snapshot.claims.filter((claim) => !claim.standing);
-  const identity = identify(snapshot.request?.pushers, policy, written.length > 0);
+  const identity = known ?? identify(snapshot.request?.pushers, policy, written.length > 0);
   const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
   const categories = categoryNames(policy).filter((name) => touched.has(name));
   const facts = { ...snapshot, policy, categoryOf, guards: runGuards({ ...snapshot, categoryOf }, policy) };

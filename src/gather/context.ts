@@ -13,4 +13,6 @@ export interface GatherContext {
   now: number;
   /** Left out where the verifiers are not at hand, as in the flow's bundle. */
   recompute?: Recompute;
+  /** Whose standing claims apply, for a token that cannot see who pushed. */
+  agent?: string;
 }

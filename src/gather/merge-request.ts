@@ -54,7 +54,7 @@ export async function gatherMergeRequest(
     gatherDiff(range),
     findPushers({ project, request, timeline, events, policy, base, head, now }),
   ]);
-  const { agent } = identify(pushers, policy, written.claims.length > 0);
+  const agent = context.agent ?? identify(pushers, policy, written.claims.length > 0).agent;
   const claims = withStandingClaims(written.claims, policy.agents[agent ?? '']?.standingClaims ?? []);
   const [ci, approvals, writer, targetChanges] = await Promise.all([
     gatherCi(context, request, range, targetTip, claims),

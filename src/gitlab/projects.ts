@@ -24,6 +24,14 @@ export function currentUser({ api }: GitLab): Promise<Account> {
   return parsed(Account, api.Users.showCurrentUser());
 }
 
+export async function findUser({ api }: GitLab, username: string): Promise<Account | undefined> {
+  return (await parsed(z.array(Account), api.Users.all({ username })))[0];
+}
+
+export function showUser({ api }: GitLab, id: number): Promise<Account> {
+  return parsed(Account, api.Users.show(id));
+}
+
 /** GitLab's names for the users behind project and group tokens, and for service accounts. */
 const BOT_NAME = /^(project|group)_\d+_bot|^service_account_/;
 

@@ -8,6 +8,8 @@ export interface NoteOptions {
   outcome?: { title: string; next: string };
   /** Markdown of our own, set last. */
   footer?: string;
+  /** In place of the agent and its level, where those are not known. Plain text. */
+  who?: string;
 }
 
 const TITLES = {
@@ -20,7 +22,7 @@ const TITLES = {
 const MOST_GUARDS = 20;
 
 /** Every line starts with text of ours, so none can be a quick action. It holds no time, so it changes only with the facts. */
-export function renderNote(verification: Verification, { outcome, footer }: NoteOptions = {}): string {
+export function renderNote(verification: Verification, { outcome, footer, who }: NoteOptions = {}): string {
   const { decision, reasons, next, claims, guards, verdicts, notices } = verification;
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? [`**${title}**`, '', ...items] : [];
@@ -41,7 +43,7 @@ export function renderNote(verification: Verification, { outcome, footer }: Note
       verdicts.map(({ verifier, outcome, detail, url }) => `- ${link(verifier, url)} ${code(outcome)} ${text(detail)}`),
     ),
     notices.map((notice) => `Note: ${text(notice)}`),
-    [`<sub>${subject(verification)}</sub>`],
+    [`<sub>${subject(verification, who)}</sub>`],
     footer ? [footer] : [],
   ];
   return blocks
@@ -64,12 +66,12 @@ function pointer({ message, url, ...place }: Pointer): string {
   return [place.file && code(placeOf(place)), link(message, url)].filter(Boolean).join(' ');
 }
 
-function subject({ head, mergeRequest, agent, level, categories }: Verification): string {
+function subject({ head, mergeRequest, agent, level, categories }: Verification, unknown?: string): string {
   const into = mergeRequest ? ` into ${code(mergeRequest.target)}` : '';
   const who = agent ? `agent ${code(agent)} at ${code(level)}` : `no listed agent, so ${code(level)}`;
   return [
     `Commit ${code(shortSha(head))}${into}`,
-    who,
+    unknown ? text(unknown) : who,
     categories.map(code).join(', '),
     'no model took part in this decision',
   ]

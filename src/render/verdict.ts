@@ -37,7 +37,7 @@ export function verdictLine(verdict: Verdict): string {
   return lineWith(low);
 }
 
-function oneLineJson(value: unknown): string {
+export function oneLineJson(value: unknown): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]|V(?=ERDICT)/gu, escaped);
 }

@@ -1,0 +1,46 @@
+import { shownLine } from '../formats/shown-line.ts';
+import type { Advice, Shown } from '../model/flow.ts';
+import type { ClaimResult, Verification } from '../model/verification.ts';
+import { UNIDENTIFIED } from './flow-notes.ts';
+import { link } from './markdown.ts';
+import { renderNote } from './note.ts';
+
+/** The platform has been seen to cut a step's output, so the whole stays under 16 KB. */
+const MOST_BYTES = 12_000;
+const MOST_CLAIMS = 8;
+const SHORTENED = "This is shortened. The flow's note in the merge request has the rest.";
+
+/** The lines that a person approves at the gate. */
+export function renderGate({ verification, identified }: Advice, shown: Shown): string {
+  const { mergeRequest, claims } = verification;
+  const render = (part: Verification): string =>
+    survivable(renderNote(part, { who: identified ? undefined : UNIDENTIFIED }).replace(/^<sub>(.*)<\/sub>$/m, '$1'));
+  const whole = render(verification);
+  const body = fits(whole)
+    ? whole
+    : `${leadingLines(render({ ...verification, claims: gist(claims) }))}\n\n${SHORTENED}`;
+  const title = survivable(`Merge request ${shown.mr}: ${link(mergeRequest?.title ?? '', mergeRequest?.url)}`);
+  return `\n${title}\n\n${body}\n\n${shownLine(shown)}`;
+}
+
+/** The engine strips comments from a step's output, to the end if one is left open. A file's name could open one. */
+function survivable(lines: string): string {
+  return lines.replace(/<(?=[!?/a-z])|\\u003c/gi, '‹').replace(/%(?=%)/g, '% ');
+}
+
+function fits(lines: string): boolean {
+  return Buffer.byteLength(lines) <= MOST_BYTES;
+}
+
+function gist(claims: readonly ClaimResult[]): ClaimResult[] {
+  return claims
+    .toSorted((a, b) => Number(a.verdict === 'verified') - Number(b.verdict === 'verified'))
+    .slice(0, MOST_CLAIMS)
+    .map((claim) => ({ ...claim, evidence: [] }));
+}
+
+function leadingLines(body: string): string {
+  const lines = body.split('\n');
+  while (!fits(lines.join('\n'))) lines.pop();
+  return lines.join('\n');
+}
