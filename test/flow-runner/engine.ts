@@ -1,0 +1,140 @@
+import { parse } from 'yaml';
+
+export type Status = 'completed' | 'error' | 'waiting' | 'cancelled';
+
+export interface Input {
+  from: string;
+  as: string;
+  literal?: boolean;
+}
+
+export interface Component {
+  name: string;
+  type: string;
+  inputs?: Input[];
+  [field: string]: any;
+}
+
+/** What the graph needs from outside. A tool that throws makes its step `failed`. */
+export interface Outside {
+  tool(step: string, name: string, parameters: Record<string, any>): Promise<string>;
+  model(prompt: { system: string; user: string }): string | Promise<string>;
+}
+
+const MOST_STEPS = 600;
+
+/** A flow's graph and the state that the server keeps across a gate. It throws where the real engine would crash. */
+export class Graph {
+  readonly flow: any;
+  readonly context: Record<string, any>;
+  /** The components that ran, in order. */
+  readonly path: string[] = [];
+  /** The message of the gate that it last stopped at. */
+  gate?: string;
+
+  constructor(yaml: string, goal: string) {
+    this.flow = parse(yaml, { maxAliasCount: 0 });
+    this.context = { goal };
+  }
+
+  start(outside: Outside) {
+    return this.runFrom(this.flow.flow.entry_point, outside);
+  }
+
+  resume(approval: string, outside: Outside) {
+    const gate = this.component(this.path.at(-1)!);
+    const listener = this.component(gate.sends_response_to);
+    if (listener.type !== 'AgentComponent' || !this.path.includes(listener.name))
+      throw new Error(`${gate.name} answers to ${listener.name}, which is no agent that has run.`);
+    this.context[gate.name] = { approval };
+    return this.runFrom(this.next(gate.name), outside);
+  }
+
+  private async runFrom(first: string, outside: Outside): Promise<Status> {
+    for (let name = first; this.path.length < MOST_STEPS; name = this.next(name)) {
+      if (name === 'end') return 'completed';
+      if (name === 'abort') return 'error';
+      // The engine stops silently before a component that has no router.
+      if (!this.routerOf(name)) return 'completed';
+      const component = this.component(name);
+      this.path.push(name);
+      if (component.type === 'HumanInputComponent') {
+        this.gate = fill(component.message_template, this.inputsOf(component));
+        return 'waiting';
+      }
+      const run = component.type === 'AgentComponent' ? this.ask : this.callTool;
+      this.context[name] = await run.call(this, component, outside);
+    }
+    throw new Error(`More than ${MOST_STEPS} steps.`);
+  }
+
+  private async callTool(component: Component, outside: Outside): Promise<object> {
+    try {
+      const response = await outside.tool(component.name, component.tool_name, this.inputsOf(component));
+      return { tool_responses: sanitise(response), error: null, execution_result: 'success' };
+    } catch (error) {
+      return { tool_responses: null, error: String(error), execution_result: 'failed' };
+    }
+  }
+
+  private async ask(component: Component, outside: Outside): Promise<object> {
+    if (component.toolset?.length !== 0) throw new Error('The runner plays only agents with `toolset: []`.');
+    const { system, user } = this.flow.prompts.find(
+      (each: any) => each.prompt_id === component.prompt_id,
+    ).prompt_template;
+    const inputs = this.inputsOf(component);
+    return { final_answer: await outside.model({ system: fill(system, inputs), user: fill(user, inputs) }) };
+  }
+
+  private next(name: string): string {
+    const { to, condition } = this.routerOf(name);
+    if (to) return to;
+    const value = String(this.lookUp(condition.input) ?? 'None');
+    const target = Object.hasOwn(condition.routes, value) ? condition.routes[value] : condition.routes.default_route;
+    if (!target) throw new Error(`The router of ${name} has no route for ${JSON.stringify(value)}.`);
+    return target;
+  }
+
+  private inputsOf({ inputs = [] }: Component) {
+    return Object.fromEntries(inputs.map((input) => [input.as, input.literal ? input.from : this.lookUp(input.from)]));
+  }
+
+  private lookUp(path: string) {
+    const value = /^context:(.+)/
+      .exec(path)![1]!
+      .split('.')
+      .reduce((parent, key) => parent?.[key], this.context);
+    if (value === undefined) throw new Error(`Nothing is at ${path}.`);
+    return value;
+  }
+
+  private routerOf(name: string) {
+    return this.flow.routers.find((router: any) => router.from === name);
+  }
+
+  private component(name: string): Component {
+    const found = this.flow.components.find((component: Component) => component.name === name);
+    if (!found) throw new Error(`There is no component ${name}.`);
+    return found;
+  }
+}
+
+/** Plain variables only, which is all the Jinja that the flows use. Values are not rendered again. */
+function fill(template: string, values: Record<string, unknown>) {
+  return template.replace(/\{\{(.*?)\}\}/g, (_, name) => {
+    if (!(name.trim() in values)) throw new Error(`The template's ${name.trim()} has no input.`);
+    return String(values[name.trim()]);
+  });
+}
+
+const CUT_AT = 50_000;
+
+/** The changes to a tool's output that could touch ours: comments and tokens go, and long output is cut. */
+export function sanitise(response: string) {
+  return response
+    .slice(0, CUT_AT)
+    .replace(/(<|\\u003c)!--.*?(-->|$)/gis, '')
+    .replace(/[\u{E0000}-\u{E007F}]/gu, '')
+    .replace(/<(\/?(?:system|goal|truncation_notice|truncated_tool_output))>/g, '&lt;$1&gt;')
+    .replace(/glpat-[\w-]{20,}/g, '[REDACTED]');
+}

@@ -1,0 +1,62 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export interface JobOptions {
+  /** In seconds, by step, in place of the flow's own. */
+  timeouts?: Record<string, number>;
+  /** Called with each step's process, for a test that kills one. */
+  onSpawn?: (step: string, child: ChildProcess, scratchDir: string) => void;
+}
+
+const DEFAULT_TIMEOUT = 120;
+
+/** One CI job of a session: an empty directory, and the two tools as GitLab's executor runs them. */
+export function startJob(env: Record<string, string>, { timeouts = {}, onSpawn }: JobOptions) {
+  const cwd = mkdtempSync(join(tmpdir(), 'flow-job-'));
+  const scratchDir = `/tmp/permit-gate-${env.DUO_WORKFLOW_WORKFLOW_ID}`;
+
+  function runCommand(step: string, { command, timeout = DEFAULT_TIMEOUT }: Record<string, any>) {
+    const seconds = timeouts[step] ?? Number(timeout);
+    return new Promise<string>((done, fail) => {
+      // Standard input is a pipe that is never closed.
+      const child = spawn('/bin/sh', ['-c', command], { cwd, env: { ...env, TMPDIR: join(cwd, 'absent') } });
+      const chunks: Buffer[] = [];
+      for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => chunks.push(chunk));
+      const timer = setTimeout(() => {
+        child.kill('SIGTERM');
+        fail(new Error(`Command timed out after ${seconds}s`));
+      }, seconds * 1000);
+      child.on('error', fail).on('close', (code) => {
+        clearTimeout(timer);
+        done(`Exit code: ${code}\n${Buffer.concat(chunks)}`);
+      });
+      onSpawn?.(step, child, scratchDir);
+    });
+  }
+
+  /** A refusal is the tool's answer, and no failure. Like older executors, it wants a repository. */
+  function createFile({ file_path, contents }: Record<string, any>) {
+    const path = resolve(cwd, file_path);
+    if (!existsSync(join(cwd, '.git'))) return 'Error: not a git repository';
+    if (!path.startsWith(`${cwd}/`) || path.startsWith(`${cwd}/.git/`)) return 'Error: access denied';
+    if (existsSync(path)) return 'Error: the file exists';
+    writeFileSync(path, contents);
+    return 'File written successfully';
+  }
+
+  return {
+    async tool(step: string, name: string, parameters: Record<string, any>) {
+      if (name === 'run_command') return runCommand(step, parameters);
+      if (name === 'create_file_with_contents') return createFile(parameters);
+      throw new Error(`The runner has no tool ${name}.`);
+    },
+    /** Throws away the job's files. Returns what its steps wrote to standard error. */
+    end() {
+      const log = existsSync(join(scratchDir, 'log')) ? readFileSync(join(scratchDir, 'log'), 'utf8') : '';
+      for (const dir of [cwd, scratchDir]) rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+      return log;
+    },
+  };
+}

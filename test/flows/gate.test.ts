@@ -1,0 +1,108 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { installSteps, runFlow } from '../flow-runner/index.ts';
+import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
+import { type MrHandle, testJob } from '../kit/scenario.ts';
+
+let world: ExecutorWorld;
+beforeAll(async () => {
+  world = await startExecutorWorld();
+  await installSteps(world);
+});
+afterAll(() => world.close());
+
+const TO_GATE = ['load', 'verify', 'report', 'summary', 'gate'];
+const lastNote = (mr: MrHandle) => mr.notes('flow').at(-1)!.body;
+const approvalsInInbox = (mr: MrHandle) =>
+  world.branches().filter((name) => name.includes(`inbox/approval-${mr.iid}-`));
+
+it('an approval at the gate is admitted and merged by the executor', async () => {
+  const mr = await world.greenMr();
+  await world.sweep();
+  world.gitlab.clearLog();
+  let notesWhenAsked = 0;
+  const model = () => {
+    notesWhenAsked = mr.notes('flow').length;
+    return 'It looks {{ fine }}.';
+  };
+  const run = await runFlow(world, { mr, model });
+
+  expect(run).toMatchObject({ status: 'waiting', path: TO_GATE });
+  expect(notesWhenAsked).toBe(1);
+  expect(lastNote(mr)).toContain('agent `agent` at `assisted`');
+  expect(lastNote(mr)).toContain('asks `reviewer`');
+  const [before, after] = run.gate!.split('It looks {{ fine }}.');
+  expect(before).toContain('written by a model');
+  expect(after).toContain(run.output('report'));
+  expect(run.output('report')).toContain('**verified** `tests_pass`');
+  expect(approvalsInInbox(mr)).toEqual([]);
+
+  await run.approve();
+  expect(run.status).toBe('completed');
+  expect(run.path.slice(TO_GATE.length)).toEqual(['load_approved', 'prepare', 'carry', 'record', 'handoff']);
+  expect(lastNote(mr)).toContain('approved at the gate');
+  expect(mr.state.labels).toEqual(['permit::handed-off']);
+  expect(approvalsInInbox(mr)).toHaveLength(1);
+  expect(mr.merged).toBe(false);
+  expect(new Set(world.gitlab.requests.flatMap(({ user }) => user ?? []))).toEqual(new Set(['ai-permit-acme']));
+  expect(run.proxied.filter(({ target }) => target.includes('.git/')).length).toBe(world.gitlab.gitRequests().length);
+  expect(run.proxied.some(({ method }) => method === 'CONNECT')).toBe(true);
+
+  const again = await runFlow(world, { mr, by: 'maintainer' });
+  expect(again).toMatchObject({ status: 'completed', path: ['load', 'verify', 'handoff'] });
+  expect(mr.notes('flow').map(({ body }) => /is waiting for the executor/.test(body))).toEqual([true, false]);
+
+  expect((await world.sweep()).warnings).toEqual([]);
+  expect(mr.merged).toBe(true);
+  const approvals = (await world.records()).filter(({ type }) => type === 'approval');
+  expect(approvals).toMatchObject([{ body: { via: 'gate', head: mr.sha, approver: { username: 'reviewer' } } }]);
+});
+
+it('a push while the gate waits voids the approval', async () => {
+  const mr = await world.greenMr();
+  const run = await runFlow(world, { mr, event: 'assign_reviewer', resourceContext: false });
+  const shown = mr.sha;
+  await mr.push({ 'src/late.py': 'late = True\n' });
+  await mr.runPipeline({ jobs: [testJob()] });
+  await run.approve();
+
+  expect([run.status, run.word('record')]).toEqual(['completed', 'refused']);
+  expect(lastNote(mr).replaceAll('`', '')).toContain(
+    `the gate showed commit ${shown.slice(0, 8)}, and the head has since moved to ${mr.sha.slice(0, 8)}`,
+  );
+  expect(approvalsInInbox(mr)).toEqual([]);
+  expect(mr.state.labels).toEqual([]);
+});
+
+it.each([
+  { answer: 'modify', status: 'completed', after: ['load_declined', 'declined'] },
+  { answer: 'reject by the API', status: 'completed', after: ['load_declined', 'declined'] },
+  { answer: 'reject', status: 'cancelled', after: [] },
+])('$answer records nothing', async ({ answer, status, after }) => {
+  const mr = await world.greenMr();
+  const run = await runFlow(world, { mr, event: 'merge_request_ready', goal: 'instructed', resourceContext: false });
+  await (answer === 'modify' ? run.modify() : run.reject({ byApi: answer !== 'reject' }));
+
+  expect(run).toMatchObject({ status, path: [...TO_GATE, ...after] });
+  expect(lastNote(mr)).toContain(after.length > 0 ? 'Nothing was recorded' : 'needs approval');
+  expect(approvalsInInbox(mr)).toEqual([]);
+});
+
+it("runs neither the bundle nor the policy of the merge request's own branch", async () => {
+  const ready = 'console.log("ready")';
+  const mr = await world.greenMr({
+    files: {
+      'steps.mjs': ready,
+      'dist/bundle/steps.mjs': ready,
+      '.permit/policy.yml': world.policyText({
+        approvals: { via: ['gitlab'] },
+        categories: { permit: { requires: [] } },
+      }),
+      '.gitlab/duo/agent-config.yml': 'setup_script: [cp steps.mjs /opt/permit-gate/]\n',
+    },
+  });
+  const run = await runFlow(world, { mr });
+
+  expect(run).toMatchObject({ status: 'waiting', path: TO_GATE });
+  expect(run.gate).toContain('`permit`');
+  expect(run.gate).toContain('agent and level left to the executor');
+});
