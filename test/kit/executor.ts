@@ -44,6 +44,9 @@ export async function startExecutorWorld({
     policyText,
     records,
     append,
+    /** The types of the records about one merge request, oldest first. */
+    trailOf: async ({ iid }: { iid: number }) =>
+      (await records()).filter(({ body }) => 'mr' in body && body.mr === iid).map(({ type }) => type),
     sweep: (more: SweepOptions = {}) => sweep({ ...target, ...more }),
     levelOf: async (category: string, agent = 'agent') => standingOf(await records()).levelOf(agent, category),
     setPolicy: (changes: object) => world.commit({ '.permit/policy.yml': policyText(changes) }, { jobs: [testJob()] }),

@@ -10,7 +10,7 @@ import { digestOf } from '../../model/digest.ts';
 import { readInboxBranch } from '../../model/inbox.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
 import { record, type Session } from './session.ts';
-import { type Conclusion, conclude, type Visit, visit } from './visit.ts';
+import { abandonIntents, type Conclusion, conclude, type Visit, visit } from './visit.ts';
 
 /** A pipeline is created a moment after its push. Until then a change that needs none looks done. */
 const PIPELINE_GRACE_MS = 30_000;
@@ -78,6 +78,7 @@ async function merge(session: Session, { request: verified, judgement, recorded 
     verification: recorded?.seq ?? 0,
     approvals,
   };
+  await abandonIntents(session, verified.iid, body);
   const intent = await record(session, { type: 'merge_intent', body });
   const action = { action: 'merge', mr: verified.iid, head: verified.sha } as const;
   if (session.report.dryRun) {

@@ -8,7 +8,8 @@ import { readClaims } from '../../formats/claims-section.ts';
 import { authorOf, findEvent, isPushTo } from '../../gitlab/events.ts';
 import type { MergeRequest, Note } from '../../gitlab/merge-requests.ts';
 import type { Bookmark } from '../../model/bookmarks.ts';
-import type { LedgerRecord } from '../../model/record.ts';
+import { digestOf } from '../../model/digest.ts';
+import type { BodyOf, LedgerRecord } from '../../model/record.ts';
 import { type NoteOptions, renderNote } from '../../render/note.ts';
 import { act, folded, type Judged, judge, record, type Session } from './session.ts';
 
@@ -42,15 +43,18 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
     ? undefined
     : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
 
-  for (const { seq, body } of openIntents(ledger.records).filter((intent) => intent.body.mr === request.iid)) {
-    if (request.state !== 'opened' || (decision === 'ready' && body.verification === recorded?.seq)) continue;
-    await record(session, {
-      type: 'merge_abandoned',
-      body: { mr: body.mr, intent: seq, reason: 'the merge request or its decision changed' },
-    });
-  }
+  if (request.state === 'opened' && decision !== 'ready') await abandonIntents(session, request.iid);
   // The record may have moved the agent's level.
   return { ...judged, recorded, judgement: verify(judged.snapshot, policy, folded(session).standing, Date.now()) };
+}
+
+/** Closes a merge request's open intents, except one that says exactly what is intended now. */
+export async function abandonIntents(session: Session, mr: number, intended?: BodyOf<'merge_intent'>): Promise<void> {
+  for (const { seq, body } of openIntents(session.ledger.records)) {
+    if (body.mr !== mr || (intended && digestOf(body) === digestOf(intended))) continue;
+    const reason = 'the merge request or its decision changed';
+    await record(session, { type: 'merge_abandoned', body: { mr, intent: seq, reason } });
+  }
 }
 
 export interface Conclusion extends NoteOptions {
