@@ -7,7 +7,7 @@ import { gateApproval, pushEntry } from './inbox-entries.ts';
 
 /** Raise it for a longer search: `HISTORIES=40 npx vitest run histories`. */
 const SEEDS = Array.from({ length: Number(process.env.HISTORIES ?? 2) }, (_, index) => index + 1);
-const [ROUNDS, AT_ONCE] = [6, 4];
+const [ROUNDS, AT_ONCE] = [5, 4];
 
 /** The test's own account of a merge request, kept without the product's help. */
 interface Story {
@@ -49,9 +49,14 @@ function movesOf(world, state) {
     await story.mr.retarget(story.mr.state.targetBranch === 'main' ? 'develop' : 'main');
     story.pressed = false;
   };
+  const changePolicy = () => {
+    state.policy = POLICIES[state.made++ % POLICIES.length];
+    return world.setPolicy(state.policy);
+  };
   const weighted: [number, string, (story: Story) => Promise<unknown>][] = [
-    [6, 'press', press],
-    [5, 'green', run(true)],
+    [7, 'green, then press', (story) => run(true)(story).then(() => press(story))],
+    [3, 'press', press],
+    [3, 'green', run(true)],
     [
       3,
       'gate',
@@ -66,7 +71,7 @@ function movesOf(world, state) {
     [1, 'lie', edit(['tests_pass', 'docs_only'])],
     [1, 'red', run(false)],
     [1, "another agent's press", ({ mr }) => mr.approve('otherAgent').catch(() => {})],
-    [1, 'policy', () => world.setPolicy((state.policy = POLICIES[state.made++ % POLICIES.length]))],
+    [1, 'policy', changePolicy],
   ];
   return weighted.flatMap(([weight, name, act]) => Array(weight).fill({ name, act }));
 }

@@ -7,6 +7,7 @@ export function sharedWorld({ earned, ...options }: any = {}): ExecutorWorld {
   beforeAll(async () => {
     Object.assign(world, await startExecutorWorld(options));
     if (earned) await world.earn(earned);
+    world.gitlab.clearLog();
   });
   afterEach(async () => {
     world.gitlab.clearRules();
