@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { appendTo, editYaml } from '../formats/yaml-edit.ts';
+import { isMap, parseDocument } from 'yaml';
+import { appendInYaml, setInYaml } from '../formats/edit-yaml.ts';
 import { PermitError } from '../model/errors.ts';
 import type { Account } from '../model/record-bodies.ts';
 import { POLICY_PATHS } from '../policy/default.ts';
@@ -32,7 +33,7 @@ export async function readPolicyFile(root: string): Promise<LocalFile> {
 export function trustAccount({ path, text }: LocalFile, account: Account | undefined): FileEdit | undefined {
   if (!account) return { path, text, change: "the flow's new account under trust.flowAccounts" };
   if (isListed(parsePolicy(text, path).trust.flowAccounts, account)) return undefined;
-  const edited = editYaml(text, path, (document) => appendTo(document, 'trust', 'flowAccounts', account.username));
+  const edited = appendInYaml(text, ['trust', 'flowAccounts'], account.username);
   parsePolicy(edited, path);
   return { path, text: edited, change: `${account.username} under trust.flowAccounts` };
 }
@@ -42,7 +43,10 @@ export async function useImage(root: string, image: string): Promise<FileEdit | 
     throw new PermitError('USAGE', '--image takes the name of an image, such as registry.example.com/group/steps:1.');
   const file = join(root, AGENT_CONFIG);
   const text = existsSync(file) ? await readText(file) : '';
-  const edited = editYaml(text, AGENT_CONFIG, (document) => document.set('image', image));
-  if (edited === text) return undefined;
+  const config = parseDocument(text);
+  if (config.errors.length > 0 || !(config.contents === null || isMap(config.contents)))
+    throw new PermitError('UNREADABLE', `${AGENT_CONFIG} is not a YAML mapping. Correct it, then run this again.`);
+  if (config.get('image') === image) return undefined;
+  const edited = setInYaml(text, ['image'], image);
   return { path: AGENT_CONFIG, text: edited, change: `image ${image}, which every flow of the project will use` };
 }

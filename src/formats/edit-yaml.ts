@@ -42,6 +42,7 @@ function put(document: Document, path: readonly string[], node: Node): void {
   const parent = path.slice(0, -1);
   if (parent.length > 0 && isEmpty(document.getIn(parent, true))) put(document, parent, document.createNode({}));
   if (isEmpty(found)) node.commentBefore = [found.commentBefore, found.comment].filter(Boolean).join('\n') || undefined;
+  else if (isScalar(found) && isScalar(node)) node.comment = found.comment;
   document.setIn(path, node);
 }
 

@@ -175,12 +175,12 @@ const ACCOUNT = { id: 7, username: 'ai-permit-acme' };
 
 it.each([
   ['', 'trust:\n  flowAccounts:\n    - ai-permit-acme\n'],
-  ['trust:\n  flowAccounts: [] # none yet\n', 'trust:\n  flowAccounts: [ai-permit-acme] # none yet\n'],
+  ['trust:\n  flowAccounts: [] # none yet\n', 'trust:\n  flowAccounts:\n    - ai-permit-acme\n    # none yet\n'],
   [
     'trust:\r\n  flowAccounts:\r\n    - a # old\r\n',
     'trust:\r\n  flowAccounts:\r\n    - a # old\r\n    - ai-permit-acme\r\n',
   ],
-  ['trust:\n  flowAccounts: a # old\n', 'trust:\n  flowAccounts:\n    # old\n    - a\n    - ai-permit-acme\n'],
+  ['trust:\n  flowAccounts: a # old\n', 'trust:\n  flowAccounts:\n    - a # old\n    - ai-permit-acme\n'],
   ['trust: # later\nmode: observe\n', 'trust:\n  # later\n  flowAccounts:\n    - ai-permit-acme\nmode: observe\n'],
   ['trust:\n  flowAccounts: "@AI-Permit-Acme"\n', undefined],
   ['trust:\n  flowAccounts: [7]\n', undefined],

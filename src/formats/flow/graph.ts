@@ -1,7 +1,7 @@
 import type { Component, Flow, Router } from './definition.ts';
 import { broken, type Path, type Problem, refused, suggestion, warning } from './problem.ts';
 
-export const ENDINGS = ['end', 'abort'];
+const ENDINGS = ['end', 'abort'];
 
 export function componentNamed(flow: Flow, name: string): Component | undefined {
   return flow.components.find((component) => component.name === name);
@@ -57,8 +57,10 @@ export function* graphProblems(flow: Flow): Iterable<Problem> {
   for (const [index, component] of flow.components.entries()) {
     const { name } = component;
     const at = ['components', index];
-    if (ENDINGS.includes(name) || names.indexOf(name) < index)
+    if (ENDINGS.includes(name) || names.indexOf(name) < index) {
       yield refused('name', [...at, 'name'], `the name ${name} is taken`);
+      continue;
+    }
     for (const subagent of subagentsOf(component)) yield* requireOneOf(names, subagent, [...at, 'subagents']);
     if (!reached.has(name)) {
       if (entry !== undefined && names.includes(entry)) yield warning('unreachable', at, `no route leads to ${name}`);
