@@ -6,6 +6,7 @@ import { addDashboard } from './commands/dashboard.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addMerge } from './commands/merge.ts';
+import { addReplay } from './commands/replay.ts';
 import { addVerdictApi } from './commands/verdict-api.ts';
 import { addVerdictI18n } from './commands/verdict-i18n.ts';
 import { addVerdictJobs } from './commands/verdict-jobs.ts';
@@ -21,7 +22,8 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 
-  for (const add of [addVerify, addInspect, addLedger, addMerge, addDashboard, addCatalog, addAfterMerge]) add(program);
+  for (const add of [addVerify, addInspect, addLedger, addMerge, addDashboard, addCatalog, addAfterMerge, addReplay])
+    add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
   for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n, addVerdictJobs])

@@ -1,9 +1,11 @@
 import type { FileChange } from '../model/change.ts';
 import { matchUp } from '../model/match-up.ts';
-import type { LedgerRecord } from '../model/record.ts';
 
 /** Whether a commit message names this merge in the words of git or of GitLab. */
-export function namesMerge(message: string, { body }: LedgerRecord<'merge'>): boolean {
+export function namesMerge(
+  message: string,
+  { body }: { body: { mr?: number; head: string; commit: string } },
+): boolean {
   return [...message.matchAll(/This reverts (?:merge request \S*!(\d+)|commit ([\da-f]{7,64}))/g)].some(
     ([, iid, commit]) =>
       commit ? body.commit.startsWith(commit) || body.head.startsWith(commit) : Number(iid) === body.mr,

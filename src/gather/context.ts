@@ -1,5 +1,7 @@
 import type { EventLog } from '../gitlab/events.ts';
+import type { FileChange } from '../model/change.ts';
 import type { LedgerRecord } from '../model/record.ts';
+import type { MadeClaim } from '../model/snapshot.ts';
 import type { Policy } from '../policy/schema.ts';
 import type { Project } from './project.ts';
 import type { Recompute } from './recompute.ts';
@@ -15,4 +17,6 @@ export interface GatherContext {
   recompute?: Recompute;
   /** Whose standing claims apply, for a token that cannot see who pushed. */
   agent?: string;
+  /** For a replay: the claims to check in place of those that were made. */
+  suppose?: (claims: MadeClaim[], changes: readonly FileChange[]) => MadeClaim[];
 }

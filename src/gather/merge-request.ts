@@ -1,5 +1,5 @@
 import { identify } from '../decide/identity.ts';
-import { parseClaim } from '../formats/claim-item.ts';
+import { withStandingClaims } from '../decide/standing-claims.ts';
 import { readClaims } from '../formats/claims-section.ts';
 import { changedPaths, patchId } from '../git/changes.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../git/remote.ts';
@@ -12,7 +12,7 @@ import { PermitError } from '../model/errors.ts';
 import { ofType } from '../model/record.ts';
 import type { Account } from '../model/record-bodies.ts';
 import type { Pushers } from '../model/request.ts';
-import type { MadeClaim, Snapshot } from '../model/snapshot.ts';
+import type { Snapshot } from '../model/snapshot.ts';
 import { gatherApprovals } from './approvals.ts';
 import type { GatherContext } from './context.ts';
 import { gatherDiff } from './diff.ts';
@@ -55,7 +55,8 @@ export async function gatherMergeRequest(
     findPushers({ project, request, timeline, events, policy, base, head, now }),
   ]);
   const agent = context.agent ?? identify(pushers, policy, written.claims.length > 0).agent;
-  const claims = withStandingClaims(written.claims, policy.agents[agent ?? '']?.standingClaims ?? []);
+  const made = withStandingClaims(written.claims, policy.agents[agent ?? '']?.standingClaims ?? []);
+  const claims = context.suppose?.(made, diff.changes) ?? made;
   const [ci, approvals, writer, targetChanges] = await Promise.all([
     gatherCi(context, request, range, targetTip, claims),
     gatherApprovals(project, request.iid, timeline, context.records),
@@ -115,13 +116,6 @@ async function fetchCommits(
   if (!head)
     throw new PermitError('NOT_FOUND', `The head of !${request.iid} cannot be fetched yet. Try again in a moment.`);
   return { head, sourceTip, targetTip };
-}
-
-function withStandingClaims(written: readonly MadeClaim[], standing: readonly string[]): MadeClaim[] {
-  const isWritten = (claim: MadeClaim): boolean =>
-    written.some((own) => own.claim === claim.claim && own.argument === claim.argument);
-  const added = standing.flatMap((text) => parseClaim(text) ?? []).filter((claim) => !isWritten(claim));
-  return [...written, ...added.map((claim) => ({ ...claim, standing: true }))];
 }
 
 /** A flow's merge request is authored by the person who asked, but its opening event names the service account. */

@@ -1,4 +1,5 @@
-import { git, type Repository } from '../git/repository.ts';
+import { readCommits, titleOf } from '../git/history.ts';
+import type { Repository } from '../git/repository.ts';
 import { listCommits } from '../git/revisions.ts';
 import { storiesOf } from '../ledger/stories.ts';
 import { type LedgerRecord, ofType } from '../model/record.ts';
@@ -23,15 +24,8 @@ export async function gatherRelease(
     const own = await listCommits(repo, ['--ignore-missing', merge.body.head, `^${verification.body.base}`]);
     for (const commit of own) known.add(commit);
   }
-  const log = await git(repo, ['rev-list', '--first-parent', '--reverse', '--format=%B%x00', ...range, '--']);
-  const others = [...log.matchAll(/commit (\w+)\n([^\0]*)\0/g)].flatMap(([, commit = '', message = '']) =>
-    known.has(commit) ? [] : [{ commit, subject: titleOf(message) }],
-  );
+  const others = (await readCommits(repo, ['--first-parent', '--reverse', ...range]))
+    .filter(({ commit }) => !known.has(commit))
+    .map(({ commit, message }) => ({ commit, subject: titleOf(message) }));
   return { merges, others };
-}
-
-/** A forge's merge commit has the request's title under a subject that only names branches. */
-export function titleOf(message: string): string {
-  const [subject = '', below] = message.split('\n').filter((line) => line.trim());
-  return (/^Merge (branch '.+' into '.+'|pull request #\d+ from \S+)$/.test(subject) && below) || subject;
 }

@@ -26,11 +26,36 @@ function withoutAttributes({ gitDir }: Repository): RunOptions {
 /** The whole diff between two commits or trees, with the text of both sides. */
 export async function readChanges(repo: Repository, base: string, head: string): Promise<FileChange[]> {
   const entries = parseGitDiff(await git(repo, [...DIFF_TREE, ...WITH_LINES, base, head], withoutAttributes(repo)));
+  return (await withTexts(repo, [entries]))[0] ?? [];
+}
+
+/** What each commit changed against `parent`, in three processes however many there are. Pass them oldest first. */
+export async function readChangesOfEach(
+  repo: Repository,
+  commits: readonly { commit: string; parent?: string }[],
+): Promise<FileChange[][]> {
+  const input = commits.map(({ commit, parent }) => `${parent ? `${commit} ${parent}` : commit}\n`).join('');
+  const args = [...DIFF_TREE, ...WITH_LINES, '--stdin', '--always', '--root'];
+  const output = await gitBytes(repo, args, { ...withoutAttributes(repo), input });
+  let start = 0;
+  const diffs = commits.map(({ commit }, index) => {
+    // No diff can hold the id of a later commit, so that id marks its end.
+    const next = commits[index + 1];
+    const from = start + commit.length + 1;
+    start = next ? output.indexOf(`${next.commit}\0`, from) : output.length;
+    return parseGitDiff(output.toString('utf8', from, start));
+  });
+  return withTexts(repo, diffs);
+}
+
+async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promise<FileChange[][]> {
+  const entries = diffs.flat();
   const sides = (entry: DiffEntry): string[] => [entry.old, entry.new].filter(isRegularFile).map((side) => side.id);
   const binary = new Set(entries.filter((entry) => entry.binary).flatMap(sides));
   const limit = (id: string): number => (binary.has(id) ? MAX_BINARY_BYTES : MAX_TEXT_BYTES);
   const blobs = await readBlobs(repo, entries.flatMap(sides), limit);
-  return entries.map((entry) => toChange(entry, blobs));
+  const texts = new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
+  return diffs.map((diff) => diff.map((entry) => toChange(entry, texts)));
 }
 
 export async function changedPaths(repo: Repository, base: string, head: string): Promise<string[]> {
@@ -51,11 +76,8 @@ function isRegularFile(side: DiffSide): boolean {
 const STATUSES: Record<string, FileChange['status']> = { A: 'added', D: 'deleted', R: 'renamed' };
 const KINDS: Record<string, FileChange['kind']> = { '120000': 'symlink', '160000': 'submodule' };
 
-function toChange(entry: DiffEntry, blobs: Map<string, Buffer>): FileChange {
-  const textOf = (side: DiffSide): string | undefined => {
-    const bytes = isRegularFile(side) ? blobs.get(side.id) : undefined;
-    return bytes && decodeText(bytes);
-  };
+function toChange(entry: DiffEntry, texts: Map<string, string>): FileChange {
+  const textOf = (side: DiffSide): string | undefined => (isRegularFile(side) ? texts.get(side.id) : undefined);
   return {
     status: STATUSES[entry.status] ?? 'modified',
     path: entry.new.path,

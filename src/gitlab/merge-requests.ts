@@ -44,6 +44,22 @@ export function listMergeRequests(
   return parsedList(MergeRequest, gitlab.api.MergeRequests.all({ projectId: id, perPage: 100, ...filter }));
 }
 
+/** The last so many that were merged into a branch, oldest first. Older releases cannot sort by that time. */
+export async function lastMerged({ gitlab, id }: ProjectRef, targetBranch: string, limit: number): Promise<number[]> {
+  const Item = z.object({ iid: z.int(), updated_at: z.string(), merged_at: z.string().nullish() });
+  const filter = { projectId: id, state: 'merged', targetBranch, orderBy: 'updated_at', perPage: 100 } as const;
+  const mergedAt = new Map<number, number>();
+  for (let page = 1; ; page++) {
+    const items = await parsed(z.array(Item), gitlab.api.MergeRequests.all({ ...filter, page }));
+    for (const { iid, merged_at, updated_at } of items) mergedAt.set(iid, Date.parse(merged_at ?? updated_at));
+    const last = [...mergedAt].sort(([, a], [, b]) => a - b).slice(-limit);
+    // A merge is an update, so no later page holds a merge newer than this page's last update.
+    const horizon = Date.parse(items.at(-1)?.updated_at ?? '');
+    if (items.length < filter.perPage || (last.length === limit && (last[0]?.[1] ?? 0) >= horizon))
+      return last.map(([iid]) => iid);
+  }
+}
+
 const Version = z.object({
   id: z.int(),
   head_commit_sha: z.string().nullable(),

@@ -39,10 +39,17 @@ export function isContradiction(record: LedgerRecord): record is LedgerRecord<'v
 
 /** Takes the records in force. It reads no policy: each merge carries the rule that it was judged by. */
 export function foldTracks(records: readonly LedgerRecord[]): Tracks {
+  const { tracks, add } = startFold();
+  for (const record of records) add(record);
+  return tracks;
+}
+
+/** The same fold one record at a time, for a reader who wants the levels after each. */
+export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void } {
   const tracks: Tracks = new Map();
   /** Merge requests that were contradicted or have earned. */
   const spent = new Set<number>();
-  for (const record of records) {
+  const add = (record: LedgerRecord): void => {
     const { type, body } = record;
     if (type === 'merge' && body.clean && body.agent !== undefined && !spent.has(body.mr)) {
       spent.add(body.mr);
@@ -57,8 +64,8 @@ export function foldTracks(records: readonly LedgerRecord[]): Tracks {
     else if (type === 'repair' && resetsLevels(body)) {
       for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);
     }
-  }
-  return tracks;
+  };
+  return { tracks, add };
 }
 
 /** A record that a repair gives up on may have been a demotion of anyone. */
