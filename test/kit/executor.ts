@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { withExecutor } from '../../src/app/executor.ts';
 import { type SweepOptions, sweep } from '../../src/app/merge.ts';
+import { readLedger } from '../../src/git/ledger-store.ts';
 import { generateKey } from '../../src/ledger/keys.ts';
 import { standingOf } from '../../src/ledger/levels.ts';
 import type { Entry } from '../../src/model/record.ts';
@@ -30,7 +31,9 @@ export async function startExecutorWorld({
   world.protect('permit/ledger');
   const executorEnv = { ...world.env('executor'), PERMIT_SIGNING_KEY: key.privateKey };
   const target = { project: world.projectUrl, env: executorEnv };
-  const records = () => withExecutor({ ...target, dryRun: true }, async ({ ledger }) => ledger.records);
+  const trust = { keys: [{ publicKey: key.publicKey }] };
+  const records = async () =>
+    (await readLedger({ gitDir: world.project.dir }, world.tip('permit/ledger'), trust)).records;
   const append = (...entries: Entry[]) =>
     withExecutor(target, async ({ ledger }) => {
       for (const entry of entries) await ledger.append(entry);

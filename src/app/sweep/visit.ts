@@ -7,8 +7,8 @@ import { verify } from '../../decide/verify.ts';
 import { readClaims } from '../../formats/claims-section.ts';
 import { authorOf, findEvent, isPushTo } from '../../gitlab/events.ts';
 import type { MergeRequest, Note } from '../../gitlab/merge-requests.ts';
+import { lineOf } from '../../ledger/line.ts';
 import type { Bookmark } from '../../model/bookmarks.ts';
-import { digestOf } from '../../model/digest.ts';
 import type { BodyOf, LedgerRecord } from '../../model/record.ts';
 import { type NoteOptions, renderNote } from '../../render/note.ts';
 import { act, folded, type Judged, judge, record, type Session } from './session.ts';
@@ -51,7 +51,7 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
 /** Closes a merge request's open intents, except one that says exactly what is intended now. */
 export async function abandonIntents(session: Session, mr: number, intended?: BodyOf<'merge_intent'>): Promise<void> {
   for (const { seq, body } of openIntents(session.ledger.records)) {
-    if (body.mr !== mr || (intended && digestOf(body) === digestOf(intended))) continue;
+    if (body.mr !== mr || (intended && lineOf(body) === lineOf(intended))) continue;
     const reason = 'the merge request or its decision changed';
     await record(session, { type: 'merge_abandoned', body: { mr, intent: seq, reason } });
   }
