@@ -25,6 +25,8 @@ export function remoteEnv({ host, token, timeoutMs }: Omit<Remote, 'url'>): Node
   const basic = token && Buffer.from(`oauth2:${token}`).toString('base64');
   const settings = Object.entries({
     ...(basic && { [`http.${host}/.extraHeader`]: `Authorization: Basic ${basic}` }),
+    // A flow's job turns this on, and git 2.46 or later then asks for a password before it would send our header.
+    [`http.${host}/.proactiveAuth`]: 'none',
     'http.followRedirects': 'false',
     'http.lowSpeedLimit': '1',
     'http.lowSpeedTime': String(Math.ceil(timeoutMs / 1000)),

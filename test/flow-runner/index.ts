@@ -104,7 +104,7 @@ function occasionOf(world: World, options: FlowOptions, id: string): Occasion {
 function sandboxVariables(world: World, occasion: Occasion, id: string) {
   const { owner, account } = occasion;
   return {
-    PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+    PATH: [process.env.PATH, dirname(process.execPath)].join(delimiter),
     GITLAB_WORKFLOW_SANDBOX: 'true',
     GITLAB_TOKEN: world.flowToken(owner.username, account),
     GITLAB_BASE_URL: world.gitlab.url,
