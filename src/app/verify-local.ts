@@ -14,7 +14,8 @@ export interface VerifyLocalOptions extends RangeOptions, LocalInputs {
 
 /** Verifies a change in a local repository, as for an agent with no record. Writes nothing. */
 export function verifyLocal(options: VerifyLocalOptions = {}): Promise<Verification> {
-  return withRange(options, async (range) => {
+  const inputs = [options.reports, options.baseReports, options.policy, ...(options.inputs ?? [])];
+  return withRange({ ...options, inputs: inputs.flatMap((path) => path ?? []) }, async (range) => {
     const policy = await localPolicy(range, options.policy);
     return verify(await gatherLocal(range, options, policy), policy, NO_RECORD, Date.now()).verification;
   });

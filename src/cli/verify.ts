@@ -19,6 +19,7 @@ async function local(options: VerifyLocalOptions): Promise<Verification> {
   const { verifyLocal } = await import('../app/verify-local.ts');
   return verifyLocal({
     ...options,
+    inputs: options.claims === undefined || options.claims === '-' ? [] : [options.claims],
     claims: options.claims === undefined ? undefined : await readInput(options.claims),
   });
 }

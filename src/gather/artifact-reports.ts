@@ -1,4 +1,4 @@
-import { collectReports } from '../formats/reports/collect.ts';
+import { mergeReports, type ReadFiles, readFiles } from '../formats/reports/collect.ts';
 import { jobFiles, type TextFile } from '../gitlab/artifacts.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 import { hasCode } from '../model/errors.ts';
@@ -49,16 +49,19 @@ export async function readArtifactReport(
   if (notDone) return notDone;
   if (jobs.length === 0) return (kind === 'coverage' && loggedCoverage(run, commit)) || withoutJobs(run, kind, now);
 
-  const files: TextFile[] = [];
+  const reports: ReadFiles[] = [];
   for (const job of jobs) {
     const found = await filesOf(project, job, kind, typesOf(job), now);
     if (!Array.isArray(found)) return found;
-    files.push(...found);
+    const read = readFiles(found);
+    // An archive can hold other files and not the report, and the other jobs' reports must not cover for it.
+    if (mergeReports([read], commit, jobSource(job))[kind].state === 'missing') return notDownloadable(job, kind);
+    reports.push(read);
   }
   const source =
     jobs.length === 1 && jobs[0] ? jobSource(jobs[0]) : { name: `jobs ${listOf([...groups])}`, url: run.source.url };
-  const report = collectReports(files, commit, source)[kind];
-  if (!isPresent(report)) return report.state === 'missing' ? absent('unreadable', report.detail, source) : report;
+  const report = mergeReports(reports, commit, source)[kind];
+  if (!isPresent(report)) return report;
   return { ...report, value: { ...report.value, parts: [...groups].sort() } } as Reports[ArtifactKind];
 }
 
@@ -78,23 +81,23 @@ async function filesOf(
       ? absent('expired', `${what} has expired`, source)
       : absent('unreadable', `job ${job.name} left no ${REPORT_NAMES[kind]}`, source);
   const files = new Map<string, TextFile>();
-  const unlisted = absent(
-    'unreadable',
-    `${what} cannot be downloaded; before GitLab 19.4 it has to be listed under artifacts:paths too`,
-    source,
-  );
   try {
     for (const type of types)
       for (const file of await jobFiles(project, job.id, ARTIFACTS[kind].names, type)) files.set(file.name, file);
   } catch (error) {
     if (hasCode(error, 'FORBIDDEN')) return absent('forbidden', `${what} cannot be read with this token`, source);
     if (hasCode(error, 'NOT_FOUND'))
-      return hasExpired(job, now) ? absent('expired', `${what} has expired`, source) : unlisted;
+      return hasExpired(job, now) ? absent('expired', `${what} has expired`, source) : notDownloadable(job, kind);
     if (hasCode(error, 'UNREADABLE', 'TOO_LARGE'))
       return absent('unreadable', `${what} cannot be read: ${error.message}`, source);
     throw error;
   }
-  return files.size > 0 ? [...files.values()] : unlisted;
+  return [...files.values()];
+}
+
+function notDownloadable(job: CiJob, kind: ArtifactKind): Absent {
+  const advice = 'before GitLab 19.4 it has to be listed under artifacts:paths too';
+  return absent('unreadable', `no ${REPORT_NAMES[kind]} came from job ${job.name}; ${advice}`, jobSource(job));
 }
 
 function withoutJobs(run: CiRun, kind: ArtifactKind, now: number): Absent {

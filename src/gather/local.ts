@@ -18,12 +18,13 @@ export interface LocalInputs {
   baseReports?: string;
 }
 
+const ADD_UP = ['job_passes', 'only_touches'];
 const MOST_REPORT_FILES = 10_000;
 const NOT_A_REPORT =
   /\.(html?|css|js|map|png|jpe?g|gif|svg|webm|mp4|zip|gz|bin|exec|class|woff2?)$|(^|[\\/])\.[^\\/]*$|(^|[\\/])(node_modules|\.git)[\\/]/i;
 
 export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Policy): Promise<Snapshot> {
-  const { base, head, dirty } = range;
+  const { base, head, dirty, leftOut = [] } = range;
   const [diff, { claims, problem }, onHead, onBase] = await Promise.all([
     gatherDiff(range),
     inputs.claims === undefined ? claimsInCommits(range) : readClaims(inputs.claims),
@@ -35,6 +36,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
     ...(inputs.reports || inputs.baseReports
       ? ['The reports are taken on your word: nothing ties them to these commits.']
       : []),
+    ...(leftOut.length > 0 ? [`Left out of the change, as untracked input to this run: ${leftOut.join(', ')}.`] : []),
     ...(diff.changes.length === 0 ? ['Nothing differs from the base. To judge earlier commits, pass --base REV.'] : []),
   ];
   return {
@@ -51,14 +53,16 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
   };
 }
 
-/** Where two commits make the same claim, the newer one stands. */
-async function claimsInCommits({ repo, base, head }: Range): Promise<{ claims: MadeClaim[]; problem?: string }> {
+/** Where two commits make the same claim, the newer one stands. The jobs and paths that they name add up. */
+async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<{ claims: MadeClaim[]; problem?: string }> {
   const log = await git(repo, ['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`, '--']);
   const written = log.split('\0').map(readClaims);
   const claims: MadeClaim[] = [];
   for (const [age, { claims: own }] of written.entries()) {
-    const restated = new Set(claims.map(({ claim }) => claim).filter((name) => name !== 'job_passes'));
-    claims.push(...own.filter(({ claim }) => !restated.has(claim)).map((claim) => ({ ...claim, earlier: age > 0 })));
+    const restated = new Set(claims.map(({ claim }) => claim).filter((name) => !ADD_UP.includes(name)));
+    claims.push(
+      ...own.filter(({ claim }) => !restated.has(claim)).map((claim) => ({ ...claim, earlier: dirty || age > 0 })),
+    );
   }
   if (claims.length > 0) return { claims: distinctClaims(claims) };
   return {
@@ -87,5 +91,6 @@ async function readReportsIn(path: string | undefined, commit: string, flag: str
   const candidates = files.filter(
     ({ name, text }) => text.trim() !== '' || /\.(xml|json|sarif|info|lcov)$/i.test(name),
   );
-  return (await import('../formats/reports/collect.ts')).collectReports(candidates, commit, { name: path });
+  const { mergeReports, readFiles } = await import('../formats/reports/collect.ts');
+  return mergeReports([readFiles(candidates)], commit, { name: path });
 }

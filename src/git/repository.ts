@@ -39,8 +39,20 @@ export function gitFailure(args: readonly string[], { stderr, exitCode }: RunRes
   const command = args.find((arg, index) => !arg.startsWith('-') && args[index - 1] !== '-c');
   const lines = stderr.trim().split('\n');
   const cause = lines.find((line) => /^(fatal|error):/.test(line)) ?? lines.at(-1);
-  return new PermitError('GIT_FAILED', `git ${command} failed: ${exitCode === null ? 'it timed out' : cause}`);
+  const next = ADVICE.find(([symptom]) => symptom.test(stderr))?.[1];
+  const message = `git ${command} failed: ${exitCode === null ? 'it timed out' : cause}`;
+  return new PermitError('GIT_FAILED', next ? `${message.replace(/\.$/, '')}. ${next}` : message);
 }
+
+const ADVICE: [RegExp, string][] = [
+  [
+    /could not read Username|Authentication failed|returned error: 40[13]/,
+    'Check that GITLAB_TOKEN is valid, and has the read_repository scope, or write_repository to push.',
+  ],
+  [/unable to access/, 'Check the address, the network and HTTPS_PROXY.'],
+  [/dubious ownership/, 'If you trust it, add it to safe.directory in your git configuration.'],
+  [/does not have a commit checked out/, 'Ignore or remove that nested repository, or pass --head HEAD.'],
+];
 
 export async function openRepository(dir: string): Promise<Repository> {
   if (!existsSync(dir)) throw new PermitError('USAGE', `There is no directory ${dir}. Check --repo.`);

@@ -19,12 +19,14 @@ const LOOKS: [RegExp, ReportKind[]][] = [
   [/"vulnerabilities"/, ['secrets', 'vulnerabilities']],
 ];
 
-/** Sorts files by their content and merges each kind. One unreadable file makes its whole kind unreadable. */
-export function collectReports(
-  files: readonly { name: string; text: string }[],
-  commit: string,
-  source: Source,
-): Reports {
+export interface ReadFiles {
+  read: Read[];
+  /** Why a kind cannot be whole. */
+  spoilt: Map<ReportKind, string>;
+}
+
+/** Sorts files by their content. */
+export function readFiles(files: readonly { name: string; text: string }[]): ReadFiles {
   const read: Read[] = [];
   const spoilt = new Map<ReportKind, string>();
   for (const { name, text } of files) {
@@ -36,7 +38,13 @@ export function collectReports(
       for (const kind of kinds) spoilt.set(kind, `${name} cannot be read: ${error.message}`);
     }
   }
+  return { read, spoilt };
+}
 
+/** One report of each kind. One unreadable file makes its whole kind unreadable. */
+export function mergeReports(batches: readonly ReadFiles[], commit: string, source: Source): Reports {
+  const read = batches.flatMap((batch) => batch.read);
+  const spoilt = new Map(batches.flatMap((batch) => [...batch.spoilt]));
   const of = <K extends Report['kind']>(kind: K) =>
     read.filter((one): one is Read<Extract<Report, { kind: K }>> => one.report.kind === kind);
   function merged<R extends Report, T>(kind: ReportKind, found: Read<R>[], merge: (reports: R[]) => T): Evidence<T> {
