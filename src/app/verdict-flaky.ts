@@ -8,7 +8,7 @@ import { weakenedTests } from '../verifiers/flaky/guard.ts';
 import { measure } from '../verifiers/flaky/measure.ts';
 import { flakyResult } from '../verifiers/flaky/result.ts';
 import { sequentialDesign } from '../verifiers/flaky/sequential.ts';
-import { notingUncommittedWork } from '../verifiers/running/uncommitted.ts';
+import { withNotices } from '../verifiers/running/notices.ts';
 import { withBothSides } from '../verifiers/running/workspace.ts';
 import { type MeasuredOptions, overlay, policyFor, withCommand } from './measured-settings.ts';
 
@@ -27,7 +27,7 @@ export function verdictFlaky(options: VerdictFlakyOptions, context: RunContext =
     );
     const evidence = design.evidence(counts);
     const result = flakyResult({ claim: settings, commits: range, counts, finding: end, evidence, guards, failures });
-    return notingUncommittedWork(range, result);
+    return withNotices(range, result);
   });
 }
 

@@ -4,7 +4,7 @@ import type { RunContext, VerifierResult } from '../model/verdict.ts';
 import { PerfSettings } from '../policy/verifiers/perf.ts';
 import { type PerfPlan, takeSamples } from '../verifiers/perf/measure.ts';
 import { perfResult } from '../verifiers/perf/result.ts';
-import { notingUncommittedWork } from '../verifiers/running/uncommitted.ts';
+import { withNotices } from '../verifiers/running/notices.ts';
 import { withBothSides } from '../verifiers/running/workspace.ts';
 import { type MeasuredOptions, overlay, policyFor, withCommand } from './measured-settings.ts';
 
@@ -16,15 +16,17 @@ export function verdictPerf(options: VerdictPerfOptions, context: RunContext = {
   return withRange(options, async (range) => {
     const plan = planOf((await policyFor(range, options)).verifiers.perf, options);
     const samples = await withBothSides(range, plan, context, (sides) => takeSamples(sides, plan, context));
-    return notingUncommittedWork(range, perfResult(samples, plan, range));
+    return withNotices(range, perfResult(samples, plan, range));
   });
 }
 
 function planOf(fromPolicy: PerfSettings, options: VerdictPerfOptions): PerfPlan {
   // The policy says how to read its own command's output, which tells nothing of another command or of wall time.
-  const readsOtherwise =
-    options.metric === 'time' || (fromPolicy.command ?? options.command) !== (options.command ?? fromPolicy.command);
-  const forgotten = readsOtherwise ? { metric: undefined, pattern: undefined, higherIsBetter: undefined } : {};
+  const isOtherCommand = options.command && fromPolicy.command && options.command !== fromPolicy.command;
+  const forgotten =
+    isOtherCommand || options.metric === 'time'
+      ? { metric: undefined, pattern: undefined, higherIsBetter: undefined }
+      : {};
   const settings = withCommand(overlay(PerfSettings, { ...fromPolicy, ...forgotten }, options), 'perf');
   const readsOutput = settings.pattern !== undefined || settings.higherIsBetter;
   if (settings.metric === 'time' && readsOutput) {

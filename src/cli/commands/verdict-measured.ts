@@ -1,7 +1,13 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
 
-/** The ways to run `flaky` other than judging a fix. */
-const MODES = ['bisect', 'shard', 'combine', 'quarantined', 'runsNeeded'];
+/** The other ways to run `flaky` than judging a fix, each with the flags that it would have to ignore. */
+const MODES: Record<string, string[]> = {
+  bisect: ['runs', 'looks', 'maxRuns'],
+  shard: ['looks', 'maxRuns', 'out'],
+  combine: ['looks', 'maxRuns'],
+  quarantined: ['looks', 'maxRuns', 'base'],
+  runsNeeded: ['runs', 'maxRuns', 'policy', 'out'],
+};
 
 export function addVerdictMeasured(parent: Command): void {
   addFlaky(parent);
@@ -11,7 +17,8 @@ export function addVerdictMeasured(parent: Command): void {
 function addFlaky(parent: Command): void {
   const mode = <Flags extends string>(flags: Flags, description: string) => {
     const option = new Option(flags, description);
-    return option.conflicts(MODES.filter((name) => name !== option.attributeName()));
+    const { [option.attributeName()]: ignored = [], ...others } = MODES;
+    return option.conflicts([...ignored, ...Object.keys(others)]);
   };
   measuring(parent.command('flaky'), 'the shell command that runs the test; exit code 0 is a pass')
     .description('run a test many times on base and head, and say whether its flakiness is fixed')
@@ -20,15 +27,11 @@ function addFlaky(parent: Command): void {
     .option('--runs <n>', 'use the fixed design: judge the counts after every n runs a side', decimal)
     .option('--looks <n>', 'how many times the fixed design may judge the counts (default: 3)', decimal)
     .addOption(mode('--bisect', 'find the commit between base and head that made the test flaky'))
-    .addOption(
-      mode('--shard <i/n>', 'make one share of --runs, and write the counts instead of a verdict').conflicts('out'),
-    )
+    .addOption(mode('--shard <i/n>', 'make one share of --runs, and write the counts instead of a verdict'))
     .option('--counts <dir>', 'where --shard writes its file (default: permit-counts)')
     .addOption(mode('--combine <files...>', 'give the verdict on the files that all the shards wrote'))
-    .addOption(
-      mode('--quarantined', "measure the policy's quarantined tests, or --command, on head alone").conflicts('base'),
-    )
-    .addOption(mode('--runs-needed', 'only print how many runs --residual-rate and --confidence take').conflicts('out'))
+    .addOption(mode('--quarantined', "measure the policy's quarantined tests, or --command, on head alone"))
+    .addOption(mode('--runs-needed', 'only print how many runs --residual-rate and --confidence take'))
     .option('--failures <n>', 'how many of those runs may fail (default: 0)', decimal)
     .action(async (options) => (await import('../flaky.ts')).runFlaky(inSeconds(options)));
 }

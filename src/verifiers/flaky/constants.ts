@@ -26,7 +26,7 @@ export function deriveConstants({ residualRate, confidence, maxRuns: cap }: Clai
   const giveUpAfter = Math.min(usualRuns(residualRate), maxRuns);
   for (let level = alpha; ; level *= 0.9) {
     const constants = { cleanRuns, reproducedBy: boundary(level, cleanRuns), giveUpAfter, maxRuns };
-    if (worstErrorAtEqualRates(constants, residualRate) <= alpha * GRID_MARGIN) return constants;
+    if (holdsAtEqualRates(constants, residualRate, alpha * GRID_MARGIN)) return constants;
   }
 }
 
@@ -55,32 +55,36 @@ const GRID_STEP = 1.05;
 /** The error is smooth in the rate: its peak exceeds the nearest grid point by far less than this allows. */
 const GRID_MARGIN = 0.995;
 
-/** Above the residual rate `cleanRuns` bounds the error, and far below one failure in `maxRuns` base shows nothing. */
-export function worstErrorAtEqualRates(constants: Constants, residualRate: number): number {
-  let worst = 0;
-  for (let rate = residualRate; rate * constants.maxRuns > 0.1; rate /= GRID_STEP) {
-    worst = Math.max(worst, chanceOfFixed(constants, rate, rate));
+/** Above the residual rate `cleanRuns` bounds the error. At a very low one, base is given up before it ever fails. */
+function holdsAtEqualRates(constants: Constants, residualRate: number, alpha: number): boolean {
+  for (let rate = residualRate; rate * constants.giveUpAfter > alpha; rate /= GRID_STEP) {
+    if (!isRarelyFixed(constants, rate, alpha)) return false;
   }
-  return worst;
+  return true;
 }
 
-/** The exact chance that the design says FIXED, by following every count that base can reach. */
-export function chanceOfFixed(constants: Constants, baseRate: number, headRate: number): number {
+/** Whether FIXED has a chance of at most `alpha` when both sides fail at `rate`. Follows every count that base can reach. */
+function isRarelyFixed(constants: Constants, rate: number, alpha: number): boolean {
   const { cleanRuns, giveUpAfter, maxRuns } = constants;
-  if (cleanRuns > maxRuns) return 0;
+  if (cleanRuns > maxRuns) return true;
   // Entry k: the chance that base has failed k times and is still being run.
   const open = [1];
   let fixed = 0;
   for (let runs = 1; runs <= maxRuns; runs++) {
+    const headPasses = (1 - rate) ** Math.max(runs, cleanRuns);
+    // All that is still open may yet end as FIXED. Once that is harmless, there is no need to know how much does.
+    if (fixed + headPasses * open.reduce((sum, chance) => sum + chance, 0) <= alpha) return true;
     open.push(0);
     for (let failures = open.length - 1; failures >= 0; failures--) {
-      const chance = (open[failures] as number) * (1 - baseRate) + (open[failures - 1] ?? 0) * baseRate;
+      const chance =
+        (open[failures] as number) * (1 - rate) + (failures > 0 ? (open[failures - 1] as number) * rate : 0);
       const reproduced = isReproduced(constants, { runs, failures });
-      if (reproduced) fixed += chance * (1 - headRate) ** Math.max(runs, cleanRuns);
+      if (reproduced) fixed += chance * headPasses;
       const abandoned = failures === 0 ? runs >= giveUpAfter : alwaysFails({ runs, failures });
       open[failures] = reproduced || abandoned ? 0 : chance;
     }
+    if (fixed > alpha) return false;
     while (open.at(-1) === 0) open.pop();
   }
-  return fixed;
+  return true;
 }

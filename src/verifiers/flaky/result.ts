@@ -78,7 +78,7 @@ function conclude({ claim, counts: { base, head }, finding, guards }: Judged): [
         finding.lacking === 'head'
           ? `a rate ${claimInWords(claim)} takes ${count(finding.runs, 'run')} of head, so ${more} without a failure`
           : `base ${failed(base)}, and at that rate telling head from it takes ${count(finding.runs, 'run')} a side`;
-      return ['UNSURE', `NEED MORE RUNS: ${need}`];
+      return ['UNSURE', `NEED MORE RUNS: ${need}. Raise --max-runs or --runs`];
     }
   }
 }

@@ -12,8 +12,8 @@ export function sequentialDesign(settings: Claim & { maxRuns?: number }): Design
   return {
     next: (counts) => next(constants, counts),
     expectedRuns: ({ base }) => {
-      const headRuns = Math.min(Math.max(cleanRuns, base.runs), maxRuns);
-      return headRuns + (isReproduced(constants, base) ? base.runs : headRuns);
+      const baseRuns = Math.min(expectedBaseRuns(constants, base), maxRuns);
+      return baseRuns + Math.min(Math.max(cleanRuns, baseRuns), maxRuns);
     },
     // Fisher's p is a stopping rule here and would mislead as a p-value, so the design's own guarantee is quoted.
     evidence: ({ head }) => [
@@ -39,6 +39,12 @@ function next(constants: Constants, { base, head }: Counts): keyof Counts | Find
   return runs > cleanRuns
     ? { kind: 'need-more-runs', lacking: 'base', runs }
     : { kind: 'need-more-runs', lacking: 'head', runs: cleanRuns };
+}
+
+function expectedBaseRuns(constants: Constants, base: Tally): number {
+  if (isReproduced(constants, base)) return base.runs;
+  if (neverPassed(base)) return ALWAYS_FAILS_AFTER;
+  return base.failures === 0 ? constants.giveUpAfter : runsToReproduce(constants, base);
 }
 
 /** If base goes on failing at the rate it has shown. */

@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Range } from '../../git/range.ts';
@@ -6,6 +7,7 @@ import { PermitError } from '../../model/errors.ts';
 import type { RunContext } from '../../model/verdict.ts';
 import { clip } from '../../model/words.ts';
 import { withTempDir } from '../../system/files.ts';
+import { runProgram } from '../../system/process.ts';
 import { Capture } from './capture.ts';
 import { checkOut, type Revision } from './checkout.ts';
 import { commandEnvironment } from './environment.ts';
@@ -60,6 +62,8 @@ export function withWorkspace<T>(
     } finally {
       clearInterval(diskWatch);
       for (const capture of captures) capture.close();
+      // A directory that a test left read-only would fail the removal of `dir`, and the verdict with it.
+      await rm(cwd, { recursive: true, force: true }).catch(() => runProgram('chmod', ['-R', 'u+rwx', cwd]));
     }
   });
 }

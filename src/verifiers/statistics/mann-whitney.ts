@@ -22,7 +22,7 @@ export function mannWhitney(base: Sample, head: Sample): MannWhitney {
   const { u } = rank(base, head);
   const small = Math.min(base.length, head.length) * (base.length + head.length) <= EXACT_LIMIT;
   if (small) return { u, method: 'exact', ...exactP(base, head) };
-  return { u, method: 'asymptotic', ...(asymptoticP(base, head) ?? bothTails(1, 1)) };
+  return { u, method: 'asymptotic', ...asymptoticP(base, head) };
 }
 
 /** Counts every way to deal the observed values to the two sides, so ties need no correction. */
@@ -37,12 +37,11 @@ export function exactP(base: Sample, head: Sample): PValues {
   return bothTails(total(ways.subarray(headSum)) / total(ways), total(ways.subarray(0, headSum + 1)) / total(ways));
 }
 
-/** The normal approximation, corrected for ties. Undefined when all values are equal. */
-export function asymptoticP(base: Sample, head: Sample, continuity = 0.5): PValues | undefined {
+/** The normal approximation, corrected for ties. */
+export function asymptoticP(base: Sample, head: Sample, continuity = 0.5): PValues {
   const { u, tieTerm } = rank(base, head);
   const [pairs, size] = [base.length * head.length, base.length + head.length];
   const deviation = Math.sqrt((pairs / 12) * (size + 1 - tieTerm / (size * (size - 1))));
-  if (!(deviation > 0)) return undefined;
   const excess = u - pairs / 2;
   return bothTails(normalTail((excess - continuity) / deviation), normalTail((-excess - continuity) / deviation));
 }

@@ -1,0 +1,9 @@
+import type { Range } from '../../git/range.ts';
+import type { VerifierResult } from '../../model/verdict.ts';
+
+/** Says so when what was run is not what the verdict's two commits suggest. */
+export function withNotices({ base, head, dirty }: Range, { verdict, report }: VerifierResult): VerifierResult {
+  if (dirty) return { verdict: { ...verdict, dirty }, report: ['Head includes your uncommitted work.', ...report] };
+  if (base !== head) return { verdict, report };
+  return { verdict, report: ['Base and head are one commit. To judge earlier commits, pass --base REV.', ...report] };
+}
