@@ -4,17 +4,28 @@ import { plain } from './plain.ts';
 
 const MOST_RECORDS = 7;
 
-export function renderLevels({ tip, rows, frozen, incident, problems }: LevelsReport): string {
+export function renderLevels({ tip, rows, frozen, incident, problems }: LevelsReport, all = false): string {
+  const cells = all ? rows.map(cellsOf) : folded(rows);
   const table =
     rows.length === 0
       ? ['The policy lists no agents. Add them under `agents`.']
-      : columns([['AGENT', 'CATEGORY', 'LEVEL', 'CEILING', 'PROGRESS', 'RECORDS'], ...rows.map(cellsOf)]);
+      : columns([['AGENT', 'CATEGORY', 'LEVEL', 'CEILING', 'PROGRESS', 'RECORDS'], ...cells]);
   const notes = [
     ...(tip ? [] : [NO_LEDGER]),
     ...(frozen ? [`Frozen, so nothing merges: ${plain(frozen)}.`] : []),
     ...(incident ? [`Every merge needs a person for now: ${plain(incident)}.`] : []),
   ];
   return [...table, ...(notes.length > 0 ? ['', ...notes] : []), ...damageNotice(problems)].join('\n');
+}
+
+/** An agent works in a few categories, so those where it has no record share one row. */
+function folded(rows: readonly LevelRow[]): string[][] {
+  return [...new Set(rows.map(({ agent }) => agent))].flatMap((agent) => {
+    const own = rows.filter((row) => row.agent === agent);
+    const active = own.filter(({ records }) => records.length > 0);
+    const rest = [agent, active.length > 0 ? '(the rest)' : '(all)', 'assisted', '', '', ''];
+    return [...active.map(cellsOf), ...(active.length < own.length ? [rest] : [])];
+  });
 }
 
 function cellsOf({ agent, category, level, earned, ceiling, progress, records }: LevelRow): string[] {

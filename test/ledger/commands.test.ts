@@ -33,6 +33,8 @@ describe('in a clone', () => {
       run('ledger', 'repair', '--dry-run'),
     ]);
     expect(shown.stdout).toMatch(/coder +backend +supervised +hands_off +0 of 3 +!1 #0, !2 #1, !3 #2\n/);
+    expect(shown.stdout).toMatch(/coder +\(the rest\) +assisted\n/);
+    expect((await run('levels', '--all')).stdout).toMatch(/coder +auth +assisted +supervised +0 of 3\n/);
     expect(shown.stdout).toContain('Nothing merges');
     expect(audit.json().problems).toMatchObject([{ commit: foreign }]);
     expect(plan.stdout).toContain('Nothing was written');

@@ -9,10 +9,11 @@ export function addLedger(parent: Command): void {
   reader(parent.command('levels'))
     .description("show each agent's level in each category, and the records behind it")
     .option('--agent <name>', 'only this agent')
+    .option('--all', 'list the categories with no record too, with their ceilings')
     .action(async (url, options) => {
       const { levels } = await import('../../app/levels.ts');
       const { renderLevels } = await import('../../render/levels.ts');
-      emit(await levels({ url, ...options }), renderLevels, options);
+      emit(await levels({ url, ...options }), (report) => renderLevels(report, options.all), options);
     });
 
   const ledger = parent.command('ledger').description('read, check and repair the signed record');
