@@ -7,6 +7,7 @@ import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
 import { addMerge } from './commands/merge.ts';
 import { addReplay } from './commands/replay.ts';
+import { addSetup } from './commands/setup.ts';
 import { addVerdictApi } from './commands/verdict-api.ts';
 import { addVerdictI18n } from './commands/verdict-i18n.ts';
 import { addVerdictJobs } from './commands/verdict-jobs.ts';
@@ -22,7 +23,17 @@ export function createProgram(): Command {
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 
-  for (const add of [addVerify, addInspect, addLedger, addMerge, addDashboard, addCatalog, addAfterMerge, addReplay])
+  for (const add of [
+    addSetup,
+    addVerify,
+    addInspect,
+    addLedger,
+    addMerge,
+    addDashboard,
+    addCatalog,
+    addAfterMerge,
+    addReplay,
+  ])
     add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');

@@ -22,8 +22,9 @@ export interface CiOutline {
   stages: string[];
   jobs: CiJob[];
   includes: string[];
-  /** False when some include could not be read, so there may be more jobs. */
+  /** False when an include could not be read or a job starts another pipeline, so there may be more jobs. */
   whole: boolean;
+  /** Whether any rule of the project's own speaks of merge requests. */
   hasRequestPipelines: boolean;
   /** What needs the project to allow pipeline variables. */
   pipelineVariableUses: string[];
@@ -105,8 +106,10 @@ export function outlineOf(files: readonly CiFile[]): CiOutline {
       publishesPages: pages === undefined ? name === 'pages' : pages !== false,
     })),
     includes: files.flatMap((file) => file.localIncludes),
-    whole: files.every((file) => file.otherIncludes === 0),
-    hasRequestPipelines: /merge_request|CI_MERGE_REQUEST_/.test(JSON.stringify([...entries.values()])),
+    whole: files.every((file) => file.otherIncludes === 0) && jobs.every(({ trigger }) => trigger === undefined),
+    hasRequestPipelines: [...entries].some(
+      ([name, value]) => !/^\.?verdict-gate/.test(name) && /merge_request/i.test(JSON.stringify(value)),
+    ),
     pipelineVariableUses: [
       ...jobs.filter(passesVariables).map(({ name }) => `the trigger job ${name}`),
       ...variables

@@ -23,7 +23,6 @@ export interface Site {
   /** Unset when its pipelines are configured outside its repository. */
   ciPath?: string;
   ciEnabled: boolean;
-  autoDevOps: boolean;
   /** Unset where GitLab is too old to have the setting. */
   pipelineVariablesRole?: string;
   jobTokenPushes: boolean;
@@ -66,15 +65,26 @@ export interface Webhook {
   disabled: boolean;
 }
 
+export interface ExecutorBranch {
+  site: Site;
+  exists: boolean;
+  /** The files that differ from this package's. */
+  outdated: string[];
+  /** The id of the project that its pipeline gates, if it has a pipeline of ours. */
+  serves?: number;
+}
+
 /** All that the checks know of GitLab. It holds no secret. */
 export interface Installation {
   project: Site;
   /** Where the executor runs: the same project, or one of its own. */
   home: Site;
   ledger: Site;
-  /** For each project that needs the executor's branch, the files there that differ from this package's. */
-  executorBranches: { site: Site; exists: boolean; outdated: string[] }[];
+  /** One for each project that needs it. */
+  executorBranches: ExecutorBranch[];
   variables: SecretVariable[];
+  /** Our variables in the gated project, when the executor runs in another. */
+  leftBehind: string[];
   key: Secret<{ publicKey: string }>;
   token: Secret<ExecutorAccount>;
   /** The caller gave a token for the executor that is not the stored one. `token` then describes it. */
@@ -90,4 +100,5 @@ export interface Installation {
   members: { account: string | number; accessLevel: number }[];
 }
 
-export type PagesState = 'none' | 'ours' | 'taken' | 'unavailable';
+/** `free`: there is no site, or it is the dashboard. */
+export type PagesState = 'free' | 'taken' | 'unavailable';

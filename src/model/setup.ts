@@ -36,7 +36,7 @@ export interface DoctorReport {
   schema: 'permit-doctor/1';
   project?: string;
   /** Whose files were checked. */
-  files: 'default branch' | 'working tree';
+  files: 'default_branch' | 'working_tree';
   findings: Finding[];
 }
 
@@ -54,4 +54,12 @@ export interface InitReport {
   /** What is left for a person. */
   findings: Finding[];
   next: string[];
+}
+
+export interface PagesCheck {
+  schema: 'permit-check-pages/1';
+  /** The project whose site it would be. */
+  project: string;
+  publish: boolean;
+  reason: string;
 }

@@ -11,6 +11,8 @@ export interface User {
   email: string;
   bot: boolean;
   state: 'active' | 'blocked';
+  /** Of a project's service account: the id of the only project that it can join. */
+  provisionedBy?: number;
   createdAt: string;
 }
 
@@ -41,6 +43,8 @@ export interface Project {
   settings: Record<string, any>;
   members: Map<User, number>;
   protectedBranches: ProtectedBranch[];
+  /** Listed, but not enforced on a push. */
+  protectedTags: { name: string; create: number }[];
   mergeRequests: MergeRequest[];
   issues: Issue[];
   pipelines: Pipeline[];

@@ -132,5 +132,13 @@ export const branchRoutes = [
     rule.allowForcePush = flag(request.params.allow_force_push) ?? rule.allowForcePush;
     return ruleEntity(rule);
   }),
+  managing('GET /projects/:id/protected_tags', (request) =>
+    paginate(request, request.project.protectedTags, ({ name, create }) => ({
+      name,
+      create_access_levels: [
+        { id: 1, access_level: create, access_level_description: LEVEL_NAMES[create], deploy_key_id: null },
+      ],
+    })),
+  ),
   managing(`DELETE ${PROTECTED}/:name`, (request) => removeFrom(request.project.protectedBranches, ruleOf(request))),
 ];

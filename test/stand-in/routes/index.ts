@@ -13,6 +13,7 @@ import { pipelineRoutes } from './pipelines.ts';
 import { projectRoutes } from './projects.ts';
 import { releaseRoutes } from './releases.ts';
 import { scheduleRoutes } from './schedules.ts';
+import { serviceAccountRoutes } from './service-accounts.ts';
 import { statusRoutes } from './statuses.ts';
 import { triggerRoutes } from './triggers.ts';
 import { userRoutes } from './users.ts';
@@ -20,6 +21,7 @@ import { variableRoutes } from './variables.ts';
 
 export const ROUTES = [
   ...userRoutes,
+  ...serviceAccountRoutes,
   ...projectRoutes,
   ...eventRoutes,
   ...mergeRequestRoutes,

@@ -1,6 +1,6 @@
 import { basicUser, ownProfile, userProfile } from '../entities/users.ts';
-import { found } from '../errors.ts';
-import { list, paginate, route } from '../server/route.ts';
+import { forbidden, found, Refusal } from '../errors.ts';
+import { list, managing, paginate, required, route } from '../server/route.ts';
 import type { Instance, User } from '../state.ts';
 
 const member = (gl: Instance, [user, level]: [User, number]) => ({
@@ -41,6 +41,21 @@ export const userRoutes = [
       member(gl, found([...project.members].find(([user]) => String(user.id) === params.user_id))),
     ),
   ]),
+  managing('POST /projects/:id/members', (request) => {
+    const { gl, project, params, role } = request;
+    required(request, 'access_level');
+    const [user, level] = [
+      found(
+        gl.users.find(({ id }) => id === Number(params.user_id)),
+        'User',
+      ),
+      Number(params.access_level),
+    ];
+    if (project.members.has(user)) throw new Refusal(409, 'Member already exists');
+    if (level > role || (user.provisionedBy ?? project.id) !== project.id) throw forbidden();
+    project.members.set(user, level);
+    return member(gl, [user, level]);
+  }),
   route('GET /personal_access_tokens/self', '', ({ caller, user }) => ({
     id: user.id,
     name: user.username,

@@ -51,6 +51,7 @@ export function addProject(gl: Instance, path: string, settings: Project['settin
     },
     members: new Map(),
     protectedBranches: [],
+    protectedTags: [],
     mergeRequests: [],
     issues: [],
     pipelines: [],
