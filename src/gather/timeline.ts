@@ -8,6 +8,7 @@ export interface Timeline {
   /** False when this token may read neither. */
   whole: boolean;
   versions: Version[];
+  /** All of them, whatever `until` says, or a writer would miss its own later note. */
   notes: Note[];
   pushedAt: string;
   firstHead: boolean;
@@ -32,8 +33,9 @@ export async function readTimeline(
     ifAllowed(listNotes(project, request.iid)),
   ]);
   const inTime = ({ created_at }: { created_at: string }): boolean => Date.parse(created_at) <= until;
-  const [versions, notes] = [allVersions?.filter(inTime) ?? [], allNotes?.filter(inTime) ?? []];
-  const saying = (pattern: RegExp): Note[] => notes.filter((note) => note.system && pattern.test(note.body));
+  const [versions, notes] = [allVersions?.filter(inTime) ?? [], allNotes ?? []];
+  const saying = (pattern: RegExp): Note[] =>
+    notes.filter((note) => note.system && inTime(note) && pattern.test(note.body));
 
   // A retarget adds a version with the same head, so the push is the oldest of the newest run.
   const older = versions.findIndex((version) => version.head_commit_sha !== head);

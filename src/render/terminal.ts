@@ -25,7 +25,7 @@ const MOST_GUARD_LINES = 20;
 export function renderVerification(verification: Verification, colour: boolean): string {
   const paint = painter(colour);
   const { claims, guards, verdicts, notices, decision, reasons, next } = verification;
-  const width = Math.min(28, Math.max(0, ...claims.map((claim) => claimLabel(claim).length)));
+  const width = Math.min(36, Math.max(0, ...claims.map((claim) => claimLabel(claim).length)));
   const blocks = [
     heading(verification, paint),
     claims.flatMap((claim) => claimLines(claim, width, paint)),
