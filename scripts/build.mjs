@@ -1,5 +1,7 @@
-import { chmod, rm } from 'node:fs/promises';
+import { appendFile, chmod, readFile, rm, writeFile } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { noticesOf } from './notices.mjs';
 
 // CommonJS dependencies expect these three, which an ES module lacks.
 const commonJsGlobals = [
@@ -16,15 +18,35 @@ const common = {
   mainFields: ['module', 'main'],
   external: ['typescript'],
   banner: { js: commonJsGlobals },
+  metafile: true,
   logLevel: 'warning',
+};
+
+const withoutMcp = {
+  name: 'without-mcp',
+  setup: ({ onResolve }) => onResolve({ filter: /\/mcp\/server\.ts$/ }, () => ({ path: resolve('src/mcp/absent.ts') })),
 };
 
 await rm('dist', { recursive: true, force: true });
 
 // Split, so that a command parses only the code it runs.
-await build({ ...common, entryPoints: { cli: 'src/cli/main.ts' }, outdir: 'dist', splitting: true });
+const entryPoints = { cli: 'src/cli/main.ts', index: 'src/index.ts' };
+const split = await build({ ...common, entryPoints, outdir: 'dist', splitting: true });
 await chmod('dist/cli.js', 0o755);
 
 // Whole, for a CI job or a flow that has one file and no installed package.
-const bundles = { permit: 'src/cli/main.ts', steps: 'steps/main.ts' };
-await build({ ...common, entryPoints: bundles, outdir: 'dist/bundle', outExtension: { '.js': '.mjs' } });
+const whole = await build({
+  ...common,
+  entryPoints: { permit: 'src/cli/main.ts', steps: 'steps/main.ts' },
+  outdir: 'dist/bundle',
+  outExtension: { '.js': '.mjs' },
+  plugins: [withoutMcp],
+});
+
+await writeFile('dist/NOTICES.txt', noticesOf(Object.values({ ...split.metafile.outputs, ...whole.metafile.outputs })));
+
+// A bundle is copied into projects and images alone, so it carries its own notices.
+for (const [file, output] of Object.entries(whole.metafile.outputs)) {
+  const notices = `${await readFile('LICENSE', 'utf8')}\n${noticesOf([output])}`;
+  await appendFile(file, notices.trimEnd().replace(/^/gm, '// ').replace(/ +$/gm, '').concat('\n'));
+}

@@ -2,5 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 
-if (existsSync('node_modules/esbuild')) await import('./build.mjs');
-else execFileSync(process.execPath, [process.env.npm_execpath, 'ci'], { stdio: ['ignore', 2, 2] });
+// npm writes this file last, so an install that was cut short is done again.
+if (!['.package-lock.json', 'esbuild'].every((name) => existsSync(`node_modules/${name}`))) {
+  const install = ['ci', '--include=dev', '--ignore-scripts'];
+  execFileSync(process.execPath, [process.env.npm_execpath, ...install], { stdio: ['ignore', 2, 2] });
+}
+await import('./build.mjs');

@@ -5,6 +5,7 @@ import { addCatalog } from './commands/catalog.ts';
 import { addDashboard } from './commands/dashboard.ts';
 import { addInspect } from './commands/inspect.ts';
 import { addLedger } from './commands/ledger.ts';
+import { addMcp } from './commands/mcp.ts';
 import { addMerge } from './commands/merge.ts';
 import { addReplay } from './commands/replay.ts';
 import { addSetup } from './commands/setup.ts';
@@ -31,6 +32,7 @@ export function createProgram(): Command {
     addMerge,
     addDashboard,
     addCatalog,
+    addMcp,
     addAfterMerge,
     addReplay,
   ])
