@@ -88,7 +88,7 @@ it('sends progress that always rises, thins a flood and fills a silence', () => 
 describe('starting', () => {
   it("works as this repository's .mcp.json says", async () => {
     const { mcpServers } = JSON.parse(readFileSync(join(ROOT, '.mcp.json'), 'utf8'));
-    const server = await connect({ ...mcpServers['permit-gate'], cwd: ROOT });
+    const server = await connect({ ...mcpServers.permit, cwd: ROOT });
     onTestFinished(server.close);
     expect(server.client.getInstructions()).toContain('check_claims');
   });
