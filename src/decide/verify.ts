@@ -90,7 +90,8 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
   const identity = known ?? identify(snapshot.request?.pushers, policy, written.length > 0);
   const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
   const categories = categoryNames(policy).filter((name) => touched.has(name));
-  const facts = { ...snapshot, policy, categoryOf, guards: runGuards({ ...snapshot, categoryOf }, policy) };
+  const guards = runGuards({ ...snapshot, categoryOf }, policy);
+  const facts = { ...snapshot, policy, categoryOf, guards: [...guards, ...reportedGuards(snapshot, guards)] };
 
   const results = snapshot.claims.map((claim) => {
     const result = judgeClaim(claim, facts);
@@ -106,14 +107,22 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
   return { ...facts, results, claimsHash: hashClaims(written), categories, identity, level, standing, now };
 }
 
+/** What verifiers found beyond our own guards. It is a job's word, so it is cut to size and is never `certain`. */
+function reportedGuards({ verdicts }: Snapshot, own: readonly GuardFinding[]): GuardFinding[] {
+  const known = new Set(own.map(guardKey));
+  return Object.values(verdicts)
+    .flatMap((found) => (isPresent(found) ? found.value.guards : []))
+    .filter((finding) => !known.has(guardKey(finding)))
+    .slice(0, MOST_GUARD_FINDINGS)
+    .map(({ guard, reason, file, line }) => ({ guard: clip(guard, 40), reason, file: file && clip(file, 500), line }));
+}
+
 function isClean(facts: Case): boolean {
-  const { identity, guards, results, verdicts } = facts;
-  const guarded =
-    guards.length > 0 || Object.values(verdicts).some((found) => isPresent(found) && found.value.guards.length > 0);
+  const { identity, guards, results } = facts;
   return (
     identity.alone &&
     !facts.request?.entryLostAt &&
-    !guarded &&
+    guards.length === 0 &&
     unmetClaims(facts).length === 0 &&
     results.some(({ verdict }) => verdict === 'verified')
   );

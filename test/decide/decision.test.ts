@@ -49,7 +49,7 @@ describe('an agent at hands_off', () => {
     ['an UNSURE verdict', { verdicts: verdict('UNSURE') }, 'needs_approval', 'verdict_unsure'],
     [
       'a guarded PASS',
-      { verdicts: verdict('PASS', { guards: ['test weakened'] }) },
+      { verdicts: verdict('PASS', { guards: [{ guard: 'tests_weakened', reason: 'loosened' }] }) },
       'needs_approval',
       'verdict_unsure',
     ],
