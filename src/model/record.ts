@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import type { RECORD_BODIES } from './record-bodies.ts';
+import type { Envelope as EnvelopeSchema } from './record-schema.ts';
 
 export type RecordType = keyof typeof RECORD_BODIES;
 export type BodyOf<T extends RecordType> = z.infer<(typeof RECORD_BODIES)[T]>;
@@ -7,21 +8,7 @@ export type BodyOf<T extends RecordType> = z.infer<(typeof RECORD_BODIES)[T]>;
 /** A fact before it is chained and signed. */
 export type Entry<T extends RecordType = RecordType> = { [K in T]: { type: K; body: BodyOf<K> } }[T];
 
-export interface Envelope {
-  v: 1;
-  /** The id of the GitLab project that the record is about. */
-  project: number;
-  seq: number;
-  time: string;
-  /** A reader that does not know this type must stop merging. */
-  critical: boolean;
-  /** The SHA-256 of the line before. */
-  prev: string | null;
-  /** The parents of the commit that holds the record, so that its signature covers the branch's history too. */
-  parents: string[];
-  keyId: string;
-  sig: string;
-}
+export type Envelope = z.infer<typeof EnvelopeSchema>;
 
 export type LedgerRecord<T extends RecordType = RecordType> = Envelope & Entry<T>;
 
