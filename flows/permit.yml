@@ -20,7 +20,7 @@ components:
           git -c credential.helper= -c 'credential.helper=!f() { echo username=oauth2; echo "password=$GITLAB_TOKEN"; }; f'
           fetch -q --depth=1 --no-tags "$GITLAB_BASE_URL/$GITLAB_PROJECT_PATH.git" refs/heads/permit/executor &&
           git cat-file blob FETCH_HEAD:steps.mjs >steps.mjs; fi >log 2>&1 && echo loaded ||
-          { echo "No steps.mjs on the branch permit/executor. Run permit doctor."; cat log; exit 5; }
+          { echo "Could not fetch steps.mjs from the branch permit/executor. Run permit doctor."; cat log; exit 5; }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
   - name: verify
@@ -56,13 +56,15 @@ components:
     sends_response_to: summary
     interaction_type: approval
     message_template: |
+      **Approve** records your approval of the commit below. **Modify** and **Reject** record nothing, and no agent reads what you type here: ask for changes in the merge request.
+
       **Summary, written by a model. It can be wrong and decides nothing.**
 
       {{ summary }}
 
       ---
 
-      **Permit Gate's own lines, verbatim. These are what you approve.**
+      **Permit Gate's own lines, verbatim, after the exit code of the step that printed them. These are what you approve.**
 
       {{ report }}
     inputs:
@@ -84,7 +86,7 @@ components:
           git -c credential.helper= -c 'credential.helper=!f() { echo username=oauth2; echo "password=$GITLAB_TOKEN"; }; f'
           fetch -q --depth=1 --no-tags "$GITLAB_BASE_URL/$GITLAB_PROJECT_PATH.git" refs/heads/permit/executor &&
           git cat-file blob FETCH_HEAD:steps.mjs >steps.mjs; fi >log 2>&1 && echo loaded ||
-          { echo "No steps.mjs on the branch permit/executor. Run permit doctor."; cat log; exit 5; }
+          { echo "Could not fetch steps.mjs from the branch permit/executor. Run permit doctor."; cat log; exit 5; }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
   # Older executors write a file only inside a git repository, and none writes over a file.
@@ -138,7 +140,7 @@ components:
           git -c credential.helper= -c 'credential.helper=!f() { echo username=oauth2; echo "password=$GITLAB_TOKEN"; }; f'
           fetch -q --depth=1 --no-tags "$GITLAB_BASE_URL/$GITLAB_PROJECT_PATH.git" refs/heads/permit/executor &&
           git cat-file blob FETCH_HEAD:steps.mjs >steps.mjs; fi >log 2>&1 && echo loaded ||
-          { echo "No steps.mjs on the branch permit/executor. Run permit doctor."; cat log; exit 5; }
+          { echo "Could not fetch steps.mjs from the branch permit/executor. Run permit doctor."; cat log; exit 5; }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
   - name: declined
@@ -158,6 +160,23 @@ components:
       - as: command
         literal: true
         from: dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" failed 2>>"$dir/log"
+    ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
+
+  # For when no step can run: a fixed note, to the merge request whose address GitLab put in the session's context.
+  - name: stranded
+    type: DeterministicStepComponent
+    tool_name: run_command
+    inputs:
+      - as: command
+        literal: true
+        from: >-
+          before='url\":\"'"$GITLAB_BASE_URL/$GITLAB_PROJECT_PATH/-/merge_requests/";
+          iid=${DUO_WORKFLOW_ADDITIONAL_CONTEXT_CONTENT#*"$before"}; iid=${iid%%[!0-9]*};
+          [ -z "$iid" ] || http_proxy="${http_proxy:-$HTTP_PROXY}" curl -fsS -m 60 -o /dev/null
+          -H "Authorization: Bearer $GITLAB_TOKEN" -H 'Content-Type: application/json'
+          -d '{"body": "### Permit Gate: the flow failed\n\nIt could not load or run its steps, and its session says why.
+          Do not count on an answer given there.\n\n**Next:** Ask a Maintainer to run `permit doctor`."}'
+          "$GITLAB_BASE_URL/api/v4/projects/$DUO_WORKFLOW_PROJECT_ID/merge_requests/$iid/notes"
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
 prompts:
@@ -180,7 +199,7 @@ routers:
       input: "context:load.tool_responses"
       routes:
         "Exit code: 0\nloaded\n": verify
-        default_route: abort
+        default_route: stranded
   - from: verify
     condition:
       input: "context:verify.tool_responses"
@@ -211,7 +230,7 @@ routers:
       input: "context:load_approved.tool_responses"
       routes:
         "Exit code: 0\nloaded\n": prepare
-        default_route: abort
+        default_route: stranded
   - from: prepare
     condition:
       input: "context:prepare.tool_responses"
@@ -242,14 +261,20 @@ routers:
       input: "context:load_declined.tool_responses"
       routes:
         "Exit code: 0\nloaded\n": declined
-        default_route: abort
+        default_route: stranded
   - from: declined
     condition:
       input: "context:declined.tool_responses"
       routes:
         "Exit code: 0\ntold\n": end
-        default_route: abort
-  - { from: failed, to: abort }
+        default_route: failed
+  - from: failed
+    condition:
+      input: "context:failed.tool_responses"
+      routes:
+        "Exit code: 0\ntold\n": abort
+        default_route: stranded
+  - { from: stranded, to: abort }
 
 flow:
   entry_point: load

@@ -19,19 +19,14 @@ export interface Parties {
 }
 
 /** A gate is not offered to someone whose answer could not count. */
-export function gateOffer(
-  advised: Advised,
-  parties: Parties,
-  inbox: readonly InboxEntry[],
-  sessionUrl?: string,
-): GateOffer {
+export function gateOffer(advised: Advised, parties: Parties, inbox: readonly InboxEntry[]): GateOffer {
   const subject = subjectOf(advised);
   for (const entry of inbox) {
     if (entry.type === 'approval' && sameSubject(entry, subject))
       return { state: 'pending', approver: entry.approver.username };
   }
   const why = whyNoGate(advised, parties);
-  return why ? { state: 'closed', why } : { state: 'open', owner: parties.owner?.username ?? '', sessionUrl };
+  return why ? { state: 'closed', why } : { state: 'open', owner: parties.owner?.username ?? '' };
 }
 
 export function whyNoGate({ facts }: Advised, { owner, account }: Parties): string | undefined {

@@ -23,7 +23,7 @@ export interface Advice {
 
 /** How a needed approval can be given in this session. */
 export type GateOffer =
-  | { state: 'open'; owner: string; sessionUrl?: string }
+  | { state: 'open'; owner: string }
   | { state: 'pending'; approver: string }
   | { state: 'closed'; why: string };
 

@@ -9,6 +9,8 @@ import { renderNote } from './note.ts';
 const MOST_BYTES = 12_000;
 const MOST_CLAIMS = 8;
 const SHORTENED = "This is shortened. The flow's note in the merge request has the rest.";
+const BINDING =
+  'Your answer is refused if the commit, the target or the claims change before you give it, or if something new is found. The next line is for that check.';
 
 /** The lines that a person approves at the gate. */
 export function renderGate({ verification, identified }: Advice, shown: Shown): string {
@@ -19,8 +21,9 @@ export function renderGate({ verification, identified }: Advice, shown: Shown): 
   const body = fits(whole)
     ? whole
     : `${leadingLines(render({ ...verification, claims: gist(claims) }))}\n\n${SHORTENED}`;
-  const title = survivable(`Merge request ${shown.mr}: ${link(mergeRequest?.title ?? '', mergeRequest?.url)}`);
-  return `\n${title}\n\n${body}\n\n${shownLine(shown)}`;
+  const changes = link('read the changes', mergeRequest && `${mergeRequest.url}/diffs`);
+  const title = `Merge request ${shown.mr}: ${link(mergeRequest?.title ?? '', mergeRequest?.url)} (${changes})`;
+  return `\n${[survivable(title), body, BINDING, shownLine(shown)].join('\n\n')}`;
 }
 
 /** The engine strips comments from a step's output, to the end if one is left open. A file's name could open one. */

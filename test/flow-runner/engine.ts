@@ -34,6 +34,7 @@ export class Graph {
 
   constructor(yaml: string, goal: string) {
     this.flow = parse(yaml, { maxAliasCount: 0 });
+    if (this.flow.coding_environment !== 'none') throw new Error('The runner plays no job with a checkout.');
     this.context = { goal };
   }
 

@@ -8,6 +8,8 @@ import { type JobOptions, startJob } from './job.ts';
 import { contextOf, type Dialect, type FlowEvent, goalOf, type Occasion } from './triggers.ts';
 
 export const STEPS = join(ROOT, 'dist/bundle/steps.mjs');
+/** For the option `image`: the steps as `docker/Dockerfile` leaves them. */
+export const IMAGE = dirname(STEPS);
 const EXECUTOR_BRANCH = 'permit/executor';
 
 export interface FlowOptions extends Dialect, JobOptions {
@@ -22,6 +24,8 @@ export interface FlowOptions extends Dialect, JobOptions {
   by?: Who;
   /** The flow's service account. Default `flow`. */
   account?: Who;
+  /** The text of a mention. */
+  comment?: string;
   /** Plays the model. */
   model?: Outside['model'];
 }
@@ -96,7 +100,7 @@ function occasionOf(world: World, options: FlowOptions, id: string): Occasion {
     ? { kind: 'merge_request', iid: mr.iid, url: mr.url, sha: mr.sha, branch: mr.branch }
     : issue && { kind: 'issue', iid: issue.iid, url: `${world.projectUrl}/-/issues/${issue.iid}` };
   const sessionUrl = `${world.projectUrl}/-/automate/agent-sessions/${id}`;
-  const comment = `@${account} please verify`;
+  const comment = options.comment ?? `@${account} please verify`;
   return { event, owner: world.user(by), account, sessionUrl, on, pipeline, goal, resourceContext, comment };
 }
 

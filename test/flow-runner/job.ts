@@ -4,35 +4,36 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 export interface JobOptions {
-  /** In seconds, by step, in place of the flow's own. */
-  timeouts?: Record<string, number>;
-  /** Called with each step's process, for a test that kills one. */
-  onSpawn?: (step: string, child: ChildProcess, scratchDir: string) => void;
+  /** Stands for the image's `/opt/permit-gate`. Default: an image that has no steps in it. */
+  image?: string;
+  /** Called with each step's process, for a test that kills one or lets its time run out at once. */
+  onSpawn?: (step: string, child: ChildProcess, expire: () => void) => void;
 }
 
 const DEFAULT_TIMEOUT = 120;
 
 /** One CI job of a session: an empty directory, and the two tools as GitLab's executor runs them. */
-export function startJob(env: Record<string, string>, { timeouts = {}, onSpawn }: JobOptions) {
+export function startJob(env: Record<string, string>, { image, onSpawn }: JobOptions) {
   const cwd = mkdtempSync(join(tmpdir(), 'flow-job-'));
   const scratchDir = `/tmp/permit-gate-${env.DUO_WORKFLOW_WORKFLOW_ID}`;
 
   function runCommand(step: string, { command, timeout = DEFAULT_TIMEOUT }: Record<string, any>) {
-    const seconds = timeouts[step] ?? Number(timeout);
+    const script = command.replaceAll('/opt/permit-gate', image ?? join(cwd, 'absent'));
     return new Promise<string>((done, fail) => {
       // Standard input is a pipe that is never closed.
-      const child = spawn('/bin/sh', ['-c', command], { cwd, env: { ...env, TMPDIR: join(cwd, 'absent') } });
+      const child = spawn('/bin/sh', ['-c', script], { cwd, env: { ...env, TMPDIR: join(cwd, 'absent') } });
       const chunks: Buffer[] = [];
       for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => chunks.push(chunk));
-      const timer = setTimeout(() => {
+      const expire = () => {
         child.kill('SIGTERM');
-        fail(new Error(`Command timed out after ${seconds}s`));
-      }, seconds * 1000);
+        fail(new Error(`Command timed out after ${timeout}s`));
+      };
+      const timer = setTimeout(expire, Number(timeout) * 1000);
       child.on('error', fail).on('close', (code) => {
         clearTimeout(timer);
         done(`Exit code: ${code}\n${Buffer.concat(chunks)}`);
       });
-      onSpawn?.(step, child, scratchDir);
+      onSpawn?.(step, child, expire);
     });
   }
 

@@ -36,7 +36,8 @@ export function goalOf({ event, owner, on, pipeline, goal = 'bare', comment }: O
   return `${instructions}Context:\n${type}: ${on!.url}${event === 'merge_request_ready' ? '\nAction: ready' : ''}`;
 }
 
-export function contextOf({ event, owner, account, sessionUrl, on, pipeline, resourceContext = true }: Occasion) {
+export function contextOf(occasion: Occasion) {
+  const { event, owner, account, sessionUrl, on, pipeline, comment, resourceContext = true } = occasion;
   const [request, issue] = on?.kind === 'issue' ? [undefined, on] : [on, undefined];
   const byPipeline = event === 'pipeline_hooks';
   const categories = {
@@ -47,7 +48,10 @@ export function contextOf({ event, owner, account, sessionUrl, on, pipeline, res
       workload_branch: 'refs/workloads/1',
       session_url: sessionUrl,
     },
-    agent_platform_trigger_context: { event_type: event },
+    agent_platform_trigger_context: {
+      event_type: event,
+      triggering_conversation: event === 'mention' ? comment : undefined,
+    },
     agent_platform_resource_context: resourceContext && {
       resource_type: byPipeline ? 'pipeline' : issue ? 'work_item' : 'merge_request',
       resource_web_url: (byPipeline ? pipeline?.url : on?.url) ?? '',

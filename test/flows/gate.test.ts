@@ -1,19 +1,13 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { beforeAll, expect, it } from 'vitest';
 import { installSteps, runFlow } from '../flow-runner/index.ts';
-import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
-import { type MrHandle, testJob } from '../kit/scenario.ts';
+import { testJob } from '../kit/scenario.ts';
+import { lastNote, notesOf, useWorld } from './kit.ts';
 
-let world: ExecutorWorld;
-beforeAll(async () => {
-  world = await startExecutorWorld();
-  await installSteps(world);
-});
-afterAll(() => world.close());
+const { world, start, inbox } = useWorld();
+// `runFlow` takes the route with no registry, and `start` the image.
+beforeAll(() => installSteps(world));
 
 const TO_GATE = ['load', 'verify', 'report', 'summary', 'gate'];
-const lastNote = (mr: MrHandle) => mr.notes('flow').at(-1)!.body;
-const approvalsInInbox = (mr: MrHandle) =>
-  world.branches().filter((name) => name.includes(`inbox/approval-${mr.iid}-`));
 
 it('an approval at the gate is admitted and merged by the executor', async () => {
   const mr = await world.greenMr();
@@ -29,27 +23,31 @@ it('an approval at the gate is admitted and merged by the executor', async () =>
   expect(run).toMatchObject({ status: 'waiting', path: TO_GATE });
   expect(notesWhenAsked).toBe(1);
   expect(lastNote(mr)).toContain('agent `agent` at `assisted`');
-  expect(lastNote(mr)).toContain('asks `reviewer`');
+  expect(lastNote(mr)).toContain('`reviewer` answers at');
   const [before, after] = run.gate!.split('It looks {{ fine }}.');
   expect(before).toContain('written by a model');
   expect(after).toContain(run.output('report'));
   expect(run.output('report')).toContain('**verified** `tests_pass`');
-  expect(approvalsInInbox(mr)).toEqual([]);
+  expect(inbox('approval', mr)).toEqual([]);
 
   await run.approve();
   expect(run.status).toBe('completed');
   expect(run.path.slice(TO_GATE.length)).toEqual(['load_approved', 'prepare', 'carry', 'record', 'handoff']);
   expect(lastNote(mr)).toContain('approved at the gate');
   expect(mr.state.labels).toEqual(['permit::handed-off']);
-  expect(approvalsInInbox(mr)).toHaveLength(1);
+  expect(inbox('approval', mr)).toHaveLength(1);
   expect(mr.merged).toBe(false);
   expect(new Set(world.gitlab.requests.flatMap(({ user }) => user ?? []))).toEqual(new Set(['ai-permit-acme']));
   expect(run.proxied.filter(({ target }) => target.includes('.git/')).length).toBe(world.gitlab.gitRequests().length);
   expect(run.proxied.some(({ method }) => method === 'CONNECT')).toBe(true);
 
-  const again = await runFlow(world, { mr, by: 'maintainer' });
+  const again = await start({ mr, by: 'maintainer' });
   expect(again).toMatchObject({ status: 'completed', path: ['load', 'verify', 'handoff'] });
-  expect(mr.notes('flow').map(({ body }) => /is waiting for the executor/.test(body))).toEqual([true, false]);
+  expect(notesOf(mr)).toEqual([
+    expect.stringContaining('a later note replaces this one'),
+    expect.stringContaining('approved at the gate'),
+    expect.stringContaining('An approval by `reviewer` is waiting for the executor'),
+  ]);
 
   expect((await world.sweep()).warnings).toEqual([]);
   expect(mr.merged).toBe(true);
@@ -59,7 +57,7 @@ it('an approval at the gate is admitted and merged by the executor', async () =>
 
 it('a push while the gate waits voids the approval', async () => {
   const mr = await world.greenMr();
-  const run = await runFlow(world, { mr, event: 'assign_reviewer', resourceContext: false });
+  const run = await start({ mr, event: 'assign_reviewer', resourceContext: false });
   const shown = mr.sha;
   await mr.push({ 'src/late.py': 'late = True\n' });
   await mr.runPipeline({ jobs: [testJob()] });
@@ -69,25 +67,25 @@ it('a push while the gate waits voids the approval', async () => {
   expect(lastNote(mr).replaceAll('`', '')).toContain(
     `the gate showed commit ${shown.slice(0, 8)}, and the head has since moved to ${mr.sha.slice(0, 8)}`,
   );
-  expect(approvalsInInbox(mr)).toEqual([]);
+  expect(inbox('approval', mr)).toEqual([]);
   expect(mr.state.labels).toEqual([]);
 });
 
 it.each([
-  { answer: 'modify', status: 'completed', after: ['load_declined', 'declined'] },
-  { answer: 'reject by the API', status: 'completed', after: ['load_declined', 'declined'] },
-  { answer: 'reject', status: 'cancelled', after: [] },
-])('$answer records nothing', async ({ answer, status, after }) => {
+  { answer: 'modify', goal: 'bare', status: 'completed', after: ['load_declined', 'declined'] },
+  { answer: 'reject by the API', goal: 'typed', status: 'completed', after: ['load_declined', 'declined'] },
+  { answer: 'reject', goal: 'instructed', status: 'cancelled', after: [] },
+] as const)('$answer records nothing', async ({ answer, goal, status, after }) => {
   const mr = await world.greenMr();
-  const run = await runFlow(world, { mr, event: 'merge_request_ready', goal: 'instructed', resourceContext: false });
+  const run = await start({ mr, event: 'merge_request_ready', goal, resourceContext: false });
   await (answer === 'modify' ? run.modify() : run.reject({ byApi: answer !== 'reject' }));
 
   expect(run).toMatchObject({ status, path: [...TO_GATE, ...after] });
   expect(lastNote(mr)).toContain(after.length > 0 ? 'Nothing was recorded' : 'needs approval');
-  expect(approvalsInInbox(mr)).toEqual([]);
+  expect(inbox('approval', mr)).toEqual([]);
 });
 
-it("runs neither the bundle nor the policy of the merge request's own branch", async () => {
+it("runs neither the bundle nor the policy of the merge request's own branch, even under a tag of the trusted branch's name", async () => {
   const ready = 'console.log("ready")';
   const mr = await world.greenMr({
     files: {
@@ -100,6 +98,7 @@ it("runs neither the bundle nor the policy of the merge request's own branch", a
       '.gitlab/duo/agent-config.yml': 'setup_script: [cp steps.mjs /opt/permit-gate/]\n',
     },
   });
+  await world.git('tag', 'permit/executor', mr.sha);
   const run = await runFlow(world, { mr });
 
   expect(run).toMatchObject({ status: 'waiting', path: TO_GATE });

@@ -18,7 +18,7 @@ export async function recordStep(session: FlowSession, file = ''): Promise<'reco
   const shown = readShown(await readText(file));
   return session.withProject(async (project) => {
     const refuse = (why: string): Promise<'refused'> =>
-      post(project, session, NOTE, renderNotApproved(why)).then(() => 'refused');
+      post(project, session, NOTE, renderNotApproved(why, session)).then(() => 'refused');
     if (!shown) return refuse('the gate did not show the whole report');
 
     const [{ advised, policy }, parties] = await Promise.all([
@@ -55,7 +55,7 @@ export function handOffStep(session: FlowSession): Promise<'queued'> {
 export function declinedStep(session: FlowSession): Promise<'told'> {
   const why = 'the answer at the gate was not Approve. A change asked for there reaches no agent, so ask for it here';
   return session.withProject(async (project) => {
-    await post(project, session, NOTE, renderNotApproved(why));
+    await post(project, session, NOTE, renderNotApproved(why, session));
     return 'told' as const;
   });
 }

@@ -1,5 +1,6 @@
+import { listNotes } from '../../gitlab/merge-requests.ts';
 import { renderFailure } from '../../render/flow-notes.ts';
-import { post } from './notes.ts';
+import { ownNote, post } from './notes.ts';
 import { readScratch } from './scratch.ts';
 import type { FlowSession } from './session.ts';
 
@@ -8,20 +9,27 @@ const CONSEQUENCES: Record<string, string> = {
   report: 'The gate could not be opened, and nothing was approved.',
   record: 'The approval may not have been recorded.',
   handoff: 'The executor may not have been woken. It finds any approval on its next scheduled run.',
+  declined: 'Nothing was approved.',
   verdicts: 'The verdicts could not be copied.',
 };
 
-/** Runs after any step that did not print one of its words. Returns what the session's page should show. */
+const NOTE = 'failure';
+const FIRST_STEPS = ['verify', 'verdicts'];
+
+/** Runs after any step that did not print one of its words. What it cannot tell the merge request, it prints. */
 export async function failedStep(session: FlowSession): Promise<string> {
   const { step = '', error } = readScratch(session);
   const what = CONSEQUENCES[step] ?? 'A step did not get started, and nothing was approved.';
-  const note = renderFailure(what, error, session.sessionUrl);
-  const summary = [error, what].filter(Boolean).join(' ');
-  if (session.iid === undefined) return summary;
+  const untold = [what, error].filter(Boolean).join(' ');
+  const { iid } = session;
+  if (iid === undefined) return untold;
   return session
-    .withProject((project) => post(project, session, 'failure', note))
-    .then(
-      () => summary,
-      () => `${summary} The merge request could not be told.`,
-    );
+    .withProject(async (project) => {
+      // A lasting fault would otherwise add a note for every pipeline.
+      const isRoutine = session.byPipeline && FIRST_STEPS.includes(step);
+      const earlier = isRoutine ? ownNote(session, NOTE, await listNotes(project, iid)) : undefined;
+      await post(project, session, NOTE, renderFailure(what, error, session), earlier);
+      return 'told';
+    })
+    .catch(() => untold);
 }

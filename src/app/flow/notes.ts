@@ -1,23 +1,24 @@
-import { findOwnNote, type NoteUpdate, upsertNote } from '../../apply/notes.ts';
+import { findOwnNote, upsertNote } from '../../apply/notes.ts';
 import type { Project } from '../../gather/project.ts';
 import type { Note } from '../../gitlab/merge-requests.ts';
 import { hasCode } from '../../model/errors.ts';
 import { isListed } from '../../policy/fields.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { SUPERSEDED } from '../../render/flow-notes.ts';
 import { type FlowSession, iidOf } from './session.ts';
 
 /** The newest note of one kind that this flow wrote. */
 export function ownNote(
   { account }: FlowSession,
-  policy: Policy,
   kind: string,
   notes: readonly Note[],
+  policy?: Policy,
 ): Note | undefined {
-  const isOurs = ({ author }: Note): boolean => isListed(account ? [account] : policy.trust.flowAccounts, author);
-  return findOwnNote({ kind, notes: notes.toReversed(), isOurs });
+  const accounts = account ? [account] : (policy?.trust.flowAccounts ?? []);
+  return findOwnNote({ kind, notes: notes.toReversed(), isOurs: ({ author }) => isListed(accounts, author) });
 }
 
-/** Rewrites `earlier` if there is one and GitLab lets a flow edit it, and otherwise posts a new note. */
+/** Takes the place of `earlier`. A person who called on the flow looks for its answer below their own comment. */
 export async function post(
   project: Project,
   session: FlowSession,
@@ -25,11 +26,17 @@ export async function post(
   body: string,
   earlier?: Note,
 ): Promise<void> {
-  const update: NoteUpdate = { kind, body, notes: earlier ? [earlier] : [], isOurs: () => true, viaDiscussion: true };
-  try {
-    await upsertNote(project, iidOf(session), update);
-  } catch (error) {
-    if (!earlier || !hasCode(error, 'FORBIDDEN', 'NOT_FOUND')) throw error;
-    await post(project, session, kind, body);
-  }
+  const write = (text: string, notes: Note[]): Promise<void> =>
+    upsertNote(project, iidOf(session), { kind, body: text, notes, isOurs: () => true, viaDiscussion: true });
+  const rewrite = (note: Note, text: string): Promise<boolean> => write(text, [note]).then(() => true, ifRefused);
+
+  if (earlier && !session.addressed && (await rewrite(earlier, body))) return;
+  await write(body, []);
+  if (earlier && session.addressed) await rewrite(earlier, SUPERSEDED);
+}
+
+/** Not every release of GitLab lets a flow edit its notes. */
+function ifRefused(error: unknown): false {
+  if (!hasCode(error, 'FORBIDDEN', 'NOT_FOUND')) throw error;
+  return false;
 }

@@ -22,7 +22,7 @@ export async function verdictsStep(session: FlowSession): Promise<'posted' | 'sk
     const run = isPresent(found) && found.commit === head ? found.value : undefined;
     const verdicts = run ? await gatherVerdicts(project, run, head, policy) : {};
 
-    const earlier = ownNote(session, policy, NOTE, await listNotes(project, iid));
+    const earlier = ownNote(session, NOTE, await listNotes(project, iid), policy);
     if (Object.keys(verdicts).length === 0 && !session.addressed && !earlier) return 'skip';
     const whyNone = run
       ? `no finished job named ${policy.jobs.verdicts.join(' or ')} in ${run.source.name} printed one`

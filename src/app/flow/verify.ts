@@ -29,7 +29,7 @@ export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
     const [reviewed, parties] = await Promise.all([review(project, iid), findParties(project, session)]);
     const { policy, advised, notes } = reviewed;
     const { decision } = advised.verification;
-    const earlier = ownNote(session, policy, NOTE, notes);
+    const earlier = ownNote(session, NOTE, notes, policy);
     if (decision === 'skip' && !session.addressed) return 'skip';
 
     const occasion = occasionOf(advised);
@@ -47,9 +47,9 @@ export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
               state: 'closed',
               why: `the flow cannot reach the executor's inbox. ${delivery.message.replace(/\.$/, '')}`,
             }
-          : gateOffer(advised, parties, inbox, session.sessionUrl);
+          : gateOffer(advised, parties, inbox);
     }
-    const body = renderAdviceNote(advised, policy.approvals.via, offer);
+    const body = renderAdviceNote(advised, policy.approvals.via, session, offer);
     await post(project, session, NOTE, delivery instanceof PermitError ? body : body + stamp, earlier);
     if (offer?.state === 'open') leave(session, { gate: renderGate(advised, shownOf(advised)) });
     return offer ? WORDS[offer.state] : decision;
