@@ -5,8 +5,12 @@ const separate = ['corpus', 'pipelines', 'browser', 'package'];
 
 const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/kit/setup.ts'] };
 
+// The reports are the evidence for `tests_pass`. One job runs Vitest several times, so each run has its own file.
+const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outputFile: `junit/${process.pid}.xml` };
+
 export default defineConfig({
   test: {
+    ...reports,
     globalSetup: ['test/kit/temp-root.ts'],
     projects: [
       {
