@@ -5,7 +5,7 @@ import { ROOT } from '../kit/cli.ts';
 import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
 import { makeRepo } from '../kit/repo.ts';
 import { junit } from '../kit/scenario.ts';
-import { contract, dependingOn, FLAKY, FLAKY_SETTINGS, LIBRARY, policyWith, SHOP, STEADY } from '../verifiers/shop.ts';
+import { FLAKY, FLAKY_SETTINGS, LIBRARY, policyWith, REWORK, SHOP, STEADY } from '../verifiers/shop.ts';
 import { serveRegistry } from '../verifiers/upgrade/packages.ts';
 import { connect, type Server } from './kit.ts';
 
@@ -17,13 +17,7 @@ let server: Server;
 beforeAll(async () => {
   shop = makeRepo({ ...SHOP, 'cost.txt': '100\n', '.permit/policy.yml': policyWith({ flaky: FLAKY_SETTINGS }) });
   shop.branch();
-  shop.commit({
-    'cart.sh': STEADY,
-    'cost.txt': '150\n',
-    'openapi.yml': contract('/cart'),
-    'locales/de.json': '{"hi": "Hallo {{Name}}"}',
-    'package.json': dependingOn('2.0.0'),
-  });
+  shop.commit(REWORK);
   [world, registry] = await Promise.all([startExecutorWorld(), serveRegistry(LIBRARY, 'token')]);
   server = await connect({ cwd: shop.dir, env: { ...world.executorEnv, ...registry.settings('token') } });
 });

@@ -34,3 +34,12 @@ export const SHOP = {
   'package.json': dependingOn('1.0.0'),
   'src/app.js': "const lib = require('lib');\nlib.del();\n",
 };
+
+/** A change to it that fixes the flaky test, and fails each other verifier where `cost.txt` held 100. */
+export const REWORK = {
+  'cart.sh': STEADY,
+  'cost.txt': '150\n',
+  'openapi.yml': contract('/cart'),
+  'locales/de.json': '{"hi": "Hallo {{Name}}"}',
+  'package.json': dependingOn('2.0.0'),
+};

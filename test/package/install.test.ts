@@ -1,0 +1,166 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { lastVerdict, ROOT } from '../kit/cli.ts';
+import { buildLedger, entries, policyFile } from '../kit/ledger.ts';
+import { makeRepo, tempDir, writeFiles } from '../kit/repo.ts';
+import { connect } from '../mcp/kit.ts';
+import { LIBRARY, REWORK, SHOP } from '../verifiers/shop.ts';
+import { serveRegistry } from '../verifiers/upgrade/packages.ts';
+import { emptyProjectWith, freshClone, npm, run } from './kit.ts';
+
+const INSTALL_MS = 600_000;
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+
+const projects = { tarball: '', git: '' };
+let [firstTestRun, tarball, shop] = ['', '', ''];
+let registry: Awaited<ReturnType<typeof serveRegistry>>;
+let env: NodeJS.ProcessEnv;
+
+beforeAll(async () => {
+  const clone = freshClone();
+  async function fromTarball() {
+    // As in many CI images. It makes npm leave out development dependencies.
+    firstTestRun = await npm(['test', '--', 'test/policy/path-rules.test.ts'], clone, { NODE_ENV: 'production' });
+    const packed = tempDir();
+    await npm(['pack', '--pack-destination', packed], clone);
+    tarball = join(packed, readdirSync(packed)[0]!);
+    return emptyProjectWith(tarball);
+  }
+  [projects.tarball, projects.git] = await Promise.all([
+    fromTarball(),
+    emptyProjectWith(`git+${pathToFileURL(clone)}`),
+  ]);
+
+  const repo = makeRepo({ ...SHOP, 'cost.txt': '100\n' });
+  repo.branch();
+  repo.commit(REWORK, 'Rework the shop\n\n## Claims\n- no_migrations\n- docs_only\n');
+  shop = repo.dir;
+  registry = await serveRegistry(LIBRARY, 'token');
+  env = registry.settings('token');
+}, INSTALL_MS);
+afterAll(() => registry?.close());
+
+it('sets itself up when npm test runs on a fresh clone', () => {
+  expect(firstTestRun).toMatch(/Test Files.*1 passed/);
+});
+
+describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
+  const bin = () => join(projects[source], 'node_modules/.bin/permit');
+  const permit = (args: string[], cwd = shop) => run(bin(), args, cwd, env);
+
+  it('verifies', async () => {
+    const { code, stdout } = await permit(['verify', '--json']);
+    expect([code, JSON.parse(stdout).claims]).toMatchObject([
+      2,
+      [{ verdict: 'verified' }, { verdict: 'contradicted' }],
+    ]);
+  });
+
+  it('sets a project up from the files that it ships', async () => {
+    const { dir } = makeRepo();
+    expect(await permit(['init', '--mcp'], dir)).toMatchObject({ code: 0, stderr: '' });
+    expect(read(dir, '.permit/policy.yml')).toContain('mode: observe');
+    expect(read(dir, 'AGENTS.md')).toContain('## Claims');
+    expect(read(dir, '.permit/ci/verify.yml')).toContain(read(ROOT, 'templates/verify.yml').slice(-200));
+
+    const PATH = [dirname(bin()), process.env.PATH].join(delimiter);
+    const server = await connect({
+      ...JSON.parse(read(dir, '.gitlab/duo/mcp.json')).mcpServers.permit,
+      cwd: dir,
+      env: { PATH },
+    });
+    onTestFinished(server.close);
+    expect((await server.call('check_claims', { claims: '## Claims\n- no_ci_change' })).data.decision).toBe('blocked');
+  });
+
+  it('lints the flows that it ships', async () => {
+    const { code, stdout } = await permit(['flow', 'lint', '--json']);
+    expect([code, JSON.parse(stdout).files.length]).toEqual([0, readdirSync(join(ROOT, 'flows')).length]);
+  });
+
+  it.each([
+    ['api', [], 'FAIL', 2],
+    ['i18n', [], 'FAIL', 2],
+    ['upgrade', [], 'FAIL', 2],
+    ['flaky', ['--command', 'sh cart.sh', '--residual-rate', '20%'], 'PASS', 0],
+    ['perf', ['--command', 'cat cost.txt', '--metric', 'output', '--runs', '8'], 'FAIL', 2],
+  ])('runs the %s verifier', async (verifier, args, outcome, exitCode) => {
+    const { code, stdout } = await permit(['verdict', verifier, ...args]);
+    expect([code, lastVerdict(stdout)]).toMatchObject([exitCode, { verifier, outcome }]);
+  });
+
+  it('brings two other packages, and none of its own source or tests', () => {
+    const visible = (folder: string) => readdirSync(join(projects[source], folder)).filter((name) => name[0] !== '.');
+    expect(visible('node_modules')).toEqual(['permit-gate', 'typescript', 'zod']);
+    const shipped = JSON.parse(read(ROOT, 'package.json')).files.filter((name: string) => existsSync(join(ROOT, name)));
+    expect(visible('node_modules/permit-gate')).toEqual(['LICENSE', 'README.md', 'package.json', ...shipped].sort());
+    expect(visible('node_modules/permit-gate/dist/types')).toEqual(['index.d.ts', 'model']);
+  });
+});
+
+it('installs globally from the tarball', async () => {
+  const prefix = tempDir();
+  await npm(['install', '--global', '--prefix', prefix, tarball], prefix);
+  expect(await run(join(prefix, 'bin/permit'), ['flow', 'lint'], shop, env)).toMatchObject({ code: 0, stderr: '' });
+});
+
+describe('the API', () => {
+  it("compiles in a strict project, with the manual's examples, and runs", async () => {
+    const examples = [...read(ROOT, 'docs/api.md').matchAll(/^```ts\n(.*?)^```/gms)].map(([, code], n) => [
+      `example${n}.ts`,
+      code,
+    ]);
+    const compilerOptions = {
+      ...{ module: 'nodenext', target: 'es2022', lib: ['es2022'], strict: true, exactOptionalPropertyTypes: true },
+      ...{ skipLibCheck: false, types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')] },
+    };
+    const project = projects.tarball;
+    writeFiles(project, {
+      ...Object.fromEntries(examples),
+      'consumer.ts': read(import.meta.dirname, 'consumer.ts'),
+      'tsconfig.json': JSON.stringify({ compilerOptions }),
+    });
+    expect(examples).not.toEqual([]);
+    expect(await run(join(project, 'node_modules/.bin/tsc'), [], project, env)).toMatchObject({ code: 0, stdout: '' });
+
+    const { gitDir } = await buildLedger([1, 2, 3].map((mr) => entries.merge(mr)));
+    const input = JSON.stringify({ repo: shop, ledger: { repo: gitDir, policy: policyFile() } });
+    const { stdout, stderr } = await run(process.execPath, ['consumer.js', input], project, env);
+    expect(stderr).toBe('');
+    expect(JSON.parse(stdout)).toEqual({
+      exported: [
+        ...['PermitError', 'auditLedger', 'levels', 'readLedger', 'verify', 'verifyApi', 'verifyFlaky', 'verifyI18n'],
+        ...['verifyMergeRequest', 'verifyPerf', 'verifyUpgrade'],
+      ],
+      claims: ['contradicted'],
+      outcomes: ['FAIL', 'BROKEN', 'FAIL', 'FAIL', 'PASS', 'FAIL'],
+      progressed: true,
+      merged: [3, 2],
+      level: 'supervised',
+      checked: 3,
+      errors: ['USAGE', 'USAGE', 'CANCELLED'],
+    });
+  });
+
+  it('can be required, and keeps every other file out of reach', async () => {
+    const script = "console.log(typeof require('permit-gate').verify); require('permit-gate/dist/cli.js')";
+    const { stdout, stderr } = await run(process.execPath, ['-e', script], projects.tarball, env);
+    expect([stdout, stderr]).toEqual(['function\n', expect.stringContaining('ERR_PACKAGE_PATH_NOT_EXPORTED')]);
+  });
+});
+
+it('gives the licence of what each bundle holds', () => {
+  const [all, executor, steps] = ['NOTICES.txt', 'bundle/permit.mjs', 'bundle/steps.mjs'].map((file) =>
+    read(projects.tarball, 'node_modules/permit-gate/dist', file),
+  );
+  const yamlCopyright = read(ROOT, 'node_modules/yaml/LICENSE').split('\n')[0];
+  for (const text of [all, executor, steps])
+    expect([text!.includes(yamlCopyright!), /^(\/\/ )?zod@\d/m.test(text!)]).toEqual([true, true]);
+  expect([all, executor, steps].map((text) => text!.includes('@modelcontextprotocol/server@'))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
