@@ -20,6 +20,7 @@ export async function startWatchedWorld(settings: object = {}) {
   return {
     ...world,
     site,
+    production,
     deployed: (more: DeployedOptions = {}) => deployed({ ...target, ...more }),
     monitor: (dryRun = false) => monitor({ ...target, dryRun }),
     bodies: async <T extends RecordType>(type: T) => ofType(await world.records(), type).map(({ body }) => body),

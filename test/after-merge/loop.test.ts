@@ -1,5 +1,8 @@
+import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
+import { dashboard } from '../../src/app/dashboard.ts';
 import { permit } from '../kit/cli.ts';
+import { tempDir } from '../kit/repo.ts';
 import { notesOn, startWatchedWorld } from './kit.ts';
 
 it('goes from an issue to its note, then through a 502, silence, a wrong commit and recovery on one issue', async () => {
@@ -61,5 +64,8 @@ it('goes from an issue to its note, then through a 502, silence, a wrong commit 
   await world.sweep();
   expect(held.merged).toBe(true);
   expect(notesOn(asked)).toHaveLength(1);
+  const board = await dashboard({ url: world.projectUrl, env: world.executorEnv, out: tempDir() });
+  expect(board).toMatchObject({ openFrom: 'gitlab', waiting: 0, problems: [] });
+  expect(readFileSync(board.index, 'utf8')).toMatch(/Deployments.*!1<.*Incidents.*HTTP 502.*Recovered.*Issue #2/s);
   expect(JSON.stringify(site.requests)).not.toMatch(new RegExp(`authorization|token|${world.token('executor')}`, 'i'));
 });

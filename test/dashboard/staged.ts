@@ -59,45 +59,40 @@ export async function stagedLedger() {
     for (let round = 0; round < n; round++) for (const [agent, category] of work) merge(agent, category);
   };
 
-  rounds(
-    3,
-    ['duo-developer', 'backend'],
-    ['duo-developer', 'tests'],
-    ['claude-code', 'frontend'],
-    ['claude-code', 'docs'],
-  );
-  rounds(4, ['duo-developer', 'backend'], ['claude-code', 'docs'], ['renovate', 'dependencies']);
-  rounds(3, ['duo-developer', 'tests'], ['duo-developer', 'backend']);
+  rounds(3, ['backend-agent', 'backend'], ['backend-agent', 'tests'], ['web-agent', 'frontend'], ['web-agent', 'docs']);
+  rounds(4, ['backend-agent', 'backend'], ['web-agent', 'docs'], ['update-bot', 'dependencies']);
+  rounds(3, ['backend-agent', 'tests'], ['backend-agent', 'backend']);
   const outside = [{ message: 'is outside docs/**', file: 'src/checkout/form.tsx' }];
   const falseClaim = { claim: 'only_touches', argument: 'docs/**', verdict: 'contradicted', evidence: outside };
   const caught = {
     claims: [{ ...falseClaim, reason: '1 of 4 changed files is outside the stated paths' }],
     ...{ decision: 'blocked', reasons: [{ code: 'contradicted', message: 'only_touches: docs/** is contradicted' }] },
   };
-  open('claude-code', 'docs', caught, entries.contradiction);
-  rounds(4, ['claude-code', 'docs'], ['duo-developer', 'backend'], ['renovate', 'dependencies']);
+  open('web-agent', 'docs', caught, entries.contradiction);
+  rounds(4, ['web-agent', 'docs'], ['backend-agent', 'backend'], ['update-bot', 'dependencies']);
   const issue = { iid: 58, url: `${PROJECT_URL}/-/issues/58` };
   const incident = add(entries.incident(0, { since: iso(), issue }), 4 * MINUTE);
   add(entries.recovery(0, { incident, commit: fakeSha('fix') }), 19 * MINUTE);
-  rounds(1, ['duo-developer', 'auth'], ['claude-code', 'frontend'], ['duo-developer', 'tests']);
-  rounds(4, ['duo-developer', 'backend']);
+  rounds(1, ['backend-agent', 'auth'], ['web-agent', 'frontend'], ['backend-agent', 'tests']);
+  rounds(4, ['backend-agent', 'backend']);
 
-  open('duo-developer', 'tests', {
+  open('backend-agent', 'tests', {
     ...{ title: 'Speed up the checkout tests', decision: 'needs_approval', clean: false },
     reasons: [{ code: 'guard', message: 'the guard tests_weakened fired' }],
     guards: [{ guard: 'tests_weakened', reason: 'an assertion was removed', file: 'test/checkout.test.ts', line: 48 }],
   });
   now += 2 * HOUR;
-  open('renovate', 'dependencies');
+  open('update-bot', 'dependencies');
   now += HOUR;
-  open('claude-code', 'frontend');
-  open('duo-developer', 'backend', {
+  open('web-agent', 'frontend');
+  open('web-agent', 'docs');
+  open('backend-agent', 'backend', {
     ...{ decision: 'wait', reasons: [{ code: 'pipeline_running', message: 'the pipeline is still running' }] },
     claims: [{ claim: 'tests_pass', verdict: 'unverifiable', reason: 'the pipeline is still running', evidence: [] }],
   });
 
   const { gitDir } = await buildLedger(list, { time: (seq) => times[seq]! });
-  const agents = ['duo-developer', 'claude-code', 'renovate'].map((name) => [name, { accounts: [name] }]);
+  const agents = ['backend-agent', 'web-agent', 'update-bot'].map((name) => [name, { accounts: [name] }]);
   const production = { url: 'https://shop.example.com/version' };
   return {
     repo: gitDir,

@@ -45,7 +45,7 @@ export function Agents({ view, agents }: { view: DashboardView; agents: readonly
             </tr>
           </thead>
           {agents.map((agent) => (
-            <Agent key={agent.name} agent={agent} />
+            <Agent key={agent.name} agent={agent} showsCeilings={!hasRecord && agent === agents[0]} />
           ))}
         </table>
       )}
@@ -64,15 +64,16 @@ export function Agents({ view, agents }: { view: DashboardView; agents: readonly
       </dl>
       {hasRecord && (
         <p class="note">
-          A failure is a false claim or a revert. Its 95% bound is the highest failure rate that the agent's whole
-          record leaves plausible: three clean merges show only that it is below 63.2%.
+          A failure is a false claim or a revert. The 95% bound is the highest failure rate that the agent's whole
+          record in a category leaves plausible: three clean merges show only that it is below 63.2%.
         </p>
       )}
     </Card>
   );
 }
 
-function Agent({ agent: { name, listed, merges, tracks, untried } }: { agent: AgentView }): VNode {
+function Agent({ agent, showsCeilings }: { agent: AgentView; showsCeilings: boolean }): VNode {
+  const { name, listed, merges, tracks, untried } = agent;
   const other = tracks.length > 0 ? 'other ' : '';
   return (
     <tbody>
@@ -88,7 +89,7 @@ function Agent({ agent: { name, listed, merges, tracks, untried } }: { agent: Ag
       {untried.length > 0 && (
         <tr class="untried">
           <td colSpan={5}>
-            <details>
+            <details open={showsCeilings}>
               <summary>
                 Assisted in {count(untried.length, `${other}category`, `${other}categories`)}, with no record yet
               </summary>
@@ -96,7 +97,7 @@ function Agent({ agent: { name, listed, merges, tracks, untried } }: { agent: Ag
                 const names = untried.filter(({ ceiling }) => ceiling === level).map(({ category }) => category);
                 return names.length === 0 ? null : (
                   <p key={level}>
-                    Ceiling {levelName(level).toLowerCase()}: {listOf(names, 30)}
+                    <b>Ceiling {levelName(level).toLowerCase()}:</b> {listOf(names, 30)}
                   </p>
                 );
               })}

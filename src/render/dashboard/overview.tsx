@@ -24,7 +24,7 @@ export function Overview(props: PageProps): VNode {
         <p>{isNew ? 'Nothing is recorded yet.' : headline(view)}</p>
       </div>
       <Notices view={view} />
-      <div class="first">
+      <div class={isNew ? 'first new' : 'first'}>
         {isNew ? <FirstSteps view={view} /> : <Waiting {...props} />}
         <Agents view={view} agents={agents} />
       </div>

@@ -58,6 +58,7 @@ h1 a, h2 a, .title a, .brief a { color: inherit; text-decoration: none }
 :is(h1, h2, .title, .brief) a:hover { color: var(--link); text-decoration: underline }
 .first, .pair, .stack { display: grid; gap: 16px }
 section.card { display: flex; flex-direction: column }
+.stack { grid-template-rows: auto 1fr }
 .card > .note:last-child, .legend { margin-top: auto }
 .card > .legend + .note:last-child { margin-top: 0 }
 .notice { padding: 11px 16px; border-radius: 10px }
@@ -95,8 +96,8 @@ const LEVELS = `
 .dots { display: inline-flex; gap: 3px; margin-right: 8px; vertical-align: 2px }
 .dots i { width: 14px; height: 6px; border-radius: 3px; background: var(--line) }
 .dots .on { background: var(--text) }
-.bound b { display: inline-block; min-width: 6.6em; font-weight: 550; font-variant-numeric: tabular-nums }
-.legend { display: grid; grid-template-columns: repeat(auto-fit, minmax(200px, 1fr)); gap: 8px 12px; padding: 12px 18px; border-top: 1px solid var(--line) }
+.bound b { display: inline-block; min-width: 6.6em; margin-right: 6px; font-weight: 550; font-variant-numeric: tabular-nums }
+.legend { display: grid; grid-template-columns: repeat(auto-fit, minmax(170px, 1fr)); gap: 8px 12px; padding: 12px 18px; border-top: 1px solid var(--line) }
 .legend dd { margin-top: 3px; font-size: .75rem; color: var(--muted) }
 .legend + .note { padding-top: 0; border: 0; font-size: .75rem }
 `;
@@ -161,11 +162,12 @@ const WIDTHS = `
 @media (min-width: 760px) {
   .pair { grid-template-columns: 1fr 1fr }
   .recent > li { grid-template-columns: 1fr 200px 180px }
-  .findings > li { grid-template-columns: 104px minmax(0, 1fr) minmax(0, 2.4fr) }
+  .findings > li { grid-template-columns: 104px minmax(0, 1fr) minmax(0, 3.4fr) }
   .recent > li > div, .findings > li > div { grid-column: auto }
 }
 @media (min-width: 1100px) {
   .first { grid-template-columns: 390px 1fr }
+  .first.new { grid-template-columns: 1fr 1fr }
 }
 @media (max-width: 759px) {
   .top { gap: 0 20px; justify-content: space-between }

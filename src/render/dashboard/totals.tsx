@@ -11,7 +11,7 @@ export function Figures({ totals }: { totals: Totals }): VNode {
     <dl class="figures" id="figures">
       <Figure name="Approvals avoided" value={numeral(alone.merges)} detail={`of ${count(merges, 'merge')}`} />
       <Figure name="Time to merge, hands-off" value={medianOf(alone)} detail={basisOf(alone)} />
-      <Figure name="Time to merge, with approval" value={medianOf(approved)} detail={basisOf(approved) + byPeople} />
+      <Figure name="Time to merge, approved" value={medianOf(approved)} detail={basisOf(approved) + byPeople} />
       <Figure
         name="Caught with a false claim"
         value={numeral(falseClaims)}
@@ -20,7 +20,7 @@ export function Figures({ totals }: { totals: Totals }): VNode {
       <Figure
         name="Merges reverted"
         value={numeral(reverted)}
-        detail={`${numeral(alone.reverted)} of them hands-off`}
+        detail={reverted === 0 ? `of ${count(merges, 'merge')}` : `${numeral(alone.reverted)} of them hands-off`}
       />
     </dl>
   );

@@ -43,7 +43,7 @@ export function Waiting(props: PageProps): VNode {
       )}
       {underWay.length > 0 && (
         <>
-          <h3>With an agent, a pipeline or the executor</h3>
+          <h3>Waiting for an agent, a pipeline or the executor</h3>
           <ul class="rows brief">
             {underWay.slice(0, MOST_UNDER_WAY).map((request) => (
               <li key={request.mr}>
