@@ -59,10 +59,13 @@ export async function runExecutor(
   });
 }
 
-/** The webhook fires for the executor's own merges and edits too. */
+const Delivery = z.object({
+  user: z.object({ id: z.int() }),
+  object_attributes: z.object({ action: z.string().optional() }).optional(),
+});
+
+/** The webhook fires for the executor's own merges and edits too. It never approves: that is a person who lent it their token. */
 async function isOwnEcho({ self }: Identity, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
-  if (!TRIGGER_PAYLOAD) return false;
-  return (
-    readJsonAs(z.object({ user: z.object({ id: z.int() }) }), await readText(TRIGGER_PAYLOAD))?.user.id === self.id
-  );
+  const delivery = TRIGGER_PAYLOAD ? readJsonAs(Delivery, await readText(TRIGGER_PAYLOAD)) : undefined;
+  return delivery?.user.id === self.id && ['merge', 'update'].includes(delivery.object_attributes?.action ?? 'update');
 }

@@ -16,6 +16,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...aboutClaims(facts, pipeline),
     ...aboutGuards(facts, pipeline),
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
+    ...aboutReview(facts),
     ...aboutAgent(facts),
     ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
   ];
@@ -64,14 +65,17 @@ function* aboutClaims(facts: Case, { awaited, settledAt }: PipelineState): Gener
   }
 }
 
-function* aboutGuards({ guards, verdicts }: Case, { settledAt }: PipelineState): Generator<Concern> {
+function* aboutGuards({ guards, verdicts, onBase }: Case, { settledAt }: PipelineState): Generator<Concern> {
+  // It takes both runs to show that a test vanished, and the base's can be the later one.
+  const baseEnd = onBase.pipeline?.state === 'present' ? onBase.pipeline.value.finishedAt : undefined;
+  const comparedAt = Math.max(settledAt, Date.parse(baseEnd ?? '') || 0);
   for (const name of new Set(guards.map(({ guard }) => guard))) {
     const next = 'A person has to look at what the guard found, and approve.';
     yield {
       code: 'guard',
       message: `the guard ${name} fired`,
       next,
-      since: name === 'tests_vanished' ? settledAt : undefined,
+      since: name === 'tests_vanished' ? comparedAt : undefined,
     };
   }
   for (const [name, found] of Object.entries(verdicts)) {
@@ -82,6 +86,14 @@ function* aboutGuards({ guards, verdicts }: Case, { settledAt }: PipelineState):
     else if (found.value.needs_human || found.value.guards.length > 0)
       yield { ...concern, message: `the ${name} verifier asks for a person` };
   }
+}
+
+/** On the Free tier GitLab shows a request for changes and merges all the same. */
+function* aboutReview({ request }: Case): Generator<Concern> {
+  if (!request?.changesRequested) return;
+  const { by, at } = request.changesRequested;
+  const next = 'Make the changes, and have a person approve them.';
+  yield { code: 'changes_requested', message: `${by.username} requested changes`, next, since: Date.parse(at) };
 }
 
 function* aboutAgent({ identity, request, level, categories }: Case): Generator<Concern> {

@@ -4,7 +4,8 @@ import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
 import type { Case, Obstacle } from './case.ts';
 import { concernsOf } from './concerns.ts';
-import { type PipelineState, pipelineState } from './pipeline-state.ts';
+import { BASE_UNDECIDED } from './excuses.ts';
+import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
 
 export interface Decision {
   decision: DecisionWord;
@@ -74,6 +75,7 @@ function* blockersOf({ results, verdicts }: Case, pipeline: PipelineState): Gene
     };
   }
   if (pipeline.failed) yield pipeline.failed;
+  if (results.some(({ excuse }) => excuse === BASE_UNDECIDED)) yield BASELINE_RUNNING;
 }
 
 function* waitsOf({ request, standing }: Case, pipeline: PipelineState): Generator<Obstacle> {

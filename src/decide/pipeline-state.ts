@@ -20,8 +20,10 @@ export function pipelineState(facts: Case): PipelineState {
   const { request, onHead, policy, head, now } = facts;
   if (!request || !onHead.pipeline) return { deadline: now, settledAt: now };
   const pushedAt = Date.parse(request.pushedAt);
-  const deadline = pushedAt + durationMs(policy.merge.waitLimit);
   const pipeline = isPresent(onHead.pipeline) && onHead.pipeline.commit === head ? onHead.pipeline.value : undefined;
+  // Counted from the push alone, a retry of an old failure would be overdue at once, and an approval would pass over it.
+  const startedAt = Math.max(pushedAt, Date.parse(pipeline?.runningSince ?? request.pushedAt));
+  const deadline = startedAt + durationMs(policy.merge.waitLimit);
   const settledAt = Math.max(pushedAt, Date.parse(pipeline?.finishedAt ?? request.pushedAt));
 
   if (pipeline?.status === 'failed') {
@@ -36,10 +38,16 @@ export function pipelineState(facts: Case): PipelineState {
   const wanting = pipeline ? (UNFINISHED[pipeline.status] ?? baselineRunning(facts)) : withoutPipeline(facts);
   if (!wanting) return { deadline, settledAt };
   if (now < deadline) return { awaited: wanting, deadline, settledAt };
-  const message = `${wanting.message}, ${policy.merge.waitLimit} after the push`;
+  const message = `${wanting.message}, ${policy.merge.waitLimit} after ${startedAt > pushedAt ? 'it began' : 'the push'}`;
   const overdue = { code: 'pipeline_overdue', message, next: 'Run the pipeline, or approve without it.' };
   return { overdue, deadline, settledAt: Math.max(settledAt, deadline) };
 }
+
+export const BASELINE_RUNNING: Obstacle = {
+  code: 'baseline_running',
+  message: "the base's tests are still running",
+  next: "Wait for the base's pipeline.",
+};
 
 const UNFINISHED: Record<string, Obstacle> = {
   running: { code: 'pipeline_running', message: 'the pipeline is running', next: 'Wait for the pipeline.' },
@@ -63,9 +71,5 @@ function withoutPipeline({ onHead: { pipeline }, claims, policy, categories }: C
 /** Without the base's tests, nothing would notice the ones that vanished. */
 function baselineRunning({ onHead, onBase }: Case): Obstacle | undefined {
   if (!isPresent(onHead.reports.tests) || onBase.reports.tests.state !== 'pending') return undefined;
-  return {
-    code: 'baseline_running',
-    message: "the base's tests are still running",
-    next: "Wait for the base's pipeline.",
-  };
+  return BASELINE_RUNNING;
 }

@@ -5,10 +5,11 @@ import { matchUp } from '../model/match-up.ts';
 export function namesMerge(
   message: string,
   { body }: { body: { mr?: number; head: string; commit: string } },
+  squashed = '',
 ): boolean {
   return [...message.matchAll(/This reverts (?:merge request \S*!(\d+)|commit ([\da-f]{7,64}))/g)].some(
     ([, iid, commit]) =>
-      commit ? body.commit.startsWith(commit) || body.head.startsWith(commit) : Number(iid) === body.mr,
+      commit ? [body.commit, body.head, squashed].some((own) => own.startsWith(commit)) : Number(iid) === body.mr,
   );
 }
 

@@ -1,3 +1,4 @@
+import { clearedClaims } from '../decide/excuses.ts';
 import { identify } from '../decide/identity.ts';
 import { withStandingClaims } from '../decide/standing-claims.ts';
 import { readClaims } from '../formats/claims-section.ts';
@@ -68,6 +69,7 @@ export async function gatherMergeRequest(
   const newest = timeline.versions[0]?.head_commit_sha ?? head;
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
   const touched = new Set(touchedPaths(diff.changes));
+  const review = timeline.changesRequested;
   const snapshot: Snapshot = {
     ...{ base, head, dirty: false, claims, claimsProblem: written.problem, ...diff, ...ci },
     request: {
@@ -86,6 +88,8 @@ export async function gatherMergeRequest(
         editedAt: timeline.edit?.created_at,
       },
       ...{ writer, pushers, approvals },
+      changesRequested: review && { by: review.author, at: review.created_at },
+      clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
       patchId: approvals.length > 0 ? await patchId(project.repo, base, head) : undefined,
       entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,
       behind: base !== targetTip,

@@ -29,6 +29,7 @@ export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth
   ]);
   const jobs = lastAttempts(items ?? [], pipeline.id);
   const statuses = [ownStatus(pipeline, jobs)];
+  const starts = [ENDED.includes(pipeline.status) ? undefined : pipeline.updated_at];
   let gap = items && bridges ? undefined : `the jobs of pipeline #${pipeline.id} cannot be read with this token`;
 
   for (const bridge of lastAttempts(bridges ?? [], pipeline.id)) {
@@ -47,6 +48,7 @@ export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth
     const child = await readRun(project, downstream, depth + 1);
     jobs.push(...child.jobs.map((job) => ({ ...job, allowFailure: job.allowFailure || bridge.allowFailure })));
     if (!bridge.allowFailure || child.status === 'running') statuses.push(child.status);
+    starts.push(child.runningSince);
     gap ??= child.gap;
   }
   const source = { name: `pipeline #${pipeline.id}`, url: pipeline.web_url };
@@ -56,6 +58,7 @@ export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth
     status: worstStatus(statuses),
     jobs,
     finishedAt: lastFinish(jobs) ?? pipeline.updated_at,
+    runningSince: latest(starts),
     rerun: false,
     gap,
   };
@@ -72,6 +75,7 @@ export function withTwin(run: CiRun, twin: CiRun): CiRun {
     jobs,
     status: worstStatus([run.status, twin.status]),
     finishedAt: lastFinish(jobs),
+    runningSince: latest([run.runningSince, twin.runningSince]),
     gap: run.gap ?? twin.gap,
   };
 }
@@ -81,8 +85,12 @@ function worstStatus(statuses: readonly Pipeline['status'][]): Pipeline['status'
 }
 
 function lastFinish(jobs: readonly CiJob[]): string | undefined {
-  return jobs
-    .flatMap(({ item }) => item.finished_at ?? [])
+  return latest(jobs.map(({ item }) => item.finished_at));
+}
+
+function latest(times: readonly (string | null | undefined)[]): string | undefined {
+  return times
+    .flatMap((time) => time ?? [])
     .sort((a, b) => Date.parse(a) - Date.parse(b))
     .at(-1);
 }

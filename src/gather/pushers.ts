@@ -80,7 +80,10 @@ async function pushChain({
     }
     // The branch may have been cut from another that someone else had pushed.
     if (commits.size > 1) {
-      for await (const earlier of read(Date.parse(push.created_at) - DAY_MS)) {
+      // A commit's date is anyone's word, so it only ever widens the search.
+      const dates = (await git(project.repo, ['log', '--format=%ct', `${base}..${head}`, '--'])).split('\n');
+      const oldest = dates.reduce((least, date) => Math.min(least, Number(date) * 1000), Date.parse(push.created_at));
+      for await (const earlier of read(oldest - DAY_MS)) {
         if (earlier.id < push.id && commits.has(earlier.push_data?.commit_to ?? '')) pushers.push(authorOf(earlier));
       }
     }

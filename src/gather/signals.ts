@@ -1,5 +1,5 @@
 import type { EventLog, ProjectEvent } from '../gitlab/events.ts';
-import { listPipelines } from '../gitlab/pipelines.ts';
+import { listPipelines, type PipelineItem } from '../gitlab/pipelines.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 import type { Cursors } from '../model/bookmarks.ts';
 
@@ -21,14 +21,20 @@ export async function readSignals(project: ProjectRef, events: EventLog, last: C
       if (event.id <= (last?.[action] ?? 0) || found.push(event) >= most) break;
     return found;
   };
+  const changed = (source?: string): Promise<PipelineItem[]> =>
+    listPipelines(project, { source, updatedAfter: last?.pipelines, maxPages: last?.pipelines ? undefined : 1 });
   // A first sweep visits everything, so it only needs to learn where the lists end.
-  const [pushes, approvals, listed] = await Promise.all([
+  const [pushes, approvals, ...listed] = await Promise.all([
     after('pushed', Infinity),
     after('approved', last ? Infinity : 1),
-    listPipelines(project, { updatedAfter: last?.pipelines, maxPages: last?.pipelines ? undefined : 1 }),
+    changed(),
+    // Children are listed only on request, and a retry in one need not touch its parent.
+    changed('parent_pipeline'),
   ]);
   const changedAt = ({ updated_at }: { updated_at?: string }): number => Date.parse(updated_at ?? '') || 0;
-  const pipelines = listed.filter((pipeline) => changedAt(pipeline) > changedAt({ updated_at: last?.pipelines }));
+  const pipelines = listed
+    .flat()
+    .filter((pipeline) => changedAt(pipeline) > changedAt({ updated_at: last?.pipelines }));
   const newest = pipelines.toSorted((a, b) => changedAt(b) - changedAt(a))[0]?.updated_at;
   const ofRequest = pipelines.flatMap(({ ref }) => /^refs\/merge-requests\/(\d+)\//.exec(ref)?.[1] ?? []).map(Number);
   return {

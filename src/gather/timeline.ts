@@ -15,6 +15,7 @@ export interface Timeline {
   retargetedAt?: string;
   edit?: Note;
   approvals: Note[];
+  changesRequested?: Note;
   pushers: Account[];
 }
 
@@ -50,6 +51,7 @@ export async function readTimeline(
       ?.created_at,
     edit: saying(EDIT)[0],
     approvals: saying(/^approved this merge request/),
+    changesRequested: saying(/^requested changes/)[0],
     pushers: saying(/^added \d+ (new )?commits?/).map((note) => note.author),
   };
 }

@@ -22,6 +22,8 @@ export interface Pipeline {
   status: 'passed' | 'failed' | 'running' | 'stopped';
   jobs: Job[];
   finishedAt?: string;
+  /** When it last began to run, if it is running. A retry or a played job starts it anew. */
+  runningSince?: string;
   /** An earlier pipeline of the same commit failed. */
   rerun: boolean;
   /** It ran on a merge with commits that the target gained after the branch left it. */

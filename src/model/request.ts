@@ -54,6 +54,10 @@ export interface RequestFacts {
   writer: Account;
   pushers: Pushers;
   approvals: GivenApproval[];
+  /** The newest review that requested changes. */
+  changesRequested?: { by: Account; at: string };
+  /** Claims that the ledger has, for this commit and target, as verified or as failing on the base too. */
+  clearedClaims?: string[];
   /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */
   entryLostAt?: string;
   patchId?: string;

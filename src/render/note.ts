@@ -52,6 +52,10 @@ export function renderNote(verification: Verification, { outcome, footer, who }:
     .join('\n\n');
 }
 
+export function renderUnverifiable(why: string): string {
+  return `### Permit Gate: ${TITLES.skip}\n\nIt cannot be verified. ${text(why)}`;
+}
+
 function claimItem(claim: ClaimResult): string[] {
   const { verdict, reason, evidence, excuse, standing } = claim;
   const head = `- ${VERDICT_MARKS[verdict]} **${verdict}** ${code(clip(claimLabel(claim), 200))}${standing ? ' (standing)' : ''}: ${text(reason)}`;

@@ -27,12 +27,14 @@ const ASKED = { request: { author: REQUESTER } };
 const INDEPENDENT = { categories: { backend: { independent: true } } };
 const REBASED = { request: { firstHead: false, patchId: 'same' } };
 const beforeRebase = (make, patchId = 'same') => make({ at: -5, head: OLD_HEAD, patchId });
+const changesRequested = (at) => ({ request: { changesRequested: { by: REVIEWER, at: minute(at) } } });
 const VANISHED = { level: 'supervised', tests: ['adds'] };
 
 describe('an approval counts', () => {
   it.each<[string, object, object?]>([
     ['from a Developer', approval()],
     ['at the gate', atGate()],
+    ['after a reviewer requested changes', approval(), changesRequested(15)],
     ['from the person who asked the agent', approval({ by: REQUESTER }), ASKED],
     ['from the owner of a shared account', approval({ by: REQUESTER }), SHARED],
     ['from a listed approver', approval(), { policy: { approvals: { accounts: ['@Reviewer'] } } }],
@@ -46,6 +48,13 @@ describe('an approval counts', () => {
 
 describe('an approval does not count', () => {
   it.each<[string, object, object, string]>([
+    [
+      "before the base's run showed that tests vanished",
+      approval(),
+      { ...VANISHED, onBase: { finishedAt: minute(30) } },
+      'before this was known',
+    ],
+    ['before a reviewer requested changes', atGate(), changesRequested(30), 'reviewer requested changes'],
     ['from a bot', approval({ bot: true }), {}, 'a bot'],
     ['from another agent', approval({ by: OTHER_AGENT }), {}, 'an agent'],
     ["from a flow's account", approval(), { policy: { trust: { flowAccounts: 'reviewer' } } }, 'a bot'],

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { isInMotion } from '../../src/decide/plan.ts';
 import { present } from '../../src/model/evidence.ts';
 import { AGENT, approval, HEAD, judge, minute, OLD_HEAD, pushedBy, REVIEWER } from './judge.ts';
 
@@ -153,6 +154,8 @@ describe('a contradiction', () => {
     ['written for another target', { ...FALSE, request: { retargetedAt: minute(5) } }],
     ['of a standing claim', { claims: [{ claim: 'docs_only', standing: true }] }],
     ['that the base has too', { pipeline: 'failed', basePipeline: 'failed' }],
+    ['that the base may yet have', { pipeline: 'failed', basePipeline: 'running' }],
+    ['of a claim that held for this commit before', { ...FALSE, request: { clearedClaims: ['docs_only'] } }],
     ["after someone else's push", { ...FALSE, request: pushedBy(REVIEWER, AGENT) }],
     ["after someone else's edit", { ...FALSE, request: { writer: REVIEWER, editedAt: minute(5) } }],
     ['by a statistical FAIL', { claims: ['flaky_fixed'], verdicts: verdict('FAIL') }],
@@ -160,6 +163,11 @@ describe('a contradiction', () => {
     const { decision, demotes, claims } = judge(given);
     expect([decision, demotes]).toEqual(['blocked', false]);
     expect(claims).toMatchObject([{ verdict: 'contradicted', excuse: expect.any(String) }]);
+  });
+
+  it("is looked at again until the base's job has ended", () => {
+    expect(isInMotion(judge({ pipeline: 'failed', basePipeline: 'running' }))).toBe(true);
+    expect(isInMotion(judge({ pipeline: 'failed' }))).toBe(false);
   });
 
   it('does not come of a runner failure', () => {

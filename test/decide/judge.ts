@@ -54,6 +54,7 @@ export function judge({
   pipelineFor = HEAD,
   basePipeline = 'passed',
   tests,
+  onBase,
   request,
   policy,
   standing,
@@ -75,6 +76,7 @@ export function judge({
       ...request,
     },
   };
+  Object.assign(snapshot.onBase.pipeline.value ?? {}, onBase);
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
   const parsed = Policy.parse({ agents, ...policy });
   const levelOf = (_agent, category) => (typeof level === 'string' ? level : (level[category] ?? 'assisted'));

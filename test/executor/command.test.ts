@@ -34,6 +34,14 @@ it('ends at once when its own change fired the webhook', async () => {
   expect([code, mr.merged, world.gitlab.requests.length]).toEqual([0, false, 2]);
 });
 
+it('sweeps when the owner of its token fired the webhook by approving', async () => {
+  const delivery = { user: { id: world.users.executor.id }, object_attributes: { action: 'approved' } };
+  const { stdout } = await merge([], {
+    TRIGGER_PAYLOAD: join(tempDir({ payload: JSON.stringify(delivery) }), 'payload'),
+  });
+  expect(stdout).toContain('0 open');
+});
+
 it("lingers while a candidate's pipeline runs, and ends after the merge", async () => {
   const mr = await world.openMr({ files: { 'src/slow.py': 'a = 1\n' }, claims: ['tests_pass'] });
   const pipeline = await mr.runPipeline({ jobs: [testJob(undefined, { status: 'running' })] });

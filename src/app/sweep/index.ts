@@ -13,8 +13,8 @@ import { type Admission, admitInbox } from './admit.ts';
 import { departed, settle } from './landed.ts';
 import { mergeIfStillReady } from './merge-ready.ts';
 import { recordReverts } from './reverts.ts';
-import { folded, isolated, type Session } from './session.ts';
-import { conclude, isPlainlyNotOurs, visit } from './visit.ts';
+import { AGAIN, folded, isolated, type Session } from './session.ts';
+import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
 
 /** Past this many rows, saving the cursors is cheaper than reading the rows again. */
 const MOST_ROWS_REREAD = 100;
@@ -67,8 +67,9 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
 
       const request = await showMergeRequest(project, iid);
       if (isUnchanged && last.mergeStatus === request.detailed_merge_status) return bookmarks.set(iid, last);
-      const visited = await visit(session, request);
-      if (request.state !== 'opened') return bookmarks.set(iid, { key: '', categories: [], again: true });
+      const visited = await visit(session, request).catch((error: unknown) => giveUp(session, request, error));
+      if (request.state !== 'opened') return bookmarks.set(iid, AGAIN);
+      if (!visited) return undefined;
       return visited.judgement.verification.decision === 'ready' && session.policy.mode === 'enforce'
         ? ready.push(iid)
         : conclude(session, visited);

@@ -6,10 +6,11 @@ import { branchSpec, fetchedTip, fetchRefs } from '../../git/remote.ts';
 import { isAncestor } from '../../git/revisions.ts';
 import { ifAllowed } from '../../gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
+import { messageOf } from '../../model/errors.ts';
 import { type BodyOf, type LedgerRecord, ofType } from '../../model/record.ts';
 import { ENDINGS } from '../../model/record-bodies.ts';
 import { clip, shortSha } from '../../model/words.ts';
-import { judge, record, type Session } from './session.ts';
+import { AGAIN, isLasting, judge, record, type Session } from './session.ts';
 import { conclude, type Visit } from './visit.ts';
 
 const LOOK_BACK_MS = 30 * 86_400_000;
@@ -37,7 +38,7 @@ export async function settle(session: Session, iid: number): Promise<void> {
   const { project, ledger, self } = session;
   const request = await ifAllowed(showMergeRequest(project, iid));
   if (request && request.state !== 'merged' && request.state !== 'closed') {
-    session.bookmarks.set(iid, { key: '', categories: [], again: true });
+    session.bookmarks.set(iid, AGAIN);
     return;
   }
   const intent = openIntents(ledger.records).find(({ body }) => body.mr === iid);
@@ -57,7 +58,11 @@ export async function settle(session: Session, iid: number): Promise<void> {
   if (!known && !wasVerified) return;
 
   const mergedAt = Date.parse(request.merged_at ?? '') || Date.now();
-  const judged = await judge(session, { ...request, state: 'opened' }, mergedAt);
+  const judged = await judge(session, { ...request, state: 'opened' }, mergedAt).catch((error: unknown) => {
+    if (!isLasting(error, session, request)) throw error;
+    session.report.warnings.push(`!${iid} was merged and can no longer be verified. ${messageOf(error)}`);
+  });
+  if (!judged) return;
   const merge = known ?? (await creditPerson(session, { ...judged, request }, mergedAt));
   const recorded = ofType(ledger.records, 'verification').find(({ seq }) => seq === merge?.body.verification);
   if (!merge || !recorded) return;
@@ -78,12 +83,13 @@ export async function recordOwnMerge(
 ): Promise<LedgerRecord<'merge'>> {
   const landed = await whatLanded(session, request);
   const asVerified =
+    request.sha === intent.body.head &&
     request.target_branch === intent.body.target &&
     hashClaims(readClaims(request.description).claims) === intent.body.claimsHash;
   if (!asVerified)
     session.report.failures.push({
       mr: request.iid,
-      message: `Its target or claims changed in the moment of the merge, and it landed on ${request.target_branch}. Review it.`,
+      message: `Its commit, target or claims changed in the moment of the merge, and it landed on ${request.target_branch}. Review it.`,
     });
   const clean = intent.body.clean && asVerified && landed.onDefault;
   const by = request.merge_user && request.merge_user.id !== session.self.id ? 'person' : 'executor';

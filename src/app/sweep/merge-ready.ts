@@ -9,11 +9,13 @@ import type { MergeRequest } from '../../gitlab/merge-requests.ts';
 import { digestOf } from '../../model/digest.ts';
 import { readInboxBranch } from '../../model/inbox.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
-import { record, type Session } from './session.ts';
+import { AGAIN, record, type Session } from './session.ts';
 import { abandonIntents, type Conclusion, conclude, type Visit, visit } from './visit.ts';
 
 /** A pipeline is created a moment after its push. Until then a change that needs none looks done. */
 const PIPELINE_GRACE_MS = 30_000;
+/** A status that should pass by itself can stick. After this long the note says so, and no run lingers for it. */
+const SETTLING_MS = 10 * 60_000;
 
 /** Verifies afresh, against the policy, ledger and target as they are now, and merges if it is still ready. */
 export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
@@ -23,7 +25,10 @@ export async function mergeIfStillReady(session: Session, iid: number, ignored: 
   await session.ledger.refresh();
 
   const visited = await visit(session, await awaitMergeStatus(session.project, iid));
-  if (visited.request.state !== 'opened') return;
+  if (visited.request.state !== 'opened') {
+    session.bookmarks.set(iid, AGAIN);
+    return;
+  }
   const isReady = visited.judgement.verification.decision === 'ready' && policy.mode === 'enforce';
   const conclusion = isReady ? ((await whyHeld(session, visited, ignored)) ?? (await merge(session, visited))) : {};
   session.report.expecting ||= conclusion.bookmark?.again === true;
@@ -32,7 +37,7 @@ export async function mergeIfStillReady(session: Session, iid: number, ignored: 
 
 async function whyHeld(
   { project }: Session,
-  { request, snapshot }: Visit,
+  { request, snapshot, recorded }: Visit,
   ignored: ReadonlySet<string>,
 ): Promise<Conclusion | undefined> {
   const unread = (await fetchInbox(project))
@@ -48,13 +53,14 @@ async function whyHeld(
   ) {
     return soon('its pipeline may still start');
   }
-  return byMergeStatus(request);
+  return byMergeStatus(request, recorded ? Date.now() - Date.parse(recorded.time) : 0);
 }
 
-function byMergeStatus({ detailed_merge_status: status }: MergeRequest): Conclusion | undefined {
+function byMergeStatus({ detailed_merge_status: status }: MergeRequest, readyForMs: number): Conclusion | undefined {
   const answer = readMergeStatus(status);
-  if (answer === 'soon') return soon(`GitLab reports ${status}`);
-  return answer === 'no' ? refused(`GitLab reports ${status}`, status) : undefined;
+  if (answer === 'go') return undefined;
+  const held = `GitLab reports ${status}`;
+  return answer === 'soon' && readyForMs < SETTLING_MS ? soon(held) : refused(held, status);
 }
 
 function soon(held: string): Conclusion {

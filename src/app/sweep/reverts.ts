@@ -18,19 +18,17 @@ export async function recordReverts(session: Session): Promise<void> {
   );
   if (merges.length === 0) return;
 
-  const log = await git(repo, [
-    'log',
-    '-z',
-    '--no-merges',
-    '--format=%H %P%n%B',
-    '--grep=This reverts',
-    `--since=${new Date(since).toISOString()}`,
-    tip,
-    '--',
-  ]);
+  const range = [`--since=${new Date(since).toISOString()}`, tip, '--'];
+  const log = await git(repo, ['log', '-z', '--no-merges', '--format=%H %P%n%B', '--grep=This reverts', ...range]);
+  if (!log) return;
+  // A squash under a merge commit is its second parent, and is what `git revert` names.
+  const joins = (await git(repo, ['rev-list', '--merges', '--parents', ...range])).split('\n');
+  const secondParents = new Map(joins.map((line) => line.split(' ')).map(([commit, , second]) => [commit, second]));
   for (const entry of log.split('\0').filter(Boolean)) {
     const [commit = '', parent] = entry.slice(0, entry.indexOf('\n')).split(' ');
-    for (const merge of merges.filter((one) => parent && !reverted.has(one.seq) && namesMerge(entry, one))) {
+    for (const merge of merges.filter(
+      (one) => parent && !reverted.has(one.seq) && namesMerge(entry, one, secondParents.get(one.body.commit)),
+    )) {
       const { mr, head, commit: landed, agent, categories, verification } = merge.body;
       if (!(await isAncestor(repo, landed, commit))) continue;
       const base = ofType(ledger.records, 'verification').find(({ seq }) => seq === verification)?.body.base;

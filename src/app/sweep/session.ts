@@ -2,7 +2,8 @@ import { bookmarkKeys, type KeyOf } from '../../decide/plan.ts';
 import { type Judgement, verify } from '../../decide/verify.ts';
 import { type Gathered, gatherMergeRequest } from '../../gather/merge-request.ts';
 import { recompute } from '../../gather/recompute.ts';
-import type { MergeRequest } from '../../gitlab/merge-requests.ts';
+import { readTimeline } from '../../gather/timeline.ts';
+import { type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
 import { standingOf } from '../../ledger/levels.ts';
 import type { Bookmark } from '../../model/bookmarks.ts';
 import { hasCode, messageOf } from '../../model/errors.ts';
@@ -36,6 +37,17 @@ export function folded(session: Session): { standing: Standing; keyOf: KeyOf } {
 
 /** `until` judges the request as it stood at an earlier moment. */
 export async function judge(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
+  const judged = await judgeAt(session, request, until);
+  const editedAt = judged.snapshot.request?.editedAt;
+  if (!judged.judgement.demotes || !editedAt) return judged;
+  // The description is read before its history. An edit in between would date the old claims as newly written.
+  const { description } = await showMergeRequest(session.project, request.iid);
+  if (description === request.description) return judged;
+  const { edit } = await readTimeline(session.project, request, request.sha);
+  return edit?.created_at === editedAt ? judgeAt(session, request, Date.parse(editedAt) - 1) : judged;
+}
+
+async function judgeAt(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
   const { project, policy, events, ledger } = session;
   const now = Date.now();
   const gathered = await gatherMergeRequest(
@@ -44,6 +56,15 @@ export async function judge(session: Session, request: MergeRequest, until?: num
     until,
   );
   return { ...gathered, request, judgement: verify(gathered.snapshot, policy, folded(session).standing, now) };
+}
+
+/** It makes the next sweep look again, whatever the listing shows. */
+export const AGAIN: Bookmark = { key: '', categories: [], again: true };
+
+/** Trying again cannot help until the merge request changes. The default branch is never the one that is gone. */
+export function isLasting(error: unknown, { project }: Session, request: MergeRequest): boolean {
+  const mayLackTarget = request.target_branch !== project.defaultBranch;
+  return hasCode(error, 'USAGE', 'TOO_LARGE') || (mayLackTarget && hasCode(error, 'NOT_FOUND'));
 }
 
 export async function record<T extends RecordType>(
@@ -73,7 +94,7 @@ export async function isolated<T>(
   } catch (error) {
     if (hasCode(error, 'UNAUTHORIZED', 'LEDGER_BROKEN', 'KEY_INVALID')) throw error;
     session.report.failures.push({ mr, message: messageOf(error) });
-    if (mr !== undefined) session.bookmarks.set(mr, { key: '', categories: [], again: true });
+    if (mr !== undefined) session.bookmarks.set(mr, AGAIN);
     return undefined;
   }
 }

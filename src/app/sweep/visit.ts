@@ -6,12 +6,14 @@ import { isCandidate, isInMotion } from '../../decide/plan.ts';
 import { verify } from '../../decide/verify.ts';
 import { readClaims } from '../../formats/claims-section.ts';
 import { authorOf, findEvent, isPushTo } from '../../gitlab/events.ts';
-import type { MergeRequest, Note } from '../../gitlab/merge-requests.ts';
+import { listNotes, type MergeRequest, type Note } from '../../gitlab/merge-requests.ts';
 import { lineOf } from '../../ledger/line.ts';
 import type { Bookmark } from '../../model/bookmarks.ts';
+import { messageOf } from '../../model/errors.ts';
 import type { BodyOf, LedgerRecord } from '../../model/record.ts';
-import { type NoteOptions, renderNote } from '../../render/note.ts';
-import { act, folded, type Judged, judge, record, type Session } from './session.ts';
+import { durationMs } from '../../policy/fields.ts';
+import { type NoteOptions, renderNote, renderUnverifiable } from '../../render/note.ts';
+import { act, folded, isLasting, type Judged, judge, record, type Session } from './session.ts';
 
 export interface Visit extends Judged {
   /** Unset for a merge request that is not ours. */
@@ -48,6 +50,23 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
   return { ...judged, recorded, judgement: verify(judged.snapshot, policy, folded(session).standing, Date.now()) };
 }
 
+/** Says once why a merge request cannot be verified, and leaves it until it changes. Any other error is thrown on. */
+export async function giveUp(session: Session, request: MergeRequest, error: unknown): Promise<undefined> {
+  if (!isLasting(error, session, request)) throw error;
+  const { project, report, bookmarks } = session;
+  const { iid } = request;
+  report.warnings.push(`!${iid} cannot be verified. ${messageOf(error)}`);
+  const update = statusNote(session, renderUnverifiable(messageOf(error)), await listNotes(project, iid));
+  if ((readClaims(request.description).claims.length > 0 || findOwnNote(update)) && !isNoteCurrent(update))
+    await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
+  bookmarks.set(iid, { key: folded(session).keyOf(request, { categories: [] }), categories: [] });
+  return undefined;
+}
+
+function statusNote({ self }: Session, body: string, notes: readonly Note[]): NoteUpdate {
+  return { kind: 'status', body, notes, isOurs: (note) => note.author.id === self.id };
+}
+
 /** Closes a merge request's open intents, except one that says exactly what is intended now. */
 export async function abandonIntents(session: Session, mr: number, intended?: BodyOf<'merge_intent'>): Promise<void> {
   for (const { seq, body } of openIntents(session.ledger.records)) {
@@ -69,7 +88,7 @@ export async function conclude(
   visited: Visit,
   { merged = false, held, bookmark, outcome }: Conclusion = {},
 ): Promise<void> {
-  const { project, policy, report, self } = session;
+  const { project, policy, report } = session;
   const { request, judgement, snapshot, notes, recorded } = visited;
   const { decision, reasons, agent, categories } = judgement.verification;
   const { iid, title, web_url: url } = request;
@@ -79,17 +98,25 @@ export async function conclude(
     outcome,
     footer: recorded?.body.demotes && demotionNotice(recorded),
   });
-  const update: NoteUpdate = { kind: 'status', body, notes, isOurs: (note) => note.author.id === self.id };
+  const update = statusNote(session, body, notes);
   if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
     await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
-  if (policy.mode === 'enforce' && isScopeApproved(visited, notes))
-    await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
+  const marksReady = policy.mode === 'enforce' && isScopeApproved(visited, notes);
+  if (marksReady) await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
 
   const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
   if (merged) session.bookmarks.delete(iid);
   else session.bookmarks.set(iid, { key, agent, categories, again, expiresAt: judgement.expiresAt, ...bookmark });
   report.visited.push({ iid, title, url, decision, reasons, merged, held });
-  report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification);
+  // Its own edit wakes no run, so this one has to ask for the second step.
+  report.expecting ||= marksReady && !report.dryRun;
+  report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification) && !isStuck(session, visited);
+}
+
+/** GitLab can stay behind a push for good, and lingering for it would spend CI minutes at every run. */
+function isStuck({ policy }: Session, { snapshot, recorded }: Visit): boolean {
+  const waitedMs = recorded ? Date.now() - Date.parse(recorded.time) : 0;
+  return snapshot.request?.preparing === true && waitedMs > durationMs(policy.merge.waitLimit);
 }
 
 function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
