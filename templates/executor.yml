@@ -36,7 +36,7 @@ spec:
     default: [tags]
     variables: false
   variables:
-    GIT_DEPTH: '1'
+    GIT_DEPTH: "1"
   # Nothing that another job made, such as a dotenv report, reaches a job that holds the secrets.
   dependencies: []
   before_script:

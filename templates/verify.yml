@@ -7,7 +7,7 @@ spec:
       default: node:22
       description: An image with git, Node 20.19 or later, and whatever the flaky and perf commands need.
     always:
-      default: ''
+      default: ""
       regex: ^((flaky|upgrade|i18n|perf|api)(,(flaky|upgrade|i18n|perf|api))*)?$
       description: Verifiers to run on every merge request, with commas between them, such as upgrade,api.
     flaky-jobs:
@@ -23,7 +23,7 @@ spec:
   image: $[[ inputs.image ]]
   interruptible: true
   variables:
-    GIT_DEPTH: '0'
+    GIT_DEPTH: "0"
   cache: []
   before_script: []
   after_script: []

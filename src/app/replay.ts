@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { startReplay } from '../decide/replay/index.ts';
 import { pastCommits } from '../gather/past/commits.ts';
 import { loadPolicyAt, loadPolicyFile } from '../gather/policy.ts';
@@ -116,6 +117,8 @@ async function judgeAll(
     if ('snapshot' in past) run.add(past);
     else unread.push(past);
     onProgress?.({ message: 'Replaying', done: ++done, total });
+    // Judging never waits, so without this neither git's output, the progress line nor Ctrl-C would get a turn.
+    await setImmediate();
   }
   const agents = allAuthors ? 'authors' : 'policy';
   return { schema: 'permit-replay/1', source, policy: policyName, agents, ...run.finish(), unread };

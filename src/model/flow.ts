@@ -23,9 +23,7 @@ export interface Advice {
 
 /** How a needed approval can be given in this session. */
 export type GateOffer =
-  | { state: 'open'; owner: string }
-  | { state: 'pending'; approver: string }
-  | { state: 'closed'; why: string };
+  { state: 'open'; owner: string } | { state: 'pending'; approver: string } | { state: 'closed'; why: string };
 
 /** What an approval at the gate covers. All but `mr` and `head` are digests, so that it fits on a line. */
 export interface Shown {

@@ -38,13 +38,15 @@ export const PYTHON_PROJECT = {
 export async function cloneOf(world: World, who: Who = 'maintainer') {
   const dir = tempDir();
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com', '-c', 'commit.gpgSign=false'];
-  const git = async (...args: string[]) => (await promisify(execFile)('git', [...identity, ...args], { cwd: dir })).stdout.trim();
+  const git = async (...args: string[]) =>
+    (await promisify(execFile)('git', [...identity, ...args], { cwd: dir })).stdout.trim();
   await git('clone', '--quiet', '--template=', world.remote(who), '.');
   return {
     dir,
     git,
     read: (path: string) => readFileSync(join(dir, path), 'utf8'),
-    init: (options: InitOptions = {}) => init({ repo: dir, env: world.env(who), confirm: async () => true, ...options }),
+    init: (options: InitOptions = {}) =>
+      init({ repo: dir, env: world.env(who), confirm: async () => true, ...options }),
     async push() {
       await git('add', '--all');
       await git('commit', '--quiet', '--message', 'Set up Permit Gate');

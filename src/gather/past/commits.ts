@@ -70,19 +70,22 @@ export async function* pastCommits(
   }
 }
 
-/** A batch that git cannot read is halved, until the commit at fault stands alone. */
+/** Git reads one batch ahead. A batch that it cannot read is halved, until the commit at fault stands alone. */
 async function* withChanges(
   repo: Repository,
   landings: readonly Landing[],
   size = BATCH,
 ): AsyncGenerator<[Landing, FileChange[] | Error]> {
+  const read = (start: number): Promise<FileChange[][] | Error> => {
+    const pairs = landings.slice(start, start + size).map(({ commit, parents: [parent] }) => ({ commit, parent }));
+    return readChangesOfEach(repo, pairs).catch((error: Error) => error);
+  };
+  let ahead: ReturnType<typeof read> | undefined;
   for (let start = 0; start < landings.length; start += size) {
     const batch = landings.slice(start, start + size);
-    const pairs = batch.map(({ commit, parents: [parent] }) => ({ commit, parent }));
-    const diffs = await readChangesOfEach(repo, pairs).catch((error: unknown) => {
-      if (hasCode(error, 'TOO_LARGE', 'GIT_FAILED')) return error;
-      throw error;
-    });
+    const diffs = await (ahead ?? read(start));
+    if (diffs instanceof Error && !hasCode(diffs, 'TOO_LARGE', 'GIT_FAILED')) throw diffs;
+    ahead = start + size < landings.length ? read(start + size) : undefined;
     if (diffs instanceof Error && batch.length > 1) yield* withChanges(repo, batch, Math.ceil(batch.length / 2));
     else for (const [index, one] of batch.entries()) yield [one, diffs instanceof Error ? diffs : (diffs[index] ?? [])];
   }

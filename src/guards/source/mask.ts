@@ -63,7 +63,7 @@ function endOf(text: string, match: RegExpExecArray, language: Language): number
 function endOfQuoted(text: string, from: number, quote: string, spansLines: boolean): number {
   for (let at = from; at < text.length; at++) {
     if (text[at] === '\\') at += text[at + 1] === '\r' ? 2 : 1;
-    else if (text.startsWith(quote, at)) return at + quote.length;
+    else if (text[at] === quote[0] && text.startsWith(quote, at)) return at + quote.length;
     else if (text[at] === '\n' && !spansLines) return at;
   }
   return text.length;

@@ -36,8 +36,9 @@ export class Source {
     this.closers = new Int32Array(text.length);
     const open: number[] = [];
     let stray = false;
-    for (const { 0: bracket, index } of this.code.matchAll(/[()[\]{}]/g)) {
-      if ('([{'.includes(bracket)) open.push(index);
+    for (const bracket = /[()[\]{}]/g; bracket.test(this.code); ) {
+      const index = bracket.lastIndex - 1;
+      if ('([{'.includes(this.code.charAt(index))) open.push(index);
       else if (open.length > 0) this.closers[open.pop() ?? 0] = index;
       else stray = true;
     }
@@ -79,9 +80,11 @@ export class Source {
 
   /** Words, strings and operators, less what a formatter changes: layout, quote style, round brackets, separators. */
   tokens({ start, end }: Span): string[] {
-    return Array.from(this.code.slice(start, end).matchAll(TOKEN), ({ 0: token, index }) => {
+    let at = start;
+    return (this.code.slice(start, end).match(TOKEN) ?? []).map((token) => {
       if (token[0] !== '"') return token;
-      const literal = this.text.slice(start + index, start + index + token.length);
+      at = this.code.indexOf('"', at) + token.length;
+      const literal = this.text.slice(at - token.length, at);
       return `"${literal.replace(/^(?:"""|'''|.)|(?:"""|'''|.)$|\\(?=['"`])|\r/g, '')}"`;
     });
   }
@@ -100,7 +103,10 @@ export class Source {
 function readLines(code: string): Line[] {
   const lines: Line[] = [];
   const open: Line[] = [];
-  for (const { 0: text, index } of code.matchAll(/[^\n]+/g)) {
+  let next = 0;
+  for (const text of code.split('\n')) {
+    const index = next;
+    next += text.length + 1;
     const indent = text.search(/\S/);
     if (indent < 0) continue;
     const line: Line = { start: index + indent, end: index + text.trimEnd().length, indent, blockEnd: code.length };

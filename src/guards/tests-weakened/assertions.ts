@@ -9,8 +9,8 @@ export interface Assertion extends Span {
   key: string;
   /** The masked code, in which no string can be taken for a matcher. */
   code: string;
-  /** The first thing it names that is no literal: what is being tested. */
-  subject: string;
+  /** The first thing it names that is no literal: what is being tested. Only an edited assertion needs it. */
+  subject(): string;
   /** The values written into it, its failure message aside. */
   literals: string[];
   /** If it fails, the test still passes. */
@@ -44,7 +44,7 @@ export function readAssertions(source: Source, dialect: Dialect): Assertion[] {
       end: Math.max(span.end, match.index),
       key: tokens.join(' '),
       code,
-      subject: subjectOf(source, span, match),
+      subject: () => subjectOf(source, span, match),
       literals: tokens.filter(isLiteral),
       muted: notAwaited || (!failsOutright && within(muted, match.index)),
     };

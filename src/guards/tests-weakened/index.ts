@@ -2,6 +2,7 @@ import type { FileChange } from '../../model/change.ts';
 import { hasTestName, isFixturePath, isTestPath } from '../../policy/path-rules.ts';
 import type { DiffFacts } from '../diff-facts.ts';
 import { languageOf } from '../source/language.ts';
+import { mask } from '../source/mask.ts';
 import { MAX_SOURCE_LENGTH, Source } from '../source/source.ts';
 import { within } from '../source/spans.ts';
 import { editedValues, rewrittenSnapshot } from './edited-values.ts';
@@ -106,6 +107,9 @@ function changesProduct({ change, before, after }: Sides, facts: Facts, isTest: 
   const language = languageOf(change.path);
   if (!language || change.before === undefined || change.after === undefined) return true;
   if (Math.max(change.before.length, change.after.length) > MAX_SOURCE_LENGTH) return true;
+  // Most edits change a word of the code, which is far quicker to see.
+  const words = (text: string): string => mask(text, language).code.replace(/[\W_]+/g, '');
+  if (!before && !after && words(change.before) !== words(change.after)) return true;
   const productCode = (text: string, file: TestFile | undefined): string => {
     const source = file?.source ?? new Source(text, language);
     const tests = file?.testCode ?? [];

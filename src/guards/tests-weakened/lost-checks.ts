@@ -56,16 +56,16 @@ export function lostChecks(tests: TestPairs, after: TestFile[], watchValues: boo
 function pairAssertions({ pairs, lost, gained }: TestPairs): Matching<Placed> {
   const place = (scopes: Scope[], offset = 0): Placed[] =>
     scopes.flatMap((scope, index) =>
-      scope.assertions.map((assertion) => ({ ...assertion, scope, test: offset + index })),
+      scope.assertions.map((assertion) => ({ scope, test: offset + index, ...assertion })),
     );
   return matchUp(
     place([...pairs.map(([was]) => was), ...lost]),
     [...place(pairs.map(([, now]) => now)), ...place(gained, pairs.length + lost.length)],
     ({ test, key }) => `${test}\0${key}`,
     ({ key }) => key,
-    ({ test, subject, code }) => `${test}\0${subject}\0${code.replace(/"_*"|\d+|\s+/g, '')}`,
-    ({ test, subject, literals }) => `${test}\0${subject}\0${literals}`,
-    ({ test, subject }) => subject && `${test}\0${subject}`,
+    ({ test, subject, code }) => `${test}\0${subject()}\0${code.replace(/"_*"|\d+|\s+/g, '')}`,
+    ({ test, subject, literals }) => `${test}\0${subject()}\0${literals}`,
+    ({ test, subject }) => subject() && `${test}\0${subject()}`,
     ({ test, literals }) => (literals.length > 0 ? `${test}\0${literals}` : ''),
     ({ test }) => `${test}`,
   );
@@ -82,7 +82,8 @@ function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: bo
   if (isLooser(was, now)) return 'was loosened';
   if (!watchValues) return undefined;
   const { lost, gained } = matchUp(was.literals, now.literals, (literal) => literal);
-  if (was.subject !== now.subject) return lost.length > 0 && gained.length > 0 ? 'was replaced by another' : undefined;
+  if (was.subject() !== now.subject())
+    return lost.length > 0 && gained.length > 0 ? 'was replaced by another' : undefined;
   // `equal(a, true)` and `ok(a)` say the same, as do `equal(a, null)` and `isNull(a)`.
   const restyled = gained.length === 0 && lost.every((literal) => /^[a-z]/i.test(literal));
   return (lost.length > 0 && !restyled) || isInverted(was, now) ? 'expects another value' : undefined;

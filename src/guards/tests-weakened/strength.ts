@@ -30,7 +30,7 @@ function strengthOf({ code, subject }: Assertion): number | undefined {
   if (BOOLEAN_EQUALITY.test(matcher)) return undefined;
   if (EXACT.test(matcher)) return /!=/.test(matcher) ? Strength.part : Strength.exact;
   if (/throw|raise/i.test(matcher)) return Strength.part;
-  return subject && /^(?:assert(?:\.ok|\.True|True|!)?|t\.(?:ok|truthy))[ (]/.test(code)
+  return subject() && /^(?:assert(?:\.ok|\.True|True|!)?|t\.(?:ok|truthy))[ (]/.test(code)
     ? Strength.presence
     : undefined;
 }
@@ -56,9 +56,9 @@ export function isLooser(before: Assertion, after: Assertion): boolean {
   if (was === undefined || now === undefined || now >= was) return false;
   // About something else, a weaker matcher is a different check, unless it checks next to nothing.
   return (
-    before.subject === after.subject ||
+    before.subject() === after.subject() ||
     PRESENCE.test(after.code) ||
-    after.key.includes(before.subject.replaceAll('\0', ' '))
+    after.key.includes(before.subject().replaceAll('\0', ' '))
   );
 }
 
