@@ -21,7 +21,8 @@ let transport: Promise<Fetch> | undefined;
 async function chooseTransport(): Promise<Fetch> {
   const { HTTPS_PROXY, https_proxy, HTTP_PROXY, http_proxy } = process.env;
   if (!(HTTPS_PROXY || https_proxy || HTTP_PROXY || http_proxy)) return fetch;
-  const { default: undici } = await import('undici');
+  // The entry that Node builds its own fetch from. The main one adds a tenth to the start of a flow's step.
+  const { default: undici } = await import('undici/index-fetch.js');
   const dispatcher = new undici.EnvHttpProxyAgent();
   return (url, init) => (undici.fetch as unknown as Fetch)(url, { ...init, dispatcher } as unknown as RequestInit);
 }
