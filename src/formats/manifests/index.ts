@@ -1,6 +1,7 @@
 import { PermitError } from '../../model/errors.ts';
 import type { Dependency, Manifest } from '../../model/manifest.ts';
 import { checkSize } from '../reports/limits.ts';
+import { readBunLock } from './bun-lock.ts';
 import { readCargoLock } from './cargo-lock.ts';
 import { readCargoToml } from './cargo-toml.ts';
 import { readComposerJson } from './composer-json.ts';
@@ -33,6 +34,7 @@ const READERS: Record<ManifestFormat, (text: string, path: string) => Contents> 
   packageLock: readPackageLock,
   pnpmLock: readPnpmLock,
   yarnLock: readYarnLock,
+  bunLock: readBunLock,
   requirements: readRequirements,
   pyproject: readPyproject,
   setupCfg: readSetupCfg,

@@ -10,6 +10,7 @@ const FORMATS = {
   packageLock: ['npm', 'lockfile', /(^|\/)(package-lock|npm-shrinkwrap)\.json$/],
   pnpmLock: ['npm', 'lockfile', 'pnpm-lock.yaml'],
   yarnLock: ['npm', 'lockfile', 'yarn.lock'],
+  bunLock: ['npm', 'lockfile', 'bun.lock'],
   requirements: ['python', 'manifest', REQUIREMENTS],
   pyproject: ['python', 'manifest', 'pyproject.toml'],
   setupCfg: ['python', 'manifest', 'setup.cfg'],

@@ -5,6 +5,7 @@ import { isUnreadManifest, manifestKind } from '../../../formats/manifests/names
 import { resolveAlias } from '../../../formats/manifests/npm-spec.ts';
 import { messageOf, PermitError } from '../../../model/errors.ts';
 import type { Manifest } from '../../../model/manifest.ts';
+import { isLockfilePath } from '../../../policy/path-rules.ts';
 import { allDependencies, type PackageJson, parsePackageJson } from '../package-json.ts';
 import { remember } from '../remember.ts';
 import type { Place } from '../types.ts';
@@ -19,7 +20,7 @@ export function isInstalled(path: string): boolean {
 }
 
 export function isManifest(path: string): boolean {
-  return !isInstalled(path) && (manifestKind(path) !== undefined || isUnreadManifest(path));
+  return !isInstalled(path) && (manifestKind(path) !== undefined || isUnreadManifest(path) || isLockfilePath(path));
 }
 
 export function isProjectFile(path: string): boolean {
@@ -57,7 +58,14 @@ export class Project {
   }
 
   lockfileOf(manifest: string): string | undefined {
-    return this.above(manifest, 'npm-shrinkwrap.json', 'package-lock.json', 'pnpm-lock.yaml', 'yarn.lock')[0];
+    return this.above(
+      manifest,
+      'npm-shrinkwrap.json',
+      'package-lock.json',
+      'pnpm-lock.yaml',
+      'yarn.lock',
+      'bun.lock',
+    )[0];
   }
 
   /** The versions that the lockfile holds for a dependency of this package.json, newest first. */
