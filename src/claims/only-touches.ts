@@ -19,8 +19,8 @@ export const onlyTouches: ClaimCheck = {
     const outside = paths.filter((path) => !allowed(path) || excluded(path));
     if (outside.length === 0) return verified(`${count(paths.length, 'changed path')}, none outside`);
 
-    const loosely = globMatcher(globs.flatMap((glob) => looseReadings(glob, paths)).map((glob) => glob.toLowerCase()));
-    const surely = outside.filter((path) => excluded(path) || !loosely(path.toLowerCase()));
+    const loosely = globMatcher(globs.flatMap((glob) => looseReadings(glob, paths)).map(folded));
+    const surely = outside.filter((path) => excluded(path) || !loosely(folded(path)));
     if (surely.length === 0)
       return unverifiable(
         'some paths match only on a loose reading; write them from the root, with ** for any depth',
@@ -37,6 +37,11 @@ export const onlyTouches: ClaimCheck = {
 
 function pointer(file: string): Pointer {
   return { message: 'matches none of the globs', file };
+}
+
+/** Letter case, and how an accent is encoded, differ between systems for what people take as one name. */
+function folded(path: string): string {
+  return path.normalize().toLowerCase();
 }
 
 const FILLER = /^(and|or|only|files?|in|under|folder|directory)$/i;
@@ -73,6 +78,8 @@ function splitGlobs(argument: string): string[] {
 function looseReadings(glob: string, paths: readonly string[]): string[] {
   const forward = glob
     .replaceAll('\\', '/')
+    // What is left of a letter that was saved in a Windows code page.
+    .replaceAll('\uFFFD', '?')
     .replace(/^\*\*([^/].*[^/])\*\*$/, '$1')
     .replace(/[@+]?\(([^()]*\|[^()]*)\)/, (_, choices: string) => `{${choices.replaceAll('|', ',')}}`)
     .replace(/\/\.{3}$/, '/**')

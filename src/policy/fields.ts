@@ -7,12 +7,36 @@ export function listOf<T extends z.ZodType>(item: T): z.ZodPreprocess<z.ZodArray
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
+/** Each of these slips would match nothing, and the rule that it belongs to would lapse in silence. */
+export const Globs = listOf(
+  z
+    .string()
+    .min(1)
+    .refine(
+      (glob) => !/,\s|,(?![^{]*\})|\*\s/.test(glob),
+      'give each glob its own list item, and write {a,b} with no space',
+    )
+    .refine((glob) => !/\\[\w*.]/.test(glob), 'write a path with / on every system')
+    .refine((glob) => !/^[“”„‘’`]/.test(glob), 'use straight quotes around a glob')
+    .refine((glob) => !glob.startsWith('!'), 'a glob cannot be negated with !'),
+);
+
+/** Without quotes, YAML reads `job_passes: audit` as a map. */
+export const Claims = listOf(
+  z.preprocess((value) => {
+    const [entry, second] = Object.entries(value instanceof Object ? value : {});
+    return entry && !second ? `${entry[0]}: ${[entry[1]].flat().join(', ')}` : value;
+  }, z.string('expected one claim, such as tests_pass').min(1)),
+);
+
 export const Name = z
   .string()
   .regex(/^[A-Za-z][\w.-]{0,63}$/, 'a name starts with a letter, then letters, digits, _ . or -');
 
+const ACCOUNT_HINT = 'expected one GitLab username or numeric user id';
+
 export const AccountRef = z
-  .union([z.string().regex(/^@?[\w.-]+$/), z.int()], 'expected a GitLab username or a numeric user id')
+  .union([z.string().regex(/^@?[\w.-]+$/, ACCOUNT_HINT), z.int()], ACCOUNT_HINT)
   .describe('A username, or a user id, which a rename cannot hand to someone else.');
 export type AccountRef = z.infer<typeof AccountRef>;
 

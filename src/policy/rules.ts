@@ -23,6 +23,9 @@ function* categoryProblems({ categories }: Policy): Generator<Problem> {
     if (NEVER_HANDS_OFF.includes(name) && exclude.length > 0) {
       yield { path: [...path, 'exclude'], message: `nothing can be taken out of ${name}` };
     }
+    if (!isBuiltIn(name) && isBuiltIn(name.toLowerCase())) {
+      yield { path, message: `the built-in category is spelt ${name.toLowerCase()}` };
+    }
     if (!isBuiltIn(name) && paths.length === 0) yield { path, message: 'not a built-in category, so it needs paths' };
     yield* claimProblems(requires, [...path, 'requires']);
   }
@@ -50,6 +53,14 @@ function* agentProblems({ agents, trust }: Policy): Generator<Problem> {
 function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<Problem> {
   for (const [index, text] of claims.entries()) {
     const name = parseClaim(text)?.claim ?? text;
+    if (
+      text
+        .split(/[\s,;]+/)
+        .slice(1)
+        .some(isClaimName)
+    ) {
+      yield { path: [...path, index], message: 'give each claim its own list item' };
+    }
     if (isClaimName(name)) continue;
     yield {
       path: [...path, index],

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Level } from '../model/level.ts';
 import { AfterMerge } from './after-merge.ts';
 import { ExecutorSettings } from './executor.ts';
-import { AccountRef, Duration, listOf, Name } from './fields.ts';
+import { AccountRef, Claims, Duration, Globs, listOf, Name } from './fields.ts';
 import { Trust } from './trust.ts';
 import { ApiSettings } from './verifiers/api.ts';
 import { FlakySettings } from './verifiers/flaky.ts';
@@ -18,26 +18,26 @@ const Agent = z.strictObject({
     .default([])
     .describe('Duo flow definitions, such as developer/v1, whose sessions are this agent.'),
   shared: z.boolean().default(false).describe("A person's own account: only its MRs with claims are the agent's."),
-  standingClaims: listOf(Text)
-    .default([])
-    .describe('Claims checked on each of its MRs, for an agent that writes none.'),
+  standingClaims: Claims.default([]).describe('Claims checked on each of its MRs, for an agent that writes none.'),
   ceiling: Level.default('hands_off'),
 });
 
 const Category = z.strictObject({
-  paths: listOf(Text).default([]).describe('Globs, beside the built-in rule.'),
-  exclude: listOf(Text).default([]).describe('Globs that are not in this category, whatever else says so.'),
+  paths: Globs.default([]).describe('Globs, beside the built-in rule.'),
+  exclude: Globs.default([]).describe('Globs that are not in this category, whatever else says so.'),
   ceiling: Level.optional(),
-  requires: listOf(Text).optional().describe('Claims that must be verified for a merge to earn or to go hands-off.'),
+  requires: Claims.optional().describe('Claims that must be verified for a merge to earn or to go hands-off.'),
   independent: z.boolean().default(false).describe('The person who asked the agent may not approve.'),
 });
 
 const JobNames = listOf(Text).optional().describe('Job names; `*` matches anything. Unset: told by name and report.');
 
+const License = Text.refine((name) => !/^[^\s,]+(, ?[^\s,]+)+$/.test(name), 'give each licence its own list item');
+
 const ROLES = ['developer', 'maintainer', 'owner'] as const;
 
 export const Policy = z.strictObject({
-  version: z.literal(1, 'this release reads version 1 only; a later version needs a newer Permit Gate').default(1),
+  version: z.literal(1, 'expected the number 1; a later version needs a newer Permit Gate').default(1),
   mode: z.enum(['enforce', 'observe']).default('enforce').describe('observe records and earns, but never merges.'),
   agents: z.record(Name, Agent).default({}),
   categories: z.record(Name, Category).default({}),
@@ -57,7 +57,7 @@ export const Policy = z.strictObject({
   coverage: z
     .strictObject({ tolerance: z.number().min(0).max(100).default(0.1).describe('In percentage points.') })
     .prefault({}),
-  licenses: z.strictObject({ allow: listOf(Text).default([]) }).prefault({}),
+  licenses: z.strictObject({ allow: listOf(License).default([]) }).prefault({}),
   verifiers: z
     .strictObject({
       flaky: FlakySettings.prefault({}),

@@ -22,7 +22,7 @@ const Bom = z.lazy(() => {
 });
 
 export function readCycloneDx(document: unknown): SbomReport | undefined {
-  if (!isObject(document) || document.bomFormat !== 'CycloneDX') return undefined;
+  if (!isObject(document) || !/^cyclonedx$/i.test(String(document.bomFormat))) return undefined;
   const { specVersion, vulnerabilities } = shaped(Bom, document, 'CycloneDX report');
   const findings = (vulnerabilities ?? []).map(({ id, ratings }): Finding => {
     const severities = (ratings ?? []).map(({ severity }) => severity?.toLowerCase());

@@ -43,13 +43,13 @@ export function readGitLabSecurity(document: unknown): FindingsReport | undefine
   if (!described && !listed) return undefined;
 
   const { version, scan: declared, vulnerabilities } = shaped(SecurityReport, document, 'security report');
-  const type = vulnerabilities.map(typeOf).find(Boolean) ?? declared?.type;
+  const type = vulnerabilities.map(typeOf).find(Boolean) ?? declared?.type?.toLowerCase();
   const scan = SCAN_TYPES.find((known) => known === type);
   return {
     kind: 'findings',
     format: 'gitlab-security',
     scan,
-    scanFailed: (declared?.status ?? 'success') !== 'success',
+    scanFailed: (declared?.status?.toLowerCase() ?? 'success') !== 'success',
     findings: vulnerabilities.map((vulnerability) => toFinding(vulnerability, scan)),
     declared: { version, ...declared },
   };

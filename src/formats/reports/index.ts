@@ -22,7 +22,11 @@ const JSON_START = /^(\{\s*(["}]|$)|\[\s*([{\]]|$))/;
 /** Coverage tools put HTML pages, which need not be well-formed XML, beside their reports. */
 const HTML = /<(!doctype html|html)[\s>]/i;
 /** A report redirected to a file together with its runner's banner. Ignoring it could hide its failures. */
-const XML_AFTER_TEXT = /^<testsuites?[\s>]|\?><testsuites?[\s>]/m;
+const AFTER_TEXT = {
+  XML: /(^|\?>)<(testsuites?[\s>]|coverage\s|report name=)/m,
+  JSON: /^[[{][\s{]*(?=")[\s\S]*?\b(check_name|fingerprint|vulnerabilities|scan|runs|bomFormat|specVersion)"\s*:/m,
+  LCOV: /^SF:.*\s+(FN|DA)\w*:/m,
+};
 
 /** One report, recognised by its content. Undefined for a file that is plainly of another kind. */
 export function readReport(text: string): Report | undefined {
@@ -45,7 +49,8 @@ function readDocuments(text: string): (Report | undefined)[] {
   if (content.startsWith('<')) return isHtml(content) ? [] : readXmlDocuments(text, XML_FORMATS);
   if (JSON_START.test(content)) return parseJsonDocuments(text).map(readJson);
   if (isLcov(content)) return [readLcov(text)];
-  if (XML_AFTER_TEXT.test(content.slice(0, 2000))) throw malformed('The file has other text before its XML');
+  const [format] = Object.entries(AFTER_TEXT).find(([, start]) => start.test(content.slice(0, 4000))) ?? [];
+  if (format) throw malformed(`The file has other text before its ${format}`);
   return [];
 }
 

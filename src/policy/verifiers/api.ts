@@ -1,6 +1,5 @@
 import * as z from 'zod';
-
-const Globs = z.array(z.string().min(1));
+import { Globs } from '../fields.ts';
 
 export const ApiSettings = z.strictObject({
   contracts: Globs.optional().describe(

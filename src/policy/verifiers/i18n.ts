@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Globs } from '../fields.ts';
 
 const Locale = z.string().regex(/^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$/, 'Expected a locale such as en or pt-BR');
 
@@ -17,7 +18,7 @@ export const I18nSettings = z
       .array(CatalogLayout)
       .default([])
       .describe("Catalogs in an unusual layout. The rest are paired by each format's usual layout."),
-    ignore: z.array(z.string().min(1)).default([]).describe('Globs of files that are not catalogs, such as fixtures.'),
+    ignore: Globs.default([]).describe('Globs of files that are not catalogs, such as fixtures.'),
     maxLengthRatio: z
       .number()
       .min(1)

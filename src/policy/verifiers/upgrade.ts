@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Globs } from '../fields.ts';
 
 export const UpgradeSettings = z.strictObject({
   node: z
@@ -8,10 +9,7 @@ export const UpgradeSettings = z.strictObject({
     .describe(
       'The Node versions the project supports, as a semver range. Default: `engines.node` of the nearest package.json, then .nvmrc, then the running Node.',
     ),
-  exclude: z
-    .array(z.string().min(1))
-    .optional()
-    .describe('Globs of source files to leave out, such as fixtures or generated code.'),
+  exclude: Globs.optional().describe('Globs of source files to leave out, such as fixtures or generated code.'),
   maxPackages: z
     .int()
     .min(1)

@@ -1,4 +1,4 @@
-import { minimatch } from 'minimatch';
+import { globMatcher } from '../../formats/globs.ts';
 import { looksLikeContract } from '../../formats/openapi/contract.ts';
 import type { ApiSettings } from '../../policy/verifiers/api.ts';
 import type { Blobs, Tree } from './trees.ts';
@@ -10,13 +10,12 @@ const NOT_OURS =
 const NEVER_A_CONTRACT = /(^|\/)(package(-lock)?\.json|pnpm-lock\.yaml|composer\.json|tsconfig[^/]*\.json)$/;
 const SCHEMA_WORD = /(^|[\s{,"'])(\$ref|properties|responses|schema|enum|type|allOf|oneOf|anyOf|in)["']?\s*:/;
 
-/** Whether the settings allow this file to be a root. Its content decides whether it is one. */
-function mayBeContract(path: string, { contracts, ignore }: ApiSettings): boolean {
-  const matches = (glob: string): boolean => minimatch(path, glob, { dot: true });
-  if (ignore.some(matches)) return false;
-  return contracts
-    ? contracts.some(matches)
-    : DATA_FILE.test(path) && !NOT_OURS.test(path) && !NEVER_A_CONTRACT.test(path);
+/** Whether the settings allow a file to be a root. Its content decides whether it is one. */
+function mayBeContract({ contracts, ignore }: ApiSettings): (path: string) => boolean {
+  const [isListed, isIgnored] = [contracts && globMatcher(contracts), globMatcher(ignore)];
+  return (path) =>
+    !isIgnored(path) &&
+    (isListed?.(path) ?? (DATA_FILE.test(path) && !NOT_OURS.test(path) && !NEVER_A_CONTRACT.test(path)));
 }
 
 export interface Search {
@@ -36,7 +35,7 @@ export interface Found {
 /** Reads the files that changed or are named like a contract, and the rest only if a part of one may have changed. */
 export async function findRoots({ trees, changed, blobs, settings, searchAll }: Search): Promise<Found> {
   const paths = [...new Set(trees.flatMap(({ files }) => [...files.keys()]))];
-  const allowed = paths.filter((path) => mayBeContract(path, settings));
+  const allowed = paths.filter(mayBeContract(settings));
   const isNamed = (path: string): boolean => settings.contracts !== undefined || API_WORD.test(path);
   const says = (path: string, test: (text: string) => boolean): boolean =>
     trees.some((tree) => test(blobs.text(tree, path) ?? ''));

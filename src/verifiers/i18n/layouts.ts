@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { Minimatch } from 'minimatch';
 import { formatOf } from '../../formats/catalogs/index.ts';
 import { languageOf, parseLocale } from '../../formats/catalogs/locale.ts';
+import { globMatcher } from '../../formats/globs.ts';
 import type { I18nSettings } from '../../policy/verifiers/i18n.ts';
 import { localeSlots, SLOT, type Slot } from './locale-slots.ts';
 
@@ -24,7 +24,7 @@ const UNSUPPORTED = /\.(xcstrings|stringsdict)$/;
 
 /** Finds the catalogs among a tree's paths and pairs each translation with its source. Reads no file. */
 export function findCatalogs(paths: readonly string[], settings: I18nSettings): Layout {
-  const isIgnored = ignoring(settings);
+  const isIgnored = globMatcher(settings.ignore);
   const files = paths.filter((path) => formatOf(path) && !isIgnored(path));
   const present = new Set(files);
   const templates = files.filter((path) => path.endsWith('.pot'));
@@ -70,7 +70,7 @@ export function isUnsupportedCatalog(path: string, settings: I18nSettings): bool
   if (formatOf(path) || NOT_OURS.test(path)) return false;
   const isTranslated = /\.(ftl|resx|resw|php|toml|ini|ts|js)$/.test(path) && localeSlots(path).length > 0;
   const inCatalogFolder = /(^|\/)(_?locales?|i18n|l10n|langs?|translations?)\//i.test(path) || /\.res[xw]$/.test(path);
-  return (UNSUPPORTED.test(path) || (isTranslated && inCatalogFolder)) && !ignoring(settings)(path);
+  return (UNSUPPORTED.test(path) || (isTranslated && inCatalogFolder)) && !globMatcher(settings.ignore)(path);
 }
 
 /** Whether a changed path is worth listing the whole tree for. */
@@ -78,11 +78,6 @@ export function mayBeCatalog(path: string, { catalogs }: I18nSettings): boolean 
   const format = formatOf(path);
   if (format !== 'json' && format !== 'yaml') return format !== undefined;
   return catalogs.length > 0 || CATALOG_WORD.test(path) || likelySlots(path).length > 0;
-}
-
-function ignoring({ ignore }: I18nSettings): (path: string) => boolean {
-  const globs = ignore.map((glob) => new Minimatch(glob, { dot: true }));
-  return (path) => globs.some((glob) => glob.match(path));
 }
 
 /** JSON and YAML hold much else, so their path has to say that they are translations. */
