@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { applyItem } from '../apply/catalog.ts';
 import { planItem } from '../decide/catalog.ts';
-import { openRepository, tryGit } from '../git/repository.ts';
+import { openRepository } from '../git/repository.ts';
 import { type CatalogProject, listCatalog, listTools } from '../gitlab/catalog.ts';
 import { connect } from '../gitlab/client.ts';
 import { resolveAddress } from '../gitlab/connection.ts';
@@ -19,6 +19,7 @@ import {
 import { PermitError } from '../model/errors.ts';
 import { readPolicyFile, trustAccount, useImage } from './catalog-files.ts';
 import { GATE_FLOW, shippedItem } from './catalog-items.ts';
+import { originAddress } from './origin.ts';
 
 export interface InstallOptions {
   project?: string;
@@ -39,8 +40,7 @@ export async function installCatalog(options: InstallOptions): Promise<CatalogIn
   const imageEdit = options.image === undefined ? undefined : await useImage(root, options.image);
   const shipped = await Promise.all(only.map((key) => shippedItem(key, options.triggers)));
 
-  const origin = (await tryGit(repo, ['remote', 'get-url', 'origin'])).stdout.toString().trim();
-  const project = await openProject(options.project ?? origin.replace(/^[\w-]+@[\w.-]+:(.*?)(\.git)?$/, '$1'), env);
+  const project = await openProject(options.project ?? (await originAddress(repo, env)), env);
   const before = await listCatalog(project);
   const toolIds = await listTools(project.gitlab);
   const plans = shipped.map((item) => planItem(withOfferedTools(item, toolIds), before));
@@ -74,7 +74,6 @@ export async function installCatalog(options: InstallOptions): Promise<CatalogIn
 }
 
 async function openProject(address: string, env: NodeJS.ProcessEnv): Promise<CatalogProject> {
-  if (!address) throw new PermitError('USAGE', 'No project is named. Pass its URL or path, such as group/project.');
   const { connection, project } = resolveAddress(address, env);
   if (!connection.token)
     throw new PermitError(

@@ -19,6 +19,7 @@ export interface CiJob {
 
 /** As much of a pipeline as set-up needs. Rules are not evaluated. */
 export interface CiOutline {
+  /** Those that are certain to exist. */
   stages: string[];
   jobs: CiJob[];
   includes: string[];
@@ -53,6 +54,7 @@ const Job = z.object({
   variables: lenient(Mapping),
   inherit: lenient(z.object({ variables: z.unknown().optional() })),
   trigger: lenient(z.union([z.string(), z.object({ project: z.string().optional() })])),
+  script: z.unknown().optional(),
   pages: z.unknown().optional(),
 });
 type Job = z.infer<typeof Job>;
@@ -97,8 +99,12 @@ export function outlineOf(files: readonly CiFile[]): CiOutline {
     typeof trigger === 'object' &&
     !trigger.project &&
     (!!own || (variables.length > 0 && inherit?.variables !== false));
+  const allRead = files.every((file) => file.otherIncludes === 0);
+  // An include that we cannot read may list the stages, and give its own jobs and their children any of them.
+  const stagesInUse = jobs.flatMap((job) => job.stage ?? (job.script && !job.extends ? 'test' : []));
   return {
-    stages: z.array(z.string()).safeParse([entries.get('stages')].flat(3)).data ?? DEFAULT_STAGES,
+    stages:
+      z.array(z.string()).safeParse([entries.get('stages')].flat(3)).data ?? (allRead ? DEFAULT_STAGES : stagesInUse),
     jobs: jobs.map(({ name, stage = 'test', artifacts, pages }) => ({
       name,
       stage,
@@ -106,7 +112,7 @@ export function outlineOf(files: readonly CiFile[]): CiOutline {
       publishesPages: pages === undefined ? name === 'pages' : pages !== false,
     })),
     includes: files.flatMap((file) => file.localIncludes),
-    whole: files.every((file) => file.otherIncludes === 0) && jobs.every(({ trigger }) => trigger === undefined),
+    whole: allRead && jobs.every(({ trigger }) => trigger === undefined),
     hasRequestPipelines: [...entries].some(
       ([name, value]) => !/^\.?verdict-gate/.test(name) && /merge_request/i.test(JSON.stringify(value)),
     ),

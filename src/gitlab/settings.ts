@@ -46,6 +46,24 @@ export function listProtectedTags({ gitlab, id }: ProjectRef): Promise<z.infer<t
   return parsed(z.array(ProtectedTag), gitlab.api.ProtectedTags.all(id, ALL as object));
 }
 
+const BINDING_PUSH_RULES = [
+  'branch_name_regex',
+  'commit_message_regex',
+  'author_email_regex',
+  'member_check',
+  'commit_committer_check',
+  'commit_committer_name_check',
+  'reject_unsigned_commits',
+  'reject_non_dco_commits',
+];
+
+/** The route needs Premium, and answers null for a project that has no rules. */
+export async function listPushRules({ gitlab, id }: ProjectRef): Promise<string[]> {
+  const answer = await ifAllowed(gitlab.api.requester.get(`projects/${id}/push_rule`));
+  const rules = z.record(z.string(), z.unknown()).safeParse(answer?.body).data;
+  return BINDING_PUSH_RULES.filter((name) => rules?.[name]);
+}
+
 const Variable = z.object({
   key: z.string(),
   /** Null when it is hidden. */

@@ -27,6 +27,8 @@ export interface Site {
   pipelineVariablesRole?: string;
   jobTokenPushes: boolean;
   rules: RefRule[];
+  /** The push rules (Premium) that are set and could refuse a commit of ours, by GitLab's names. */
+  pushRules: string[];
 }
 
 /** A CI/CD variable that holds one of our secrets, without its value. */
@@ -96,6 +98,8 @@ export interface Installation {
   pipelineVariableUses: string[];
   lastRun?: { status: string; url: string };
   pages: PagesState;
+  /** The project's flows that have an account. Unset when its AI Catalog cannot be read. */
+  flows?: { name: string; account: Account; isGate: boolean; isPrivate: boolean; isCurrent: boolean }[];
   /** The policy's agent and flow accounts. */
   members: { account: string | number; accessLevel: number }[];
 }

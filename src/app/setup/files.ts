@@ -48,8 +48,8 @@ export async function withMcpServer(source: FileSource): Promise<[path: string, 
     const config = readJsonAs(McpConfig, saved.trim() || '{}');
     if (!config)
       throw new PermitError('UNREADABLE', `${DUO_MCP_PATH} is not a JSON object with mcpServers. Correct it.`);
-    if (config.mcpServers?.permit) return saved;
-    const mcpServers = { ...config.mcpServers, permit: { type: 'stdio', command: 'permit', args: ['mcp'] } };
+    if (config.mcpServers?.['permit-gate']) return saved;
+    const mcpServers = { ...config.mcpServers, 'permit-gate': { type: 'stdio', command: 'permit', args: ['mcp'] } };
     return `${JSON.stringify({ ...config, mcpServers }, null, /\n([ \t]+)/.exec(saved)?.[1] ?? 2)}\n`;
   });
   return [DUO_MCP_PATH, text];
@@ -62,8 +62,9 @@ export async function describeCheckout(
 ): Promise<CheckoutFacts> {
   const freshness = (saved: string | undefined, wanted: string): Freshness =>
     saved === undefined ? 'missing' : saved === wanted ? 'current' : 'outdated';
-  const [guidePath, guide] = await withClaimsGuide(source);
-  const savedGuide = (await source.read(guidePath)) ?? '';
+  // AGENTS.md is often a link to CLAUDE.md, and a commit's files leave links out.
+  const savedGuide = (await source.read(agentsPathOf(source))) ?? (await source.read('CLAUDE.md')) ?? '';
+  const guide = putMarkedSection(savedGuide, CLAIMS_GUIDE, agentsPathOf(source));
   return {
     policy,
     ci: ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath),

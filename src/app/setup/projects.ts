@@ -2,8 +2,9 @@ import { type Project, withProject } from '../../gather/project.ts';
 import { defaultBranchFiles } from '../../gather/setup/file-source.ts';
 import type { Projects } from '../../gather/setup/installation.ts';
 import type { Repository } from '../../git/repository.ts';
+import { ifAllowed } from '../../gitlab/client.ts';
 import { resolveAddress } from '../../gitlab/connection.ts';
-import { currentUser, lookUpMember } from '../../gitlab/projects.ts';
+import { currentUser, lookUpMember, showProject } from '../../gitlab/projects.ts';
 import { PermitError } from '../../model/errors.ts';
 import { type Finding, MAINTAINER } from '../../model/setup.ts';
 import type { Policy } from '../../policy/schema.ts';
@@ -45,9 +46,21 @@ export function withProjects<T>(
   env: NodeJS.ProcessEnv,
   work: (projects: Projects | Finding) => Promise<T>,
 ): Promise<T> {
-  const open = (path: string | undefined, known: Project[], then: (opened: Project) => Promise<T>): Promise<T> => {
-    const same = path === undefined ? project : known.find((each) => each.path.toLowerCase() === path.toLowerCase());
-    return same ? then(same) : withProject(path ?? '', env, then);
+  const open = async (
+    path: string | undefined,
+    known: Project[],
+    then: (opened: Project) => Promise<T>,
+  ): Promise<T> => {
+    if (path === undefined) return then(project);
+    const same = known.find((each) => each.path.toLowerCase() === path.toLowerCase());
+    if (same) return then(same);
+    if (await ifAllowed(showProject(project.gitlab, path))) return withProject(path, env, then);
+    return work(
+      outOfReach(
+        `the policy names ${path}, which this token cannot see`,
+        'Create that project with a first commit, or ask one of its Maintainers to run this.',
+      ),
+    );
   };
   return open(policy.executor.project, [project], (home) =>
     open(policy.ledger.project, [project, home], async (ledger) => {

@@ -3,6 +3,7 @@ import { EXECUTOR_COMPONENT, writeExecutorPipeline } from '../../formats/executo
 import { gatherInstallation, type InstallationInputs, type Projects } from '../../gather/setup/installation.ts';
 import type { Installation } from '../../model/installation.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { shippedItem } from '../catalog-items.ts';
 import { readPackageFile } from '../package-files.ts';
 
 export interface Survey extends InstallationInputs {
@@ -14,7 +15,8 @@ export interface Survey extends InstallationInputs {
 
 /** How the projects stand against this package and the policy. `permit doctor` reports it; `permit init` acts on it. */
 export async function survey(projects: Projects, policy: Policy, givenToken?: string): Promise<Survey> {
-  const inputs = { ...projects, policy, givenToken, executorFiles: await executorFilesFor(projects, policy) };
+  const gate = await shippedItem('permit');
+  const inputs = { ...projects, policy, givenToken, gate, executorFiles: await executorFilesFor(projects, policy) };
   const { installation, token } = await gatherInstallation(inputs);
   return { ...inputs, installation, token, plan: planSetup({ ...installation, policy, now: Date.now() }) };
 }

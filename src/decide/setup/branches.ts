@@ -123,3 +123,16 @@ export const inbox: Check<InstallationFacts> = {
   },
   passed: () => `${INBOX_PREFIX}* is not protected`,
 };
+
+export const pushRules: Check<InstallationFacts> = {
+  name: 'push_rules',
+  *faults({ project, home, ledger }) {
+    for (const { path, pushRules: rules } of new Map([project, home, ledger].map((site) => [site.id, site])).values())
+      if (rules.length > 0)
+        yield warning(
+          `the push rules of ${path} may refuse the unsigned commits on permit/ branches: ${listOf(rules, 8)}`,
+          'Relax them, under Settings > Repository > Push rules. For a rule on committers, set GIT_COMMITTER_NAME and GIT_COMMITTER_EMAIL for the executor.',
+        );
+  },
+  passed: () => undefined,
+};

@@ -1,15 +1,16 @@
 import type { Finding, SettingChange } from '../../model/setup.ts';
 import { agentRoles, executorToken, signingKey } from './accounts.ts';
-import { defaultBranch, executorBranch, inbox, ledgerBranch } from './branches.ts';
+import { defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
 import { findingOf, type InstallationFacts, runChecks } from './diagnosis.ts';
 import { jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
+import { gateFlow } from './flow.ts';
 import { pages, pipelines, schedule, webhook } from './running.ts';
 
 /** Changes are made in this order: what keeps the secrets safe, then the secrets, then what starts the executor. */
 const CHECKS = [
-  ...[ledgerBranch, executorBranch, defaultBranch, inbox],
+  ...[ledgerBranch, executorBranch, defaultBranch, inbox, pushRules],
   ...[protectedRefs, jobTokenPushes, pipelineVariables],
-  ...[signingKey, executorToken, variableScopes, agentRoles],
+  ...[signingKey, executorToken, variableScopes, agentRoles, gateFlow],
   ...[schedule, webhook, pipelines, pages],
 ];
 

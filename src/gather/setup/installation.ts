@@ -2,6 +2,7 @@ import { servedProject } from '../../formats/executor-pipeline.ts';
 import { git } from '../../git/repository.ts';
 import { listPipelines } from '../../gitlab/pipelines.ts';
 import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../gitlab/settings.ts';
+import type { WantedItem } from '../../model/catalog.ts';
 import type { Installation, Site, Webhook } from '../../model/installation.ts';
 import {
   EXECUTOR_BRANCH,
@@ -14,6 +15,7 @@ import type { Policy } from '../../policy/schema.ts';
 import type { Project } from '../project.ts';
 import { gatherCiOutline } from './checkout.ts';
 import { branchFiles, defaultBranchFiles } from './file-source.ts';
+import { gatherFlows } from './flows.ts';
 import { describeKey, describeToken, withToken } from './secrets.ts';
 import { gatherPages, gatherSite } from './site.ts';
 
@@ -28,6 +30,8 @@ export interface InstallationInputs extends Projects {
   policy: Policy;
   /** What a project's executor branch should hold. */
   executorFiles(site: Site): Record<string, string>;
+  /** The flow that this package ships. */
+  gate: WantedItem;
   /** A token that the caller wants the executor to use. */
   givenToken?: string;
 }
@@ -85,6 +89,7 @@ export async function gatherInstallation(
     pipelineVariableUses: await gatherVariableUses(home, homeSite),
     lastRun: lastRun && { status: lastRun.status, url: lastRun.web_url },
     pages: policy.dashboard.publish === 'pages' ? await gatherPages(home, publisher) : 'free',
+    flows: await gatherFlows(project, inputs.gate),
     members: await Promise.all(
       accounts.map(async (account) => ({ account, accessLevel: await accessLevelOf(project, account) })),
     ),

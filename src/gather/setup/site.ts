@@ -4,6 +4,7 @@ import {
   accessLevelOf,
   listProtectedBranches,
   listProtectedTags,
+  listPushRules,
   showPages,
   showSettings,
 } from '../../gitlab/settings.ts';
@@ -15,9 +16,13 @@ import { defaultBranchFiles, type FileSource } from './file-source.ts';
 
 export async function gatherSite(project: Project): Promise<Site> {
   const { id, path, defaultBranch } = project;
-  const [settings, rules] = await Promise.all([showSettings(project), gatherRules(project)]);
+  const [settings, rules, pushRules] = await Promise.all([
+    showSettings(project),
+    gatherRules(project),
+    listPushRules(project),
+  ]);
   return {
-    ...{ id, path, defaultBranch, rules },
+    ...{ id, path, defaultBranch, rules, pushRules },
     ciPath: ciPathOf(settings.ci_config_path),
     ciEnabled: settings.builds_access_level !== 'disabled',
     pipelineVariablesRole: settings.ci_pipeline_variables_minimum_override_role,

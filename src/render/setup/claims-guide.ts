@@ -59,7 +59,7 @@ permit verify --claims /tmp/description.md --reports /tmp/junit.xml
 \`\`\`
 
 It judges the working tree, untracked files too, against the default branch. Leave out \`--reports\` if you ran no tests.
-If \`permit\` is not installed, take it from this repository, and use \`node /tmp/permit.mjs\` in its place:
+The MCP tool \`check_claims\` does the same. If you have neither, take the command from this repository, and use \`node /tmp/permit.mjs\` in its place:
 
 \`\`\`sh
 git fetch origin ${EXECUTOR_REF} && git show FETCH_HEAD:permit.mjs > /tmp/permit.mjs
