@@ -9,7 +9,7 @@ include:
 
 stages: [test, publish]
 
-test:
+.node:
   stage: test
   image: node:20
   interruptible: true
@@ -19,12 +19,29 @@ test:
     key:
       files: [package-lock.json]
     paths: [.npm/]
+
+lint:
+  extends: .node
+  script:
+    - npm ci --ignore-scripts
+    - npm run lint
+    - npm run typecheck
+
+build:
+  extends: .node
+  script:
+    - npm ci
+  artifacts:
+    expire_in: 30 days
+    paths: [dist/bundle/]
+
+test:
+  extends: .node
   script:
     - .ci/run
   artifacts:
     when: always
     expire_in: 30 days
-    paths: [dist/bundle/, junit/]
     reports:
       junit: junit/*.xml
 
@@ -33,7 +50,7 @@ test:
 publish-image:
   stage: publish
   image: quay.io/buildah/stable
-  needs: [test]
+  needs: [lint, build, test]
   rules:
     - if: $CI_REGISTRY_IMAGE && $CI_COMMIT_REF_PROTECTED == "true" && $CI_PIPELINE_SOURCE == "push"
   variables:

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 // These need more than Node, git and the checkout, so each has an npm script of its own.
@@ -11,6 +12,8 @@ const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outp
 export default defineConfig({
   test: {
     ...reports,
+    // The default leaves a core free, and these tests spend much of their time waiting for git.
+    maxWorkers: availableParallelism(),
     globalSetup: ['test/kit/temp-root.ts'],
     projects: [
       {

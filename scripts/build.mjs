@@ -43,10 +43,11 @@ const whole = await build({
   plugins: [withoutMcp],
 });
 
-await writeFile('dist/NOTICES.txt', noticesOf(Object.values({ ...split.metafile.outputs, ...whole.metafile.outputs })));
-
 // A bundle is copied into projects and images alone, so it carries its own notices.
 for (const [file, output] of Object.entries(whole.metafile.outputs)) {
   const notices = `${await readFile('LICENSE', 'utf8')}\n${noticesOf([output])}`;
   await appendFile(file, notices.trimEnd().replace(/^/gm, '// ').replace(/ +$/gm, '').concat('\n'));
 }
+
+// Last, because ready.mjs takes it as the sign of a finished build.
+await writeFile('dist/NOTICES.txt', noticesOf(Object.values({ ...split.metafile.outputs, ...whole.metafile.outputs })));

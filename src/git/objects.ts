@@ -56,11 +56,18 @@ export async function readTextAt(repo: Repository, tree: string, path: string): 
   return (await readTexts(repo, files)).get(path);
 }
 
+/** A merge request is verified twice before it is merged, and a fetch that finds nothing to do still takes its time. */
+const fetched = new WeakMap<Repository, Set<string>>();
+
 /** Git would fetch them one by one. It asks the server nothing when all are here already. */
 async function fetchBlobs(repo: Repository, ids: readonly string[]): Promise<void> {
+  const known = fetched.get(repo) ?? new Set();
+  if (ids.every((id) => known.has(id))) return;
   const quietly = ['--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--filter=blob:none'];
   const args = ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', 'origin', ...quietly, '--stdin'];
   await git(repo, args, { input: lines(ids) });
+  for (const id of ids) known.add(id);
+  fetched.set(repo, known);
 }
 
 function lines(ids: readonly string[]): string {

@@ -45,7 +45,7 @@ it('installs from a checkout with no argument, and a second run changes nothing'
     'Permit (flow; @ai-permit-acme; on mention, reviewer, pipeline, ready): created, enabled, triggers set',
   );
   expect(first.stdout).toContain('Next: commit .permit/policy.yml');
-  expect(read(POLICY)).toBe(`${START}trust:\n  flowAccounts:\n    - ai-permit-acme\n`);
+  expect(read(POLICY)).toBe(`${START}\ntrust:\n  flowAccounts:\n    - ai-permit-acme\n`);
 
   expect(world.project.catalog.map(({ type, visibility, consumerId }) => [type, visibility, !!consumerId])).toEqual([
     ['FLOW', 'PRIVATE', true],

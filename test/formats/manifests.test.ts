@@ -63,6 +63,14 @@ const SAMPLES: [path: string, text: string, dependencies: string[], rest?: objec
     ['@s/a 1.0.0'],
     { local: ['ui'] },
   ],
+  [
+    'bun.lock',
+    `{ "lockfileVersion": 1, "workspaces": { "": { "name": "shop", }, }, "packages": {
+      "a": ["a@1.0.0", "", {}, "sha512-,}"], "a/@s/b": ["@s/b@2.0.0", "${INDEX}/@s/b/-/b-2.0.0.tgz", {}, ""],
+      "fork": ["fork@git+${FORK}.git#abc1234", {}], "ui": ["ui@workspace:packages/ui"], }, }`,
+    ['a 1.0.0', `@s/b 2.0.0 ${INDEX}`, `fork abc1234 ${FORK}`],
+    { self: 'shop', local: ['ui'] },
+  ],
   ['yarn.lock', `"a@npm:b@^1":\n  version "1.0.0"\n  resolved "${INDEX}/b/-/b-1.0.0.tgz#00"\n`, [`b 1.0.0 ${INDEX}`]],
   [
     'yarn.lock',

@@ -62,7 +62,7 @@ describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
 
     const PATH = [dirname(bin()), process.env.PATH].join(delimiter);
     const server = await connect({
-      ...JSON.parse(read(dir, '.gitlab/duo/mcp.json')).mcpServers.permit,
+      ...JSON.parse(read(dir, '.gitlab/duo/mcp.json')).mcpServers['permit-gate'],
       cwd: dir,
       env: { PATH },
     });

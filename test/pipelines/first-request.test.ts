@@ -59,7 +59,6 @@ it('takes a new project to a verified merge request with two commands and one co
   expect(note!.body.match(/verified/g)!.length).toBeGreaterThanOrEqual(2);
   expect(world.branches()).toContain('permit/ledger');
   for (const { value } of world.project.variables) expect(own.output + scheduled.output).not.toContain(value);
-  console.log(note!.body);
 });
 
 it("merges on an approval at the installed flow's gate once the policy enforces, and runs the jobs that it switches on", async () => {

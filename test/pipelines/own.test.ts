@@ -18,6 +18,6 @@ it("this project's pipeline verifies a merge request, and publishes only from a 
   const mr = await world.openMr({ files: { 'src/a.ts': 'export {};\n' }, claims: ['upgrade_safe'] });
   const variables = { CI_REGISTRY_IMAGE: 'registry.example.com/acme/shop' };
 
-  expect((await listCi(world, { mr, variables })).sort()).toEqual(['test', 'verdict-gate:verify']);
-  expect(await listCi(world, { variables })).toEqual(['test', 'publish-image']);
+  expect((await listCi(world, { mr, variables })).sort()).toEqual(['build', 'lint', 'test', 'verdict-gate:verify']);
+  expect(await listCi(world, { variables })).toEqual(['lint', 'build', 'test', 'publish-image']);
 });

@@ -6,6 +6,7 @@ import { originAddress } from '../../src/app/origin.ts';
 import { doctor } from '../../src/app/setup/doctor.ts';
 import { type InitOptions, init } from '../../src/app/setup/init.ts';
 import { readClaims } from '../../src/formats/claims-section.ts';
+import { putMarkedSection } from '../../src/formats/marked-section.ts';
 import { openRepository } from '../../src/git/repository.ts';
 import { CLAIM_NAMES } from '../../src/model/claim-names.ts';
 import { parsePolicy } from '../../src/policy/parse.ts';
@@ -175,6 +176,6 @@ describe('the guide in AGENTS.md', () => {
 it('this project uses itself: its policy is valid and its guide is current', () => {
   const read = (path: string) => readFileSync(join(ROOT, path), 'utf8');
   expect(parsePolicy(read(POLICY), POLICY).jobs.tests).toEqual(['test']);
-  expect(read('AGENTS.md')).toContain(CLAIMS_GUIDE);
+  expect(putMarkedSection(read('AGENTS.md'), CLAIMS_GUIDE, 'AGENTS.md')).toBe(read('AGENTS.md'));
   expect(readClaims(read('.gitlab/merge_request_templates/Default.md')).claims).toEqual([]);
 });

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import type { IncomingHttpHeaders } from 'node:http';
 import { basename, join } from 'node:path';
-import { readRef, runGit } from '../git.ts';
+import { readRef, remembered, runGit } from '../git.ts';
 import { callerRole, canForcePush, canPush, canSee, protectionsOf } from '../services/access.ts';
 import { afterPush, type RefChange, withRefLock } from '../services/pushes.ts';
 import { type Caller, type Instance, type Project, ROLES } from '../state.ts';
@@ -108,6 +108,9 @@ export async function answerGit(gl: Instance, method: string, url: URL, headers:
       REMOTE_USER: caller?.user.username,
       ...env,
     });
+  // In protocol 2 this answer lists only capabilities, and no refs.
+  if (endpoint === 'info/refs' && !pushing && headers['git-protocol'] === 'version=2')
+    return remembered(`${method} ${url.search} capabilities`, backend);
   if (endpoint !== 'git-receive-pack') return backend();
 
   return withRefLock(project, async () => {
