@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 // These need more than Node, git and the checkout, so each has an npm script of its own.
 const separate = ['corpus', 'pipelines', 'browser', 'package'];
@@ -9,11 +10,21 @@ const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/
 // The reports are the evidence for `tests_pass`. One job runs Vitest several times, so each run has its own file.
 const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outputFile: `junit/${process.pid}.xml` };
 
+/** These take longest, and one that started last would run alone. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const isSlow = ({ moduleId }: TestSpecification): number =>
+      Number(/\/test\/(executor|flows|after-merge)\//.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
+  }
+}
+
 export default defineConfig({
   test: {
     ...reports,
     // The default leaves a core free, and these tests spend much of their time waiting for git.
     maxWorkers: availableParallelism(),
+    sequence: { sequencer: SlowFirst },
     globalSetup: ['test/kit/temp-root.ts'],
     projects: [
       {

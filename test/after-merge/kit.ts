@@ -10,7 +10,7 @@ export async function startWatchedWorld(settings: object = {}) {
   const site = await startProduction();
   const timing = { deployTimeout: '0s', incidentAfter: '0s', interval: '0.01s' };
   const production = { url: site.url, commitField: 'build.commit', ...timing, ...settings };
-  const world = await startExecutorWorld({ policy: { production } });
+  const world = await startExecutorWorld({ quickFetch: true, policy: { production } });
   onTestFinished(() => {
     site.close();
     return world.close();

@@ -49,7 +49,7 @@ describe('from a clone', () => {
 });
 
 it('publishes a release once, and only of a tag', async () => {
-  const world = await startExecutorWorld({ policy: { releaseNotes: { publish: true, tags: 'v*' } } });
+  const world = await startExecutorWorld({ quickFetch: true, policy: { releaseNotes: { publish: true, tags: 'v*' } } });
   onTestFinished(world.close);
   const commit = await world.commit({ 'src/a.py': 'a = 1\n' });
   await world.append(entries.merge(1, { commit }));

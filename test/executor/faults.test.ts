@@ -46,13 +46,21 @@ it('makes exactly these writes when nothing fails', async () => {
   expect(world.gitlab.writes()).toHaveLength(WRITES.length);
 });
 
-describe.each([
-  ['killed', killedAfter],
+const ANSWERS = [
   ['a 502 although it landed', answeredWith({ with: 502, when: 'after' })],
   ['a 429', answeredWith({ with: 429, retryAfter: 0 })],
   ['a timeout although it landed', answeredWith({ with: 'hang', when: 'after' }, { PERMIT_TIMEOUT: '2' })],
-])('%s', (_fault, interrupt) => {
-  it.each(WRITES)('at $name, the next run completes the work once', async ({ match }) => {
+] as const;
+
+/** All but the merge and the note are pushes, so they share out the answers. `FAULTS=all` tries each with each. */
+const writesFor = (answer: number) =>
+  WRITES.filter(({ name }, index) => process.env.FAULTS === 'all' || /merge$|note/.test(name) || index % 3 === answer);
+
+describe.each([
+  ['killed', killedAfter, WRITES] as const,
+  ...ANSWERS.map(([name, interrupt], index) => [name, interrupt, writesFor(index)] as const),
+])('%s', (_fault, interrupt, writes) => {
+  it.each(writes)('at $name, the next run completes the work once', async ({ match }) => {
     const mr = await approvedAtGate();
     expect((await interrupt(match)).hits).toBe(1);
     world.gitlab.clearRules();

@@ -103,7 +103,7 @@ async function expectAllowed(world, state, story: Story) {
 it.each(SEEDS)(
   'merges only what was verified and allowed, in random history %i',
   async (seed) => {
-    const world = await startExecutorWorld({ policy: { promotion: { cleanMerges: 1 } } });
+    const world = await startExecutorWorld({ quickFetch: true, policy: { promotion: { cleanMerges: 1 } } });
     onTestFinished(world.close);
     await world.setBranch('develop', world.base);
     if (seed % 2 === 0) await world.earn('hands_off');

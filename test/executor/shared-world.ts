@@ -5,7 +5,7 @@ import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
 export function sharedWorld({ earned, ...options }: any = {}): ExecutorWorld {
   const world = {} as ExecutorWorld;
   beforeAll(async () => {
-    Object.assign(world, await startExecutorWorld(options));
+    Object.assign(world, await startExecutorWorld({ quickFetch: true, ...options }));
     if (earned) await world.earn(earned);
     world.gitlab.clearLog();
   });

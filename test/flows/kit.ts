@@ -6,7 +6,7 @@ import type { MrHandle } from '../kit/scenario.ts';
 /** One world for a file's tests. It has no branch `permit/executor`, so its sessions take the steps from the image. */
 export function useWorld() {
   const world = {} as ExecutorWorld;
-  beforeAll(async () => void Object.assign(world, await startExecutorWorld()));
+  beforeAll(async () => void Object.assign(world, await startExecutorWorld({ quickFetch: true })));
   afterAll(() => world.close());
   return {
     world,

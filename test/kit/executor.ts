@@ -5,7 +5,7 @@ import { readLedger } from '../../src/git/ledger-store.ts';
 import { generateKey } from '../../src/ledger/keys.ts';
 import { standingOf } from '../../src/ledger/levels.ts';
 import type { Entry } from '../../src/model/record.ts';
-import { type MrOptions, type ProjectOptions, startWorld, testJob } from './scenario.ts';
+import { type MrOptions, startWorld, testJob, type WorldOptions } from './scenario.ts';
 
 export type ExecutorWorld = Awaited<ReturnType<typeof startExecutorWorld>>;
 
@@ -14,7 +14,7 @@ export async function startExecutorWorld({
   policy: given = {},
   files = {},
   ...options
-}: ProjectOptions & { policy?: object; switches?: object } = {}) {
+}: WorldOptions & { policy?: object } = {}) {
   const key = generateKey();
   const policyText = (changes: object = {}) =>
     stringify({

@@ -4,6 +4,7 @@ import { addProject, addToken, addUser, protectBranch } from '../stand-in/servic
 import { commitFiles, type NewCommit, pushCommit, revertCommit } from '../stand-in/services/commits.ts';
 import { createIssue } from '../stand-in/services/issues.ts';
 import { type JobSpec, type ProtectedBranch, ROLES, type Role, type Switches, type User } from '../stand-in/state.ts';
+import { fetchFromDisk } from './scenario/fetch-from-disk.ts';
 import { testJob } from './scenario/jobs.ts';
 import { type MrHandle, type MrOptions, openManyMrs, openMr } from './scenario/merge-request.ts';
 import { type PipelineHandle, type PipelineOptions, startPipeline } from './scenario/pipeline.ts';
@@ -37,16 +38,23 @@ export interface ProjectOptions {
   settings?: Record<string, unknown>;
 }
 
+export interface WorldOptions extends ProjectOptions {
+  switches?: Partial<Switches>;
+  /** Fetches bypass the server, and so its checks, faults and log. */
+  quickFetch?: boolean;
+}
+
 export type World = Awaited<ReturnType<typeof startWorld>>;
 
 /** A GitLab with the usual people and one project. Call `close()` when done. */
-export async function startWorld({ switches, ...options }: ProjectOptions & { switches?: Partial<Switches> } = {}) {
+export async function startWorld({ switches, quickFetch, ...options }: WorldOptions = {}) {
   const gitlab = await startGitLab(switches);
   const entries = Object.entries(CAST).map(([key, { username, bot }]) => [key, addUser(gitlab, username, { bot })]);
   const users = Object.fromEntries(entries) as Record<keyof typeof CAST, User>;
   const accounts = accountsOf(gitlab, users);
   const addShop = (more: ProjectOptions) => startProject(gitlab, accounts, more);
   const main = await addShop(options);
+  const undo = quickFetch ? fetchFromDisk(main.repoUrl, main.project.dir) : undefined;
   return {
     gitlab,
     users,
@@ -54,7 +62,10 @@ export async function startWorld({ switches, ...options }: ProjectOptions & { sw
     ...main,
     /** Another project with the same members, and the same methods as this one. */
     addProject: (more: ProjectOptions & { path: string }) => addShop(more),
-    close: gitlab.close,
+    close() {
+      undo?.();
+      return gitlab.close();
+    },
   };
 }
 

@@ -9,7 +9,11 @@ import { contract } from './shop.ts';
 let world: ExecutorWorld;
 let mr: MrHandle;
 beforeAll(async () => {
-  world = await startExecutorWorld({ files: { 'openapi.yml': contract('/cart') }, switches: { traceLimit: 20_000 } });
+  world = await startExecutorWorld({
+    quickFetch: true,
+    files: { 'openapi.yml': contract('/cart') },
+    switches: { traceLimit: 20_000 },
+  });
   await world.earn('hands_off', ['backend']);
   mr = await world.openMr({ files: { 'src/cart.py': 'total = 3\n' }, claims: ['tests_pass', 'flaky_fixed'] });
 });

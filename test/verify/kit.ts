@@ -9,7 +9,7 @@ export function sharedWorld(options?: Parameters<typeof startWorld>[0]) {
   const world = {} as World;
   let switches: World['gitlab']['switches'];
   beforeAll(async () => {
-    Object.assign(world, await startWorld(options));
+    Object.assign(world, await startWorld({ quickFetch: true, ...options }));
     switches = { ...world.gitlab.switches };
   });
   afterEach(async () => {

@@ -5,6 +5,7 @@ import { testJob } from '../kit/scenario.ts';
 import { SOURCE, sharedWorld } from './kit.ts';
 
 const { world, check, open, checkJobs } = sharedWorld({
+  quickFetch: false,
   files: { 'README.md': '# Shop\n', 'src/old.js': 'export const old = 1;\n', 'run.sh': 'true\n' },
 });
 const placesIn = ({ claims }) => claims[0].evidence.map(({ file }) => file).sort();
