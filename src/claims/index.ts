@@ -2,6 +2,7 @@ import { type Claim, type ClaimName, isClaimName, nearestClaim } from '../model/
 import { isPresent } from '../model/evidence.ts';
 import type { MadeClaim } from '../model/snapshot.ts';
 import type { ClaimResult, Pointer } from '../model/verification.ts';
+import { isRecomputed } from '../model/verifier-names.ts';
 import { clip, shortSha } from '../model/words.ts';
 import { noApiChange, noBreakingApiChange } from './api-claims.ts';
 import { buildPasses } from './build-passes.ts';
@@ -52,11 +53,8 @@ export function needsOf(claims: readonly Claim[]): Omit<ClaimCheck, 'judge'>[] {
   return claims.flatMap(({ claim }) => (isClaimName(claim) ? [CHECKS[claim]] : []));
 }
 
-/** `api` and `i18n` need only files, so they are recomputed and wait for no job. */
 export function needsPipeline(claim: Claim): boolean {
-  return needsOf([claim]).some(
-    ({ jobs, report, verifier }) => jobs || report || (verifier && verifier !== 'api' && verifier !== 'i18n'),
-  );
+  return needsOf([claim]).some(({ jobs, report, verifier }) => jobs || report || (verifier && !isRecomputed(verifier)));
 }
 
 export function judgeClaim(made: MadeClaim, facts: Facts): ClaimResult {

@@ -5,6 +5,7 @@ import type { Approver, RequestFacts } from '../model/request.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import type { Standing } from '../model/standing.ts';
 import { type ClaimResult, claimLabel, type Verification } from '../model/verification.ts';
+import { isRecomputed } from '../model/verifier-names.ts';
 import type { Policy } from '../policy/schema.ts';
 import { ACCESS_LEVELS } from './approvals.ts';
 import type { Case } from './case.ts';
@@ -20,7 +21,6 @@ export interface Advised extends Advice, Judgement {
 
 /** Reasons that time alone, and no person, takes away. */
 const WAITS = /^(draft|frozen|stale|baseline_running|pipeline_(running|stopped|missing))$/;
-const RECOMPUTED = ['api', 'i18n'];
 
 /** The executor's newest word on this commit. While GitLab was still preparing, it had not seen who pushed. */
 export function signedFor(records: readonly LedgerRecord[], mr: number, head: string): Signed | undefined {
@@ -73,9 +73,9 @@ function withoutUnseen(request: RequestFacts): RequestFacts {
 function completed(own: ClaimResult, current: Signed | undefined): ClaimResult {
   const theirs = current?.body.claims.find((claim) => claimLabel(claim) === claimLabel(own));
   const { report, verifier = '' } = needsOf([own])[0] ?? {};
-  const isRecomputed = RECOMPUTED.includes(verifier);
-  if (theirs && (isRecomputed || own.verdict === 'unverifiable' || own.verdict === theirs.verdict)) return theirs;
-  const isUnseen = own.verdict === 'unverifiable' && (isRecomputed || (report !== undefined && report !== 'tests'));
+  const recomputed = isRecomputed(verifier);
+  if (theirs && (recomputed || own.verdict === 'unverifiable' || own.verdict === theirs.verdict)) return theirs;
+  const isUnseen = own.verdict === 'unverifiable' && (recomputed || (report !== undefined && report !== 'tests'));
   return { ...own, excuse: undefined, reason: isUnseen ? `left to the executor: ${own.reason}` : own.reason };
 }
 

@@ -1,6 +1,7 @@
 import { needsOf } from '../claims/index.ts';
 import { readClaims } from '../formats/claims-section.ts';
 import type { VerifierName } from '../model/verdict.ts';
+import { isRecomputed } from '../model/verifier-names.ts';
 
 /** What a pipeline knows of its merge request. */
 export interface RequestHints {
@@ -27,9 +28,6 @@ const BRANCH_WORDS: [VerifierName, RegExp][] = [
   ['flaky', /\b(flak(y|es?|iness)|deflake)\b/],
 ];
 
-/** The executor recomputes these from the files, so a claim needs no job for them. */
-const RECOMPUTED: readonly VerifierName[] = ['api', 'i18n'];
-
 /** A `verdict:` label of any value, such as `verdict:none`, stops the guessing from the branch name. */
 export function chooseVerifiers({ labels = [], branch = '', description = '', always = [] }: RequestHints): Choice[] {
   const labelled = labels.flatMap((label) => /^verdict::? *(.*)$/.exec(label.trim().toLowerCase())?.[1] ?? []);
@@ -37,7 +35,7 @@ export function chooseVerifiers({ labels = [], branch = '', description = '', al
   const words = labelled.length > 0 ? '' : branch.toLowerCase().replaceAll('_', '-');
   return BRANCH_WORDS.flatMap(([verifier, pattern]): Choice[] => {
     if (labelled.includes(verifier)) return [{ verifier, reason: 'a label asks for it', asked: true }];
-    if (claimed.includes(verifier) && !RECOMPUTED.includes(verifier))
+    if (claimed.includes(verifier) && !isRecomputed(verifier))
       return [{ verifier, reason: 'a claim needs it', asked: true }];
     if (always.includes(verifier)) return [{ verifier, reason: 'it runs on every merge request', asked: false }];
     return pattern.test(words) ? [{ verifier, reason: 'the branch name suggests it', asked: false }] : [];

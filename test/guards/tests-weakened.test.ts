@@ -143,6 +143,13 @@ describe('a rewritten expected value', () => {
     expect(found(edited(path, from, to))).toHaveLength(1);
   });
 
+  it('counts when the new value is one that the assertion already held', () => {
+    const test = (values) => `it('flags', () => {\n  expect(flags()).toEqual([${values}]);\n});\n`;
+    expect(found({ [JS]: [test('null, true'), test('true,\n true')] })).toEqual([
+      'an assertion in "flags" expects another value',
+    ]);
+  });
+
   it('is explained by a product change, but not by a comment, a page or a flaky fix', () => {
     const rewrite = edited(JS, 'toBe(3)', 'toBe(4)');
     expect(found({ ...rewrite, ...PRODUCT })).toEqual([]);

@@ -108,12 +108,26 @@ function nest(
       open.pop();
     }
   };
-  for (const block of blocks) {
-    closeBefore(block.start);
-    advance(block.start);
+  for (const { kind, name, start, end, body, markers } of blocks) {
+    closeBefore(start);
+    advance(start);
     const parent = open.at(-1);
     const suite = `${parent?.suite ?? ''}${parent?.name ? `/${parent.name}` : ''}`.slice(-300);
-    const scope: Scope = { ...block, file, parent, suite, inForce: {}, own: [], assertions: [], rows: 0 };
+    const scope: Scope = {
+      kind,
+      name,
+      start,
+      end,
+      body,
+      markers,
+      file,
+      parent,
+      suite,
+      inForce: {},
+      own: [],
+      assertions: [],
+      rows: 0,
+    };
     file.scopes.push(scope);
     open.push(scope);
   }

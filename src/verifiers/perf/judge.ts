@@ -1,4 +1,5 @@
-import { type Interval, median, medianRatioInterval } from '../statistics/bootstrap.ts';
+import { median } from '../../model/median.ts';
+import { type Interval, medianRatioInterval } from '../statistics/bootstrap.ts';
 import { type MannWhitney, mannWhitney } from '../statistics/mann-whitney.ts';
 
 /** Positive numbers, one for each measured run. */

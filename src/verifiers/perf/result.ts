@@ -1,7 +1,8 @@
+import { median } from '../../model/median.ts';
 import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
 import { count, shortSha } from '../../model/words.ts';
 import { SIDES } from '../running/side.ts';
-import { BOOTSTRAP, median } from '../statistics/bootstrap.ts';
+import { BOOTSTRAP } from '../statistics/bootstrap.ts';
 import { percent, rounded } from '../statistics/figures.ts';
 import { type Comparison, compare, type Samples, type Tolerance } from './judge.ts';
 import { plot } from './plot.ts';

@@ -7,11 +7,6 @@ export interface Interval {
 
 export const BOOTSTRAP = { resamples: 10_000, seed: 1 } as const;
 
-export function median(values: readonly number[]): number {
-  const sorted = Float64Array.from(values).sort();
-  return ((sorted[(sorted.length - 1) >> 1] as number) + (sorted[sorted.length >> 1] as number)) / 2;
-}
-
 /** A two-sided percentile interval for median(over) / median(under). The same values always give the same interval. */
 export function medianRatioInterval(over: readonly number[], under: readonly number[], confidence: number): Interval {
   const random = seededRandom(BOOTSTRAP.seed);

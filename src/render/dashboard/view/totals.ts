@@ -1,3 +1,4 @@
+import { median } from '../../../model/median.ts';
 import type { LedgerRecord } from '../../../model/record.ts';
 import { type MergeKind, mergeKindOf, type RequestView } from './requests.ts';
 
@@ -22,7 +23,7 @@ export function totalsOf(requests: readonly RequestView[]): Totals {
     return {
       merges: own.length,
       reverted: own.filter(({ state }) => state === 'reverted').length,
-      medianMs: median(own.map(({ merge }) => timeToMerge(merge))),
+      medianMs: own.length === 0 ? undefined : median(own.map(({ merge }) => timeToMerge(merge))),
     };
   };
   return {
@@ -37,10 +38,4 @@ export function totalsOf(requests: readonly RequestView[]): Totals {
 
 export function timeToMerge({ body }: LedgerRecord<'merge'>): number {
   return Math.max(0, Date.parse(body.mergedAt) - Date.parse(body.openedAt));
-}
-
-function median(values: readonly number[]): number | undefined {
-  const sorted = Float64Array.from(values).sort();
-  const [low, high] = [sorted[(sorted.length - 1) >> 1], sorted[sorted.length >> 1]];
-  return low === undefined || high === undefined ? undefined : (low + high) / 2;
 }
