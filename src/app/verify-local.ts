@@ -22,7 +22,7 @@ export function verifyLocal(options: VerifyLocalOptions = {}): Promise<Verificat
 }
 
 /** Never the change's own: it could lower the bar that it is judged by. */
-export async function localPolicy({ repo, base }: Pick<Range, 'repo' | 'base'>, file?: string): Promise<Policy> {
+async function localPolicy({ repo, base }: Pick<Range, 'repo' | 'base'>, file?: string): Promise<Policy> {
   if (file !== undefined) return loadPolicyFile(file);
   return loadPolicyAt(repo, (await findDefaultBranch(repo))?.commit ?? base);
 }

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { parsed } from '../gitlab/client.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 
-export const HAND_OFF_LABEL = 'permit::handed-off';
+const HAND_OFF_LABEL = 'permit::handed-off';
 
 /** A change of labels fires the merge request webhook, which starts the executor. No decision reads the label. */
 export async function wakeExecutor({ gitlab: { api }, id }: ProjectRef, iid: number): Promise<void> {

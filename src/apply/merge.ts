@@ -18,7 +18,7 @@ export async function awaitMergeStatus(project: ProjectRef, iid: number): Promis
 }
 
 /** `sha` pins the source alone: the target, the description and the draft flag can all change under it. */
-export function isUnchanged(now: MergeRequest, verified: MergeRequest): boolean {
+function isUnchanged(now: MergeRequest, verified: MergeRequest): boolean {
   return (
     now.sha === verified.sha &&
     now.target_branch === verified.target_branch &&

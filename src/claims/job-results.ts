@@ -7,7 +7,7 @@ import { contradicted, type Facts, lacking, ON_BASE_TOO, type Ruling, unverifiab
 
 export const AFTER_RETRY = 'after a retry';
 
-export function jobPointer({ name, status, detail, allowFailure, failedAttempts, url }: Job): Pointer {
+function jobPointer({ name, status, detail, allowFailure, failedAttempts, url }: Job): Pointer {
   const outcome = {
     passed: 'passed',
     failed: 'failed',

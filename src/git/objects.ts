@@ -51,11 +51,6 @@ export async function readTexts(repo: Repository, files: readonly TreeFile[]): P
   return new Map(files.map(({ path, id }) => [path, decodeText(blobs.get(id) ?? Buffer.alloc(0))]));
 }
 
-export async function readTextAt(repo: Repository, tree: string, path: string): Promise<string | undefined> {
-  const files = (await listFiles(repo, tree, [path])).filter((file) => file.path === path);
-  return (await readTexts(repo, files)).get(path);
-}
-
 /** A merge request is verified twice before it is merged, and a fetch that finds nothing to do still takes its time. */
 const fetched = new WeakMap<Repository, Set<string>>();
 

@@ -14,9 +14,9 @@ import {
   warning,
 } from './diagnosis.ts';
 
-export const BRANCH_RULES = 'Settings > Repository > Protected branches';
+const BRANCH_RULES = 'Settings > Repository > Protected branches';
 
-export function rulesFor({ rules }: Site, branch: string): RefRule[] {
+function rulesFor({ rules }: Site, branch: string): RefRule[] {
   return rules.filter(({ kind, name }) => kind === 'branch' && nameMatcher([name])(branch));
 }
 

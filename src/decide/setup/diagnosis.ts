@@ -21,7 +21,7 @@ export interface Check<Facts> {
   passed(facts: Facts): string | undefined;
 }
 
-export const RUN_INIT = 'Run `permit init`.';
+const RUN_INIT = 'Run `permit init`.';
 export const OR_SEPARATE = 'Or give the executor a project of its own: `permit init --executor-project GROUP/PROJECT`.';
 
 export function problem(message: string, fix: string): Diagnosis {

@@ -4,7 +4,7 @@ import type { Parsed, Pointer } from './parsed.ts';
 import { parseYaml } from './yaml.ts';
 
 export const MAX_CONTRACT_BYTES = 64 * 1024 * 1024;
-export const MAX_DEPTH = 200;
+const MAX_DEPTH = 200;
 
 /** One JSON or YAML file of a contract. */
 export interface Source extends Parsed {

@@ -1,7 +1,7 @@
 import type { Level } from '../../model/level.ts';
 import { count } from '../../model/words.ts';
 
-export const LEVEL_NAMES: Record<Level, string> = {
+const LEVEL_NAMES: Record<Level, string> = {
   assisted: 'Assisted',
   supervised: 'Supervised',
   hands_off: 'Hands-off',

@@ -75,7 +75,7 @@ function compareOperations(
   return findings.flat();
 }
 
-export function sourcesOf({ files }: Contract): Source[] {
+function sourcesOf({ files }: Contract): Source[] {
   return [...files.values()].filter((file) => typeof file !== 'string');
 }
 

@@ -25,7 +25,7 @@ export function isGuarded(use: Use): boolean {
 }
 
 /** Only asked for, as in `typeof a.b`, `a.b?.()`, `a.b ?? c` or `if (a.b)`. */
-export function isTested(node: TS.Node): boolean {
+function isTested(node: TS.Node): boolean {
   const { parent } = node;
   if (isWrapper(parent)) return isTested(parent);
   if (ts.isTypeOfExpression(parent) || ts.isIfStatement(parent) || ts.isPrefixUnaryExpression(parent)) return true;
