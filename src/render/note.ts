@@ -1,5 +1,7 @@
 import { type ClaimResult, claimLabel, type Pointer, type Verification } from '../model/verification.ts';
 import { clip, shortSha } from '../model/words.ts';
+import { accountKey } from '../policy/fields.ts';
+import type { Policy } from '../policy/schema.ts';
 import { code, link, text } from './markdown.ts';
 import { placeOf, VERDICT_MARKS } from './terminal.ts';
 
@@ -50,6 +52,20 @@ export function renderNote(verification: Verification, { outcome, footer, who }:
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.join('\n'))
     .join('\n\n');
+}
+
+/** An agent's push starts no flow, so the executor's note may be all that a reviewer sees. */
+export function renderHowToApprove({ approvals, trust, mode }: Policy): string {
+  const handles = trust.flowAccounts.filter((ref) => typeof ref === 'string').map((ref) => code(`@${accountKey(ref)}`));
+  const ways = {
+    gitlab: "press GitLab's Approve button",
+    gate: `mention ${handles.join(' or ') || 'the Permit flow'} and answer at its gate`,
+  };
+  const open = approvals.via.filter((way) => way === 'gitlab' || trust.flowAccounts.length > 0);
+  const how =
+    open.map((way) => ways[way]).join(', or ') ||
+    'a Maintainer first has to run `permit catalog install`, or add `gitlab` to `approvals.via`';
+  return `**To approve:** ${how}.${mode === 'observe' ? ' The policy is in observe mode, so a person also merges.' : ''}`;
 }
 
 export function renderUnverifiable(why: string): string {

@@ -3,7 +3,9 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 import { expect, it } from 'vitest';
+import { Policy } from '../../src/policy/schema.ts';
 import { link, text } from '../../src/render/markdown.ts';
+import { renderHowToApprove } from '../../src/render/note.ts';
 import { BASE_TESTS, failing, testJob } from '../kit/scenario.ts';
 import { sharedWorld } from './shared-world.ts';
 
@@ -16,9 +18,26 @@ it('keeps one note current', async () => {
   const mr = await world.greenMr({ claims: ['tests_pass', 'docs_only'] });
   await world.sweep();
   expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringMatching(/blocked[\s\S]*docs_only/)]);
+  expect(mr.notes()[0].body).not.toContain('To approve');
   await mr.edit({ claims: ['tests_pass'] });
   await world.sweep();
-  expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringContaining('needs approval')]);
+  expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringMatching(/needs approval[\s\S]*Approve button/)]);
+});
+
+it.each([
+  [{}, "press GitLab's Approve button."],
+  [{ mode: 'observe' }, "press GitLab's Approve button. The policy is in observe mode, so a person also merges."],
+  [
+    { trust: { flowAccounts: ['@ai-permit'] } },
+    "mention `@ai-permit` and answer at its gate, or press GitLab's Approve button.",
+  ],
+  [{ trust: { flowAccounts: [7] }, approvals: { via: ['gate'] } }, 'mention the Permit flow and answer at its gate.'],
+  [
+    { approvals: { via: ['gate'] } },
+    'a Maintainer first has to run `permit catalog install`, or add `gitlab` to `approvals.via`.',
+  ],
+])('names only the ways to approve that work: %j', (policy, how) => {
+  expect(renderHowToApprove(Policy.parse({ mode: 'enforce', ...policy }))).toBe(`**To approve:** ${how}`);
 });
 
 it("does not take someone else's note with our marker for its own", async () => {

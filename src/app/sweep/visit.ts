@@ -12,7 +12,7 @@ import type { Bookmark } from '../../model/bookmarks.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { BodyOf, LedgerRecord } from '../../model/record.ts';
 import { durationMs } from '../../policy/fields.ts';
-import { type NoteOptions, renderNote, renderUnverifiable } from '../../render/note.ts';
+import { type NoteOptions, renderHowToApprove, renderNote, renderUnverifiable } from '../../render/note.ts';
 import { act, folded, isLasting, type Judged, judge, record, type Session } from './session.ts';
 
 export interface Visit extends Judged {
@@ -94,10 +94,11 @@ export async function conclude(
   const { iid, title, web_url: url } = request;
   const key = folded(session).keyOf(request, { agent, categories });
 
-  const body = renderNote(judgement.verification, {
-    outcome,
-    footer: recorded?.body.demotes && demotionNotice(recorded),
-  });
+  const footer = [
+    decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
+    recorded?.body.demotes && demotionNotice(recorded),
+  ];
+  const body = renderNote(judgement.verification, { outcome, footer: footer.filter(Boolean).join('\n\n') });
   const update = statusNote(session, body, notes);
   if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
     await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
