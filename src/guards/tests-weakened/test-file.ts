@@ -113,6 +113,7 @@ function nest(
     advance(start);
     const parent = open.at(-1);
     const suite = `${parent?.suite ?? ''}${parent?.name ? `/${parent.name}` : ''}`.slice(-300);
+    // Spreading the block here is slow enough to show in a replay.
     const scope: Scope = {
       kind,
       name,
