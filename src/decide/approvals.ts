@@ -16,6 +16,8 @@ export interface ApprovalState {
 
 export const ACCESS_LEVELS = { developer: 30, maintainer: 40, owner: 50 };
 
+const INDEPENDENT_BY_DEFAULT = ['auth', 'ci', 'permit', 'migrations'];
+
 export function approvalState(facts: Case, pipeline: PipelineState, concerns: readonly Concern[]): ApprovalState {
   const { request, level, policy } = facts;
   const steps: ApprovalStep[] = level === 'assisted' ? policy.approvals.assistedSteps : ['merge'];
@@ -62,7 +64,9 @@ export function whyNotApprover(
   if (accounts && !isListed(accounts, approver)) return 'the policy does not list them as an approver';
   if (pushed && !ownsShared) return 'they pushed to this merge request';
   if (asked && pushers.unknown && !ownsShared) return 'they are its author, and it is not known who pushed';
-  const independent = categories.find((name) => policy.categories[name]?.independent);
+  const independent = categories.find(
+    (name) => policy.categories[name]?.independent ?? INDEPENDENT_BY_DEFAULT.includes(name),
+  );
   if (independent && (asked || pushed)) return `${independent} needs someone other than the person behind the agent`;
   return undefined;
 }
@@ -70,7 +74,7 @@ export function whyNotApprover(
 function whyNotBound(
   facts: Case,
   request: RequestFacts,
-  { via, at, head, patchId, shown }: GivenApproval,
+  { via, at, head, patchId, shown, hasty }: GivenApproval,
 ): string | undefined {
   if (!facts.policy.approvals.via.includes(via))
     return `the policy does not accept approvals by ${via === 'gate' ? 'the gate' : "GitLab's button"}`;
@@ -79,6 +83,7 @@ function whyNotBound(
   const exact = head === facts.head && (shown !== undefined || isAfter(request.pushedAt));
   const rebased = facts.level !== 'assisted' && patchId !== undefined && patchId === request.patchId;
   if (!exact && !rebased) return 'it was given before the last push';
+  if (hasty) return 'it came within two minutes of a push that changed the code, so it may be for the code before';
   if (shown ? shown.target !== request.target : !isAfter(request.retargetedAt))
     return 'the target branch has changed since';
   if (shown ? shown.claimsHash !== facts.claimsHash : !isAfter(request.editedAt))

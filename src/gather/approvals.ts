@@ -11,6 +11,8 @@ import type { Timeline } from './timeline.ts';
 
 type Given = Omit<GivenApproval, 'approver' | 'patchId'> & { approver: Account };
 
+const UNSEEN_PUSH_MS = 2 * 60_000;
+
 /** Approvals by GitLab's button, and those of the gate that the ledger has admitted. None is judged here. */
 export async function gatherApprovals(
   project: Project,
@@ -34,14 +36,30 @@ export async function gatherApprovals(
 
   const members = new Map<number, Approver>();
   const patchIds = new Map<string, string | undefined>();
+  const patchAt = async (head: string): Promise<string | undefined> => {
+    if (!patchIds.has(head)) patchIds.set(head, await patchIdOf(project, timeline, head));
+    return patchIds.get(head);
+  };
   const approvals: GivenApproval[] = [];
   for (const given of [...(await byButton(project, iid, timeline)), ...atGate]) {
     const approver = members.get(given.approver.id) ?? (await lookUpMember(project, given.approver));
     members.set(approver.id, approver);
-    if (!patchIds.has(given.head)) patchIds.set(given.head, await patchIdOf(project, timeline, given.head));
-    approvals.push({ ...given, approver, patchId: patchIds.get(given.head) });
+    const patch = await patchAt(given.head);
+    let hasty = false;
+    for (const head of given.via === 'gitlab' ? headsJustBefore(timeline, given) : [])
+      hasty ||= patch === undefined || (await patchAt(head)) !== patch;
+    approvals.push({ ...given, approver, patchId: patch, hasty });
   }
   return approvals;
+}
+
+/** The other heads that the request had in the moments before a press. The button does not say which one it was for. */
+function headsJustBefore({ versions }: Timeline, { at, head }: Given): string[] {
+  const replaced = versions.slice(1).filter((_, index) => {
+    const age = Date.parse(at) - Date.parse(versions[index]?.created_at ?? '');
+    return age > 0 && age < UNSEEN_PUSH_MS;
+  });
+  return replaced.map((version) => version.head_commit_sha ?? '').filter((earlier) => earlier !== head);
 }
 
 async function byButton(project: Project, iid: number, { approvals: notes, versions }: Timeline): Promise<Given[]> {

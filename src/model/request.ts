@@ -26,6 +26,8 @@ export interface GivenApproval {
   patchId?: string;
   /** The button has been released since. */
   withdrawn: boolean;
+  /** The button was pressed so soon after a push changed the patch that the page may have shown the old one. */
+  hasty?: boolean;
   /** What the gate showed. GitLab's button stores none of it, so there the time stands in. */
   shown?: { target: string; claimsHash: string; guards: string[] };
 }

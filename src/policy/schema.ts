@@ -27,7 +27,10 @@ const Category = z.strictObject({
   exclude: Globs.default([]).describe('Globs that are not in this category, whatever else says so.'),
   ceiling: Level.optional(),
   requires: Claims.optional().describe('Claims that must be verified for a merge to earn or to go hands-off.'),
-  independent: z.boolean().default(false).describe('The person who asked the agent may not approve.'),
+  independent: z
+    .boolean()
+    .optional()
+    .describe('The person who asked the agent may not approve. Unset: true for auth, ci, permit and migrations.'),
 });
 
 const JobNames = listOf(Text).optional().describe('Job names; `*` matches anything. Unset: told by name and report.');
@@ -37,8 +40,11 @@ const License = Text.refine((name) => !/^[^\s,]+(, ?[^\s,]+)+$/.test(name), 'giv
 const ROLES = ['developer', 'maintainer', 'owner'] as const;
 
 export const Policy = z.strictObject({
-  version: z.literal(1, 'expected the number 1; a later version needs a newer Permit Gate').default(1),
-  mode: z.enum(['enforce', 'observe']).default('enforce').describe('observe records and earns, but never merges.'),
+  version: z
+    .literal([1, '1'], 'expected 1; a later version needs a newer Permit Gate')
+    .overwrite(() => 1)
+    .default(1),
+  mode: z.enum(['enforce', 'observe']).default('observe').describe('observe records and earns, but never merges.'),
   agents: z.record(Name, Agent).default({}),
   categories: z.record(Name, Category).default({}),
   jobs: z

@@ -96,7 +96,7 @@ export async function stagedLedger() {
   const production = { url: 'https://shop.example.com/version' };
   return {
     repo: gitDir,
-    policy: policyFile({ agents: Object.fromEntries(agents), production }),
+    policy: policyFile({ mode: 'enforce', agents: Object.fromEntries(agents), production }),
     now: now + 25 * MINUTE,
   };
 }

@@ -5,7 +5,7 @@ import { renderPages } from '../../src/render/dashboard/site.tsx';
 import { type DashboardFacts, viewOf } from '../../src/render/dashboard/view/index.ts';
 import { asRecords, entries, fakeSha, timeOf } from '../kit/ledger.ts';
 
-const policy = parsePolicy('agents: { coder: { accounts: [coder-bot] } }', 'policy.yml');
+const policy = parsePolicy('{ mode: enforce, agents: { coder: { accounts: [coder-bot] } } }', 'policy.yml');
 const check = { depth: 'full' as const, rewindChecked: false, problems: [] };
 const view = (list: Entry[], more: Partial<DashboardFacts> = {}) =>
   viewOf({

@@ -78,7 +78,7 @@ export function judge({
   };
   Object.assign(snapshot.onBase.pipeline.value ?? {}, onBase);
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
-  const parsed = Policy.parse({ agents, ...policy });
+  const parsed = Policy.parse({ mode: 'enforce', agents, ...policy });
   const levelOf = (_agent, category) => (typeof level === 'string' ? level : (level[category] ?? 'assisted'));
   const judgement = verify(snapshot, parsed, { levelOf, ...standing }, Date.parse(minute(now)));
   const { verification } = judgement;

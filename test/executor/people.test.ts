@@ -29,7 +29,27 @@ describe("GitLab's Approve button", () => {
     await mr.unapprove();
     await mr.approve();
     await world.sweep();
-    expect(mr.merged).toBe(true);
+    expect([mr.merged, mr.notes()[0].body]).toEqual([false, expect.stringContaining('within two minutes')]);
+  });
+
+  it('counts two minutes after a push, and at once after a rebase', async () => {
+    const pushedAgo = (ms: number) => async (mr) => {
+      await world.gitlab.clock.backdate(ms, () => mr.push({ [`src/late-${mr.iid}.py`]: 'late = 1\n' }));
+    };
+    const rebase = async (mr) => {
+      await world.commit({ [`src/moved-${mr.iid}.py`]: 'moved = 1\n' }, { jobs: [testJob()] });
+      await mr.rebase();
+    };
+    const requests = [];
+    for (const steps of [[pushedAgo(121_000)], [rebase], [pushedAgo(100_000)], [pushedAgo(60_000), rebase]]) {
+      const mr = await world.gitlab.clock.backdate(300_000, () => world.greenMr());
+      for (const step of steps) await step(mr);
+      await mr.runPipeline();
+      await mr.approve();
+      requests.push(mr);
+    }
+    await world.sweep();
+    expect(requests.map(({ merged }) => merged)).toEqual([true, true, false, false]);
   });
 
   it("refuses the agent's own approval, and that of a person who pushed", async () => {

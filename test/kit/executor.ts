@@ -19,6 +19,7 @@ export async function startExecutorWorld({
   const policyText = (changes: object = {}) =>
     stringify({
       version: 1,
+      mode: 'enforce',
       agents: { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } },
       trust: { keys: [{ publicKey: key.publicKey }], flowAccounts: ['ai-permit-acme'] },
       ...given,

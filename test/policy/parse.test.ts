@@ -10,10 +10,14 @@ import { defaultPolicy, parsePolicy } from '../../src/policy/parse.ts';
 const parse = (text: string) => parsePolicy(text, 'policy.yml');
 
 describe('reading', () => {
-  it.each(['', '# Nothing yet\n', 'version: 1', '---\nmerge:\n  # maxLines: 3\n', '{ "$schema": "policy.json" }'])(
-    '%j is the default policy',
-    (text) => expect(parse(text)).toEqual(defaultPolicy()),
-  );
+  it.each([
+    '',
+    '# Nothing yet\n',
+    'version: 1',
+    'version: "1"',
+    '---\nmerge:\n  # maxLines: 3\n',
+    '{ "$schema": "policy.json" }',
+  ])('%j is the default policy', (text) => expect(parse(text)).toEqual(defaultPolicy()));
 
   it('takes a lone item for a list, a claim with its argument unquoted, and merge keys', () => {
     const { agents, categories } = parse(`
