@@ -1,13 +1,13 @@
-import { fileNameOf } from '../guards/paths.ts';
+import { compareFindings, isIn, isInChange, wording } from '../guards/scan-findings.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
-import { type Matching, matchUp } from '../model/match-up.ts';
+import { matchUp } from '../model/match-up.ts';
 import type { Finding } from '../model/reports.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
 import { contradicted, type Facts, lacking, pointerTo, type Ruling, unverifiable, verified } from './check.ts';
 
-/** Whether the head's report holds a finding that the base's lacks. A finding's id and line do not make it new. */
+/** Whether the head's report holds a finding that the base's lacks. */
 export function judgeFindings(facts: Facts, kind: 'lint' | 'secrets' | 'vulnerabilities'): Ruling {
   const [base, head] = [facts.onBase.reports[kind], facts.onHead.reports[kind]];
   if (!isPresent(head)) return lacking(head);
@@ -22,7 +22,7 @@ export function judgeFindings(facts: Facts, kind: 'lint' | 'secrets' | 'vulnerab
   if (found.length === 0) return clean('nothing was found');
   if (!isPresent(base))
     return unverifiable(`${count(found.length, 'finding')} may be old or new: ${base.detail}`, sources);
-  const { gained: added, lost: fixed } = compare(facts, base.value.value, found);
+  const { gained: added, lost: fixed } = compareFindings(facts.changes, base.value.value, found);
   if (added.length === 0) return clean(`${count(found.length, 'finding')}, all on the base too`);
 
   const uncompared = head.value.parts.filter((part) => !base.value.parts.includes(part));
@@ -36,34 +36,10 @@ export function judgeFindings(facts: Facts, kind: 'lint' | 'secrets' | 'vulnerab
   ).gained;
   if (certain.length === 0)
     return unverifiable('what looks new lies in code that may only have moved', added.map(pointer));
-  const excuse = certain.some((finding) => isInChange(facts, finding))
+  const excuse = certain.some((finding) => isInChange(facts.changes, finding))
     ? undefined
     : 'the findings lie outside the change';
   return contradicted(`${count(certain.length, 'finding is', 'findings are')} new`, certain.map(pointer), excuse);
-}
-
-function compare({ changes }: Facts, base: Finding[], head: Finding[]): Matching<Finding> {
-  const renamed = new Map(changes.map(({ oldPath, path }) => [oldPath, path]));
-  const place = ({ rule, file, subject }: Finding): string => `${rule}\n${file}\n${subject}`;
-  const sameness = (finding: Finding): string => `${place(finding)}\n${finding.subject ? '' : wording(finding)}`;
-  return matchUp(
-    base.map((old) => ({ ...old, file: renamed.get(old.file ?? '') ?? old.file })),
-    head,
-    (finding) => (finding.fingerprints[0] ? `${place(finding)}\n${finding.fingerprints[0]}` : ''),
-    // Among twins, pairing those that kept their line first leaves the right one to point at.
-    (finding) => `${place(finding)}\n${wording(finding)}\n${finding.line}`,
-    sameness,
-    // Two checkouts give one file two absolute paths.
-    (finding) => (isAbsolute(finding) ? sameness({ ...finding, file: fileNameOf(finding.file ?? '') }) : ''),
-  );
-}
-
-function isAbsolute({ file = '' }: Finding): boolean {
-  return /^(\/|[A-Za-z]:)/.test(file);
-}
-
-function isIn({ file }: Finding, path: string): boolean {
-  return file === path || file?.endsWith(`/${path}`) === true;
 }
 
 /** Secret detection reads the commits of one push, so the base's report does not list the secrets that it holds. */
@@ -71,19 +47,6 @@ function isOnOldLine({ changes }: Facts, finding: Finding): boolean {
   const after = changes.find(({ path }) => isIn(finding, path))?.after;
   const text = after?.split('\n')[(finding.line ?? 0) - 1]?.trim();
   return changes.some(({ removed }) => removed.some((line) => text && line.text.trim() === text));
-}
-
-/** Messages quote lengths and line numbers. */
-function wording({ message }: Finding): string {
-  return message.replace(/\d+/g, '#');
-}
-
-/** An advisory published, or a rule added, since the base was scanned is not the agent's doing. */
-function isInChange({ changes }: Facts, finding: Finding): boolean {
-  const { line, subject } = finding;
-  const aboutPackage = line === undefined && subject !== undefined;
-  if (aboutPackage) return changes.some(({ added }) => added.some(({ text }) => text.includes(subject)));
-  return changes.some(({ path }) => isIn(finding, path));
 }
 
 function pointer({ severity, rule, message, file, line }: Finding): Pointer {

@@ -1,10 +1,11 @@
 import { needsPipeline } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
+import { isLockfilePath } from '../formats/manifests/names.ts';
+import { SCAN_GUARDS } from '../guards/new-risks.ts';
 import type { FileChange } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
-import { isLockfilePath } from '../policy/path-rules.ts';
 import type { Case, Concern } from './case.ts';
 import type { PipelineState } from './pipeline-state.ts';
 
@@ -75,7 +76,7 @@ function* aboutGuards({ guards, verdicts, onBase }: Case, { settledAt }: Pipelin
       code: 'guard',
       message: `the guard ${name} fired`,
       next,
-      since: name === 'tests_vanished' ? comparedAt : undefined,
+      since: name === 'tests_vanished' ? comparedAt : SCAN_GUARDS.includes(name) ? settledAt : undefined,
     };
   }
   for (const [name, found] of Object.entries(verdicts)) {

@@ -8,6 +8,7 @@ import { hasRole } from '../policy/jobs.ts';
 import { findBaseline, readReportsOf } from './baseline.ts';
 import type { GatherContext } from './context.ts';
 import { findHeadRun, type HeadRun } from './head-pipeline.ts';
+import { gatherPartialScans, scansOf } from './partial-scans.ts';
 import { gatherVerdicts } from './verdicts.ts';
 
 export async function gatherCi(
@@ -25,8 +26,9 @@ export async function gatherCi(
   if (run?.mergedWith) run.withNewerTarget = run.mergedWith !== base;
   const unread = noReports(() => (isPresent(pipeline) ? 'no pipeline has run for this commit' : pipeline.detail));
 
-  // The tests are always read, for the guard that compares them.
-  const kinds = [...new Set(['tests' as const, ...needs.flatMap(({ report }) => report ?? [])])];
+  // The tests and the scans are always read, for the guards that compare them.
+  const scans = run ? scansOf(run, policy) : [];
+  const kinds = [...new Set(['tests' as const, ...scans, ...needs.flatMap(({ report }) => report ?? [])])];
   const reports = { ...unread, ...(run && (await readReportsOf(context, run, head, kinds))) };
   const [onBase, logged] = await Promise.all([
     run
@@ -46,7 +48,8 @@ export async function gatherCi(
     isPresent(reports.tests) && !isPresent(baseTests)
       ? [`The tests were not compared with the base's: ${baseTests.detail}.`]
       : [];
-  return { onHead: { pipeline, reports }, onBase, verdicts, notices };
+  const partialScans = run && (await gatherPartialScans(context, run, head, reports));
+  return { onHead: { pipeline, reports, partialScans }, onBase, verdicts, notices };
 }
 
 /** Secret detection reads commits, not the tree. */

@@ -4,10 +4,11 @@ import type { Policy } from '../policy/schema.ts';
 import type { DiffFacts } from './diff-facts.ts';
 import { evidenceChanged } from './evidence-changed.ts';
 import { lockfileDrift } from './lockfile-drift.ts';
+import { newRisks } from './new-risks.ts';
 import { testsVanished } from './tests-vanished.ts';
 import { testsWeakened } from './tests-weakened/index.ts';
 
-type GuardFacts = DiffFacts & Pick<Snapshot, 'claims' | 'onBase' | 'onHead'>;
+type GuardFacts = DiffFacts & Pick<Snapshot, 'claims' | 'pipelineFiles' | 'onBase' | 'onHead'>;
 type Finding = GuardFinding & { certain?: boolean };
 
 const GUARDS: ((facts: GuardFacts, policy: Policy) => Finding[])[] = [
@@ -15,6 +16,7 @@ const GUARDS: ((facts: GuardFacts, policy: Policy) => Finding[])[] = [
   testsVanished,
   (facts) => evidenceChanged(facts),
   (facts) => lockfileDrift(facts),
+  newRisks,
 ];
 
 export function runGuards(facts: GuardFacts, policy: Policy): Finding[] {

@@ -1,9 +1,9 @@
-import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
+import { isLockfilePath, isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { FileChange } from '../model/change.ts';
 import type { GuardFinding } from '../model/guard.ts';
 import type { Dependency, Manifest } from '../model/manifest.ts';
 import { clip, count, listOf } from '../model/words.ts';
-import { isFixturePath, isLockfilePath } from '../policy/path-rules.ts';
+import { isFixturePath } from '../policy/path-rules.ts';
 import type { DiffFacts } from './diff-facts.ts';
 import { lineNaming, type ManifestChange, manifestChanges } from './manifest-changes.ts';
 import { folderOf } from './paths.ts';

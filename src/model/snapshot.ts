@@ -2,6 +2,7 @@ import type { FileChange } from './change.ts';
 import type { Claim } from './claim-names.ts';
 import { absent, type Evidence } from './evidence.ts';
 import type { Pipeline } from './pipeline.ts';
+import type { PipelineFiles } from './pipeline-files.ts';
 import type { Component, Finding, TestCase } from './reports.ts';
 import type { RequestFacts } from './request.ts';
 import type { Verdict } from './verdict.ts';
@@ -29,6 +30,7 @@ export interface Reports {
   sbom: Evidence<Measured<Component[]>>;
 }
 export type ReportKind = keyof Reports;
+export type ScanKind = 'secrets' | 'vulnerabilities';
 
 export const REPORT_NAMES: Record<ReportKind, string> = {
   tests: 'test report',
@@ -51,6 +53,11 @@ export interface Side {
   reports: Reports;
 }
 
+export interface HeadSide extends Side {
+  /** What single scanners found where the report is not whole. It calls a person, and settles no claim. */
+  partialScans?: Partial<Record<ScanKind, Measured<Finding[]>>>;
+}
+
 export interface MadeClaim extends Claim {
   standing?: boolean;
   /** It comes from the message of a commit before the head. */
@@ -68,7 +75,9 @@ export interface Snapshot {
   changes: FileChange[];
   /** Unchanged manifests by path. Filled only when a manifest or lockfile changed. */
   manifests: ReadonlyMap<string, string>;
-  onHead: Side;
+  /** The changed files that the default branch's pipeline includes or runs. */
+  pipelineFiles?: PipelineFiles;
+  onHead: HeadSide;
   onBase: Side;
   /** By verifier. `missing` for `api` or `i18n` means that it looked and found nothing to judge. */
   verdicts: Record<string, Evidence<Verdict>>;

@@ -1,3 +1,5 @@
+import { isDependencyFile } from '../formats/manifests/names.ts';
+
 /** In order of precedence: a path takes the first category that matches. */
 export const BUILT_IN_CATEGORIES = [
   'permit',
@@ -95,22 +97,41 @@ const isMigration: Rule = (path) =>
 const looksLikeOneMigration = anyOf(matching('(?:^|/)(?:[vm]|version)?_?\\d'), endingIn('sql'), inFolder('versions'));
 const mentionsMigration = inFolder('_?migrations? migrate post_migrate alembic');
 
-export const isLockfilePath = named(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml yarn.lock bun.lockb? deno.lock
-  poetry.lock uv.lock pdm.lock Pipfile.lock pylock(?:.[\\w-]+)?.toml go.sum go.work.sum Cargo.lock Gemfile.lock gems.locked
-  [^/]*.gemfile.lock composer.lock [^/]*gradle.lockfile packages.lock.json mix.lock pubspec.lock Podfile.lock
-  Package.resolved flake.lock`);
-const isManifest = anyOf(
-  named(`package.json pnpm-workspace.yaml .npmrc .yarnrc(?:.yml)? .pnpmfile.cjs pyproject.toml setup.py setup.cfg Pipfile
-    environment.ya?ml go.mod go.work Cargo.toml Gemfile gems.rb pom.xml (?:build|settings).gradle(?:.kts)? build.sbt
-    composer.json mix.exs pubspec.yaml Podfile Package.swift Directory.Packages.props packages.config conanfile.(?:txt|py)
-    vcpkg.json .gitmodules requirements/[^/]*.(?:txt|in)
-    (?:[^/]*[-_.])?(?:requirements|constraints)(?:[-_.][^/]{0,60})?.(?:txt|in)`),
-  endingIn('gemspec gemfile versions.toml [cf]sproj'),
-);
-const isDependencies: Rule = (path) => (isManifest(path) || isLockfilePath(path)) && !isFixturePath(path);
+const isDependencies: Rule = (path) => isDependencyFile(path) && !isFixturePath(path);
 
-const NOTES = alternatives(`README CHANGELOG CHANGES HISTORY NEWS AUTHORS CONTRIBUTORS CONTRIBUTING NOTICE COPYING
-  LICEN[CS]E(?:-[\\w-]{1,20})? MIT-LICENSE SECURITY MAINTAINERS UPGRADING`);
+const isLicence = anyOf(
+  named(`(?:(?:[\\w]{1,20}[-_]){0,2}(?:UN)?LICEN[CS]ES?|COPYING|COPYRIGHT|(?:THIRD[-_]?PARTY[-_]?)?NOTICES?|PATENTS|EULA)(?:.(?:txt|md|rst))?
+    (?:LICEN[CS]E|COPYING)-[\\w-]{1,20}(?:.\\d)?(?:.(?:txt|md|rst))? (?:LICEN[CS]E|COPYING).(?:lesser|lib|mit|bsd|apache2?|l?gpl\\d?)`),
+  (path) => /(?:^|\/)LICEN[CS]ES\//.test(path),
+);
+const inDeployFolder = inFolder(`deploy(?:ments?)? k8s kubernetes helm charts kustomize terraform infra(?:structure)?
+  ansible cloudformation .ebextensions`);
+const isDataForTools = endingIn('ya?ml json toml tpl j2');
+/** It says how the product is built, shipped or run. */
+const isInfrastructure = anyOf(
+  named(`(?:Docker|Container)file(?:[-_.](?!(?:[cm]?[jt]sx?|py|go|rb|rs|java|md|rst)$)[\\w-]{1,40}){0,2} .dockerignore
+    (?:docker-)?compose(?:[-.][\\w-]{1,40}){0,2}.ya?ml (?:GNU)?Makefile(?:.(?:am|in))? Justfile Rakefile Earthfile Tiltfile
+    Taskfile.ya?ml CMakeLists.txt meson.build gradlew mvnw gradle.properties (?:gradle|maven)-wrapper.\\w+ Procfile
+    Vagrantfile Caddyfile .htaccess crontab kustomization.ya?ml skaffold.ya?ml helmfile.ya?ml serverless.(?:ya?ml|[jt]s)
+    Pulumi(?:.[\\w-]{1,40})?.ya?ml cdk.json (?:fly|netlify|wrangler).toml (?:vercel|firebase).json (?:app|render).yaml
+    .env(?:.[\\w-]{1,40}){0,2} .git(?:attributes|ignore) .tool-versions .nvmrc .(?:node|python|ruby)-version`),
+  endingIn('dockerfile tf tfvars tf.json tfvars.json tofu hcl bicep nomad nix mk cmake bazel bzl service env pem key'),
+  (path) => inDeployFolder(path) && isDataForTools(path),
+);
+export const isShellScript = endingIn('sh bash zsh ksh ps1 bat cmd');
+const isServerSetting = endingIn('conf');
+/** What such a file is outranks the folder that it is in, unless it is a test's data. */
+const isBeyondFolder: Rule = (path) =>
+  !isFixturePath(path) &&
+  !hasTestName(path) &&
+  (isLicence(path) || isInfrastructure(path) || ((isShellScript(path) || isServerSetting(path)) && !isTestPath(path)));
+const ordinary =
+  (rule: Rule): Rule =>
+  (path) =>
+    rule(path) && !isBeyondFolder(path);
+
+const NOTES = alternatives(`README CHANGELOG CHANGES HISTORY NEWS AUTHORS CONTRIBUTORS CONTRIBUTING
+  SECURITY MAINTAINERS UPGRADING`);
 const isProjectNote = named(`${NOTES}(?:.txt)?`);
 const isText = endingIn('txt');
 const isReadme = named('README[^/]{0,10}.(?:md|rst|adoc|txt)');
@@ -125,7 +146,7 @@ const inTopDocsFolder = matching('^(?:docs?|documentation)/');
 
 function isDocs(path: string): boolean {
   if (isReadme(path)) return !isFixturePath(path);
-  if (isManifest(path) || isBuildText(path)) return false;
+  if (isDependencyFile(path) || isBuildText(path)) return false;
   if (!inTopDocsFolder(path) && isProductText(path)) return false;
   if (isProse(path)) return true;
   // bin/changelog is a script: a note with no extension is written in capitals.
@@ -134,6 +155,7 @@ function isDocs(path: string): boolean {
 }
 
 const mayBeDocs = anyOf(
+  isLicence,
   isProse,
   isPicture,
   inDocsFolder,
@@ -144,7 +166,7 @@ const mayBeDocs = anyOf(
   named(`mkdocs.ya?ml .readthedocs.ya?ml book.toml docusaurus.config.\\w+ typedoc.json Doxyfile CITATION.cff doc.go
     package-info.java .mailmap .all-contributorsrc (?:openapi|swagger).(?:ya?ml|json)`),
   endingIn('ipynb [1-8] tex org example sample'),
-  (path) => isText(path) && !isManifest(path) && !isBuildText(path),
+  (path) => isText(path) && !isDependencyFile(path) && !isBuildText(path),
 );
 
 const AUTH_WORD =
@@ -181,13 +203,13 @@ const RULES: Record<BuiltInCategory, Rule> = {
   ci: isCi,
   migrations: (path) => isMigration(path) || (isSchemaDump(path) && !isTestPath(path)),
   dependencies: isDependencies,
-  docs: isDocs,
+  docs: ordinary(isDocs),
   auth: isAuth,
-  tests: isTestPath,
-  translations: isTranslations,
-  api: isApi,
-  frontend: isFrontend,
-  backend: isScript,
+  tests: ordinary(isTestPath),
+  translations: ordinary(isTranslations),
+  api: ordinary(isApi),
+  frontend: ordinary(isFrontend),
+  backend: ordinary(isScript),
   other: () => true,
 };
 
@@ -203,7 +225,7 @@ export function matchesBuiltIn(category: BuiltInCategory, path: string): boolean
 export function isDoubtful(category: string, path: string): boolean {
   switch (category) {
     case 'docs':
-      return (!isDocs(path) || isPermit(path)) && mayBeDocs(path);
+      return (!RULES.docs(path) || isPermit(path)) && mayBeDocs(path);
     case 'ci':
       return isCi(path) ? isOfferedToOthers(path) : isPipelineFile(path) || mayBeCi(path);
     case 'migrations':

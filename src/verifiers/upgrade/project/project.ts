@@ -1,11 +1,10 @@
 import { posix } from 'node:path';
 import semver from 'semver';
 import { readManifest } from '../../../formats/manifests/index.ts';
-import { isUnreadManifest, manifestKind } from '../../../formats/manifests/names.ts';
+import { isLockfilePath, isUnreadManifest, manifestKind } from '../../../formats/manifests/names.ts';
 import { resolveAlias } from '../../../formats/manifests/npm-spec.ts';
 import { messageOf, PermitError } from '../../../model/errors.ts';
 import type { Manifest } from '../../../model/manifest.ts';
-import { isLockfilePath } from '../../../policy/path-rules.ts';
 import { allDependencies, type PackageJson, parsePackageJson } from '../package-json.ts';
 import { remember } from '../remember.ts';
 import type { Place } from '../types.ts';
