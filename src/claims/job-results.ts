@@ -3,9 +3,15 @@ import type { Job } from '../model/pipeline.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
 import { hasRole, JOB_ROLES, type JobRole, named } from '../policy/jobs.ts';
-import { contradicted, type Facts, lacking, ON_BASE_TOO, type Ruling, unverifiable, verified } from './check.ts';
+import { contradicted, type Facts, lacking, type Ruling, unverifiable, verified } from './check.ts';
+import { excuseForJobs, jobsOn, whyDiedEarly } from './failure-excuses.ts';
 
 export const AFTER_RETRY = 'after a retry';
+export const ALLOWED_TO_FAIL = 'which the project allows';
+
+export function isAllowedFailure({ status, allowFailure }: Job): boolean {
+  return status === 'failed' && allowFailure;
+}
 
 function jobPointer({ name, status, detail, allowFailure, failedAttempts, url }: Job): Pointer {
   const outcome = {
@@ -29,10 +35,7 @@ export function judgeJobs(facts: Facts, isChosen: (job: Job) => boolean, none: s
   const [pending, failed, notRun] = [withStatus('pending'), withStatus('failed'), withStatus('not_run')];
 
   if (pending.length > 0) return unverifiable(`waiting for ${names(pending)}`, pending.map(jobPointer));
-  if (failed.length > 0) {
-    const excuse = failed.every((job) => failedOnBase(facts, job)) ? ON_BASE_TOO : undefined;
-    return contradicted(`${names(failed)} failed`, failed.map(jobPointer), excuse);
-  }
+  if (failed.length > 0) return judgeFailed(facts, failed);
   if (notRun.length > 0) return unverifiable(`${names(notRun)} gave no result`, notRun.map(jobPointer));
   if (pipeline.value.gap) return unverifiable(pipeline.value.gap);
   if (jobs.length === 0) return unverifiable(none, [{ message: pipeline.source.name, url: pipeline.source.url }]);
@@ -40,9 +43,21 @@ export function judgeJobs(facts: Facts, isChosen: (job: Job) => boolean, none: s
   return verified(`${names(jobs)} passed${retried ? ` ${AFTER_RETRY}` : ''}`, jobs.map(jobPointer));
 }
 
-export function judgeRole(facts: Facts, role: JobRole): Ruling {
+function judgeFailed(facts: Facts, failed: readonly Job[]): Ruling {
+  const binding = failed.filter((job) => !job.allowFailure);
+  const [first] = binding;
+  if (!first) return unverifiable(`${names(failed)} failed, ${ALLOWED_TO_FAIL}`, failed.map(jobPointer));
+  const atWork = binding.filter((job) => !whyDiedEarly(facts, job));
+  if (atWork.length === 0)
+    return unverifiable(`${names(binding)} failed with no result: ${whyDiedEarly(facts, first)}`, binding.map(jobPointer));
+  return contradicted(`${names(atWork)} failed`, atWork.map(jobPointer), excuseForJobs(facts, atWork));
+}
+
+/** `setAside` are jobs of the role that do not count. */
+export function judgeRole(facts: Facts, role: JobRole, setAside: readonly Job[] = []): Ruling {
   const { policy } = facts;
-  const isChosen = hasRole(policy, role);
+  const isOfRole = hasRole(policy, role);
+  const isChosen = (job: Job): boolean => isOfRole(job) && !setAside.includes(job);
   const ruling = judgeJobs(
     facts,
     isChosen,
@@ -66,24 +81,16 @@ export function judgeRole(facts: Facts, role: JobRole): Ruling {
   const hasOtherRole = (job: Job): boolean => JOB_ROLES.some((other) => other !== role && hasRole(policy, other)(job));
   if (
     ruling.verdict === 'contradicted' &&
-    jobs.filter((job) => isChosen(job) && job.status === 'failed').every(hasOtherRole)
+    jobs.filter((job) => isChosen(job) && job.status === 'failed' && !job.allowFailure).every(hasOtherRole)
   ) {
     return unverifiable(`${ruling.reason}, but that job does more than ${role}`, ruling.evidence);
   }
   return ruling;
 }
 
-export function jobsOn({ pipeline }: Facts['onHead']): Job[] {
-  return pipeline && isPresent(pipeline) ? pipeline.value.jobs : [];
-}
-
 /** Then the jobs ran code that the agent never saw. */
 export function ranWithNewerTarget({ onHead: { pipeline } }: Facts): boolean {
   return pipeline?.state === 'present' && pipeline.value.withNewerTarget === true;
-}
-
-function failedOnBase(facts: Facts, job: Job): boolean {
-  return jobsOn(facts.onBase).some(({ group, status }) => group === job.group && status === 'failed');
 }
 
 function names(jobs: readonly Job[]): string {

@@ -9,8 +9,12 @@ export const lintClean: ClaimCheck = {
     if (!facts.onHead.pipeline) return judgeFindings(facts, 'lint');
     const jobs = judgeRole(facts, 'lint');
     const neverReported = [facts.onHead, facts.onBase].every(({ reports }) => reports.lint.state === 'missing');
-    if (jobs.verdict !== 'verified' || neverReported) return jobs;
+    if (neverReported) return jobs;
     const findings = judgeFindings(facts, 'lint');
+    if (jobs.verdict !== 'verified') {
+      // A new finding in the change is its own, whatever may excuse the job.
+      return jobs.excuse && findings.verdict === 'contradicted' && !findings.excuse ? findings : jobs;
+    }
     return findings.verdict === 'verified' ? { ...jobs, reason: `${jobs.reason}; ${findings.reason}` } : findings;
   },
 };

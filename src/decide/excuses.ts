@@ -1,6 +1,7 @@
-import { ON_BASE_TOO } from '../claims/check.ts';
-import { needsPipeline } from '../claims/index.ts';
-import { jobsOn } from '../claims/job-results.ts';
+import type { Facts } from '../claims/check.ts';
+import { FAILS_ELSEWHERE, jobsOn } from '../claims/failure-excuses.ts';
+import { judgeClaim, needsOf, needsPipeline } from '../claims/index.ts';
+import { runGuards } from '../guards/index.ts';
 import { type LedgerRecord, ofType } from '../model/record.ts';
 import type { Subject } from '../model/record-bodies.ts';
 import type { MadeClaim, Snapshot } from '../model/snapshot.ts';
@@ -8,6 +9,19 @@ import { claimLabel } from '../model/verification.ts';
 import type { Identity } from './identity.ts';
 
 export const BASE_UNDECIDED = 'the same job is still running on the base, which may fail too';
+
+export const STACKED = 'the branch still holds commits that reached the target in a squash or a rebase';
+
+/** A stacked branch answers only for its own commits. */
+export function stackedExcuse(claim: MadeClaim, facts: Facts): string | undefined {
+  const own = facts.request?.stacked?.own;
+  if (!own) return undefined;
+  // Reports and verdicts compare with the old base, and cannot be split by commit.
+  if (needsOf([claim]).some(({ jobs, report, verifier }) => !jobs && (report || verifier))) return STACKED;
+  const ownFacts = { ...facts, ...own };
+  const { verdict, excuse } = judgeClaim(claim, { ...ownFacts, guards: runGuards(ownFacts, facts.policy) });
+  return verdict !== 'contradicted' || (excuse && !judgeClaim(claim, facts).excuse) ? STACKED : undefined;
+}
 
 /** Why a contradiction of this claim would not be the agent's false word. */
 export function excuseFor(claim: MadeClaim, snapshot: Snapshot, identity: Identity): string | undefined {
@@ -43,6 +57,6 @@ export function clearedClaims(
   return ofType(records, 'verification')
     .filter(({ body }) => body.mr === mr && body.head === head && body.target === target)
     .flatMap(({ body }) => body.claims)
-    .filter(({ verdict, excuse }) => verdict === 'verified' || excuse === ON_BASE_TOO)
+    .filter(({ verdict, excuse }) => verdict === 'verified' || FAILS_ELSEWHERE.includes(excuse))
     .map(claimLabel);
 }

@@ -1,12 +1,17 @@
+import { jobsOn } from '../claims/failure-excuses.ts';
 import { needsOf } from '../claims/index.ts';
 import type { Range } from '../git/range.ts';
 import { git } from '../git/repository.ts';
 import type { MergeRequest } from '../gitlab/merge-requests.ts';
+import { didFail } from '../guards/test-identity.ts';
 import { isPresent } from '../model/evidence.ts';
-import { type MadeClaim, noReports, type Snapshot } from '../model/snapshot.ts';
+import { type MadeClaim, noReports, type Reports, type Side, type Snapshot } from '../model/snapshot.ts';
+import { shortSha } from '../model/words.ts';
 import { hasRole } from '../policy/jobs.ts';
+import { findAncestorTests } from './ancestor-tests.ts';
 import { findBaseline, readReportsOf } from './baseline.ts';
 import type { GatherContext } from './context.ts';
+import { findTargetFailures, markOutages } from './failure-causes.ts';
 import { findHeadRun, type HeadRun } from './head-pipeline.ts';
 import { gatherPartialScans, scansOf } from './partial-scans.ts';
 import { gatherVerdicts } from './verdicts.ts';
@@ -30,7 +35,7 @@ export async function gatherCi(
   const scans = run ? scansOf(run, policy) : [];
   const kinds = [...new Set(['tests' as const, ...scans, ...needs.flatMap(({ report }) => report ?? [])])];
   const reports = { ...unread, ...(run && (await readReportsOf(context, run, head, kinds))) };
-  const [onBase, logged] = await Promise.all([
+  const [onBase, logged]: [Side, Snapshot['verdicts']] = await Promise.all([
     run
       ? findBaseline(context, run.mergedWith ?? base, request.target_branch, { run, reports }, kinds)
       : { reports: unread },
@@ -43,13 +48,37 @@ export async function gatherCi(
     reports.secrets.value.gap =
       'the scan ran in a branch pipeline, where it may cover only the last push; run it in the merge request pipeline';
   }
+  const target = { branch: request.target_branch, base: run?.mergedWith ?? base, tip: targetTip };
+  const ancestor =
+    run && wantsAncestor(context, run, reports, onBase)
+      ? await findAncestorTests(context, target.base, target.branch)
+      : undefined;
+  const failed = run?.jobs.filter((job) => job.status === 'failed' && !job.allowFailure) ?? [];
+  const hasFailure = failed.length > 0 || (isPresent(reports.tests) && reports.tests.value.cases.some(didFail));
+  const [otherFailures] =
+    hasFailure && needs.some(({ jobs }) => jobs)
+      ? await Promise.all([
+          findTargetFailures(context, target, onBase.pipeline?.source?.url),
+          markOutages(project, failed),
+        ])
+      : [];
+
   const baseTests = onBase.reports.tests;
+  const compared = ancestor ? `compared with those of ${shortSha(ancestor.commit)}, not` : 'not compared with';
   const notices =
     isPresent(reports.tests) && !isPresent(baseTests)
-      ? [`The tests were not compared with the base's: ${baseTests.detail}.`]
+      ? [`The tests were ${compared} the base's: ${baseTests.detail}.`]
       : [];
   const partialScans = run && (await gatherPartialScans(context, run, head, reports));
-  return { onHead: { pipeline, reports, partialScans }, onBase, verdicts, notices };
+  return { onHead: { pipeline, reports, partialScans }, onBase: { ...onBase, ancestor, otherFailures }, verdicts, notices };
+}
+
+/** Where the tests passed on the base and neither side has a report, the project writes none. */
+function wantsAncestor({ policy }: GatherContext, run: HeadRun, { tests }: Reports, onBase: Side): boolean {
+  if (['present', 'pending'].includes(onBase.reports.tests.state) || tests.state === 'pending') return false;
+  const isTestJob = hasRole(policy, 'tests');
+  const passedOnBase = jobsOn(onBase).some((job) => isTestJob(job) && job.status === 'passed');
+  return isPresent(tests) || (run.jobs.some(isTestJob) && !passedOnBase);
 }
 
 /** Secret detection reads commits, not the tree. */

@@ -1,3 +1,4 @@
+import { isAllowedFailure } from '../claims/job-results.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { type Suite, testSuites, testSummary } from '../gitlab/pipelines.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
@@ -55,6 +56,7 @@ export async function readTestReport(
     return absent('missing', `the test jobs of ${run.source.name} left no JUnit report`, source);
   const isLost = (job: CiJob): boolean =>
     !reporting.includes(job) &&
+    !isAllowedFailure(job) &&
     (reporting.some(({ group }) => group === job.group) || (job.status === 'failed' && !hasCases(job)));
   const lost = jobs.find(isLost);
   if (lost) return absent('unreadable', `job ${lost.name} left no test report, so the results are partial`, source);

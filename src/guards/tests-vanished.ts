@@ -1,26 +1,69 @@
+import { type FileChange, touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
 import { matchUp } from '../model/match-up.ts';
 import type { TestCase } from '../model/reports.ts';
 import type { Snapshot } from '../model/snapshot.ts';
-import { count, listOf } from '../model/words.ts';
+import { count, listOf, shortSha } from '../model/words.ts';
 import type { Policy } from '../policy/schema.ts';
+import type { DiffFacts } from './diff-facts.ts';
 import { casesNotIn, didRun, testIdentity, testLabel } from './test-identity.ts';
 
-export function testsVanished({ onBase, onHead }: Pick<Snapshot, 'onBase' | 'onHead'>, policy: Policy): GuardFinding[] {
-  const [base, head] = [onBase.reports.tests, onHead.reports.tests];
-  if (!isPresent(base) || !isPresent(head)) return [];
-  const gone = casesNotIn(base.value.cases.filter(didRun), head.value.cases.filter(didRun));
-  const stillListed = new Set(head.value.cases.map(testIdentity));
+type RunFacts = Pick<Snapshot, 'onBase' | 'onHead'> & Pick<DiffFacts, 'categoryOf'>;
+
+export function testsVanished(facts: RunFacts, policy: Policy): GuardFinding[] {
+  const { reports, ancestor } = facts.onBase;
+  const [base, head] = [reports.tests, facts.onHead.reports.tests];
+  if (!isPresent(head)) return [];
+  const lost = isPresent(base)
+    ? lostTests(base.value.cases, head.value.cases, policy)
+    : lostSinceAncestor(facts, policy).certain;
+  if (lost.length === 0) return [];
+  const where = ancestor ? shortSha(ancestor.commit) : 'base';
+  const reason = `${count(lost.length, 'test')} ran on ${where} and not on head: ${listOf(lost.map(testLabel))}`;
+  return [{ guard: 'tests_vanished', reason, file: lost[0]?.file }];
+}
+
+/**
+ * Against an ancestor's report, less the tests that the target removed on the way to the base. The rest are
+ * `doubtful` if the target changed tests or CI on that way, since that can drop a test without naming it.
+ */
+export function lostSinceAncestor(
+  { onBase: { ancestor }, onHead, categoryOf }: RunFacts,
+  policy: Policy,
+): { certain: TestCase[]; doubtful: TestCase[] } {
+  const head = onHead.reports.tests;
+  if (!ancestor || !isPresent(head)) return { certain: [], doubtful: [] };
+  const { cases, changesSince } = ancestor;
+  const paths = touchedPaths(changesSince);
+  const lost = lostTests(cases, head.value.cases, policy);
+  const holdsTests = (path: string): boolean => categoryOf(path) === 'tests' || lost.some(({ file }) => file === path);
+  const testChanges = changesSince.filter(({ oldPath }) => holdsTests(oldPath));
+  const left = lost.filter((test) => !testChanges.some((change) => removes(change, test)));
+  const mayExplain = (path: string): boolean => holdsTests(path) || ['ci', 'dependencies'].includes(categoryOf(path));
+  const named = (test: TestCase): boolean =>
+    changesSince.some(({ removed }) => removed.some(({ text }) => text.includes(test.name.split('::').at(-1) ?? '')));
+  if (paths.some(mayExplain)) return { certain: [], doubtful: left };
+  // Some tests live in product files.
+  return { certain: left.filter((test) => !named(test)), doubtful: left.filter(named) };
+}
+
+function removes({ status, oldPath, before = '', after = '' }: FileChange, { name, classname, file }: TestCase): boolean {
+  if (file && !oldPath.endsWith(file.replace(/^\.\//, ''))) return false;
+  if (status === 'deleted' && (file || classname === oldPath)) return true;
+  // A report puts the enclosing blocks before a title, and the parameters after it.
+  const title = name.replace(/(\[.*\]|\(\))$/, '').split(/ > | › |::/).at(-1) ?? name;
+  const isIn = (text: string): boolean =>
+    [`'${title}'`, `"${title}"`, `\`${title}\``, ` ${title}(`].some((written) => text.includes(written));
+  return isIn(before) && !isIn(after);
+}
+
+function lostTests(base: readonly TestCase[], head: readonly TestCase[], policy: Policy): TestCase[] {
+  const gone = casesNotIn(base.filter(didRun), head.filter(didRun));
+  const stillListed = new Set(head.map(testIdentity));
   const skipped = gone.filter((test) => stillListed.has(testIdentity(test)));
   const unlisted = gone.filter((test) => !stillListed.has(testIdentity(test)));
-  const lost = [
-    ...skipped,
-    ...(policy.tests.partialRuns ? [] : notRenamed(unlisted, base.value.cases, head.value.cases)),
-  ];
-  if (lost.length === 0) return [];
-  const reason = `${count(lost.length, 'test')} ran on base and not on head: ${listOf(lost.map(testLabel))}`;
-  return [{ guard: 'tests_vanished', reason, file: lost[0]?.file }];
+  return [...skipped, ...(policy.tests.partialRuns ? [] : notRenamed(unlisted, base, head))];
 }
 
 /** A rename keeps the name or the class. */
