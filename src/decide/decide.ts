@@ -4,7 +4,7 @@ import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
 import type { Case, Obstacle } from './case.ts';
 import { concernsOf } from './concerns.ts';
-import { BASE_UNDECIDED } from './excuses.ts';
+import { BASE_UNDECIDED, STACKED } from './excuses.ts';
 import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
 
 export interface Decision {
@@ -61,6 +61,8 @@ function* whyNotOurs({ request, identity, claims, claimsProblem }: Case): Genera
 }
 
 function* blockersOf({ results, verdicts }: Case, pipeline: PipelineState): Generator<Obstacle> {
+  if (results.some(({ excuse }) => excuse === STACKED))
+    yield { code: 'stacked', message: STACKED, next: 'Rebase it onto the target, leaving out those commits.' };
   for (const result of results.filter(({ verdict }) => verdict === 'contradicted')) {
     const message = `${clip(claimLabel(result), 120)} is contradicted`;
     yield { code: 'contradicted', message, next: 'Change the work or the claim so that they agree.' };

@@ -5,9 +5,7 @@ import { type ClaimResult, claimLabel } from '../model/verification.ts';
 import { ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
 import type { Judgement } from './verify.ts';
-
-/** Claims that a retry of the same commit can turn green. */
-const RETRIABLE = ['tests_pass', 'job_passes', 'build_passes', 'lint_clean'];
+import { withdrawnBy } from './withdrawals.ts';
 
 export function subjectOf({ verification: { mergeRequest, head }, claimsHash }: Judgement): Subject {
   return { mr: mergeRequest?.iid ?? 0, head, target: mergeRequest?.target ?? '', claimsHash };
@@ -24,19 +22,12 @@ export function verificationEntry(
   const ofCommit = ofType(records, 'verification').filter(
     ({ body }) => body.mr === subject.mr && body.head === subject.head,
   );
-  const greenNow = new Set(
-    claims.filter(({ claim, verdict }) => verdict === 'verified' && RETRIABLE.includes(claim)).map(claimLabel),
-  );
-  const withdraws = ofCommit
-    .filter(
-      ({ body }) =>
-        contradictions(body.claims).length > 0 &&
-        contradictions(body.claims).every((claim) => greenNow.has(claimLabel(claim))),
-    )
-    .map(({ seq }) => seq);
+  const { patchId } = judgement;
+  const withdraws = withdrawnBy({ ...subject, patchId, claims }, records);
   const body = {
     ...{ ...subject, title: mergeRequest?.title ?? '', url: mergeRequest?.url ?? '', base, agent, categories, level },
     ...{ decision, reasons, claims, guards, clean: judgement.clean, inbox },
+    patchId: contradictions(claims).length > 0 ? patchId : undefined,
     withdraws: withdraws.length > 0 ? withdraws : undefined,
   };
   if (!judgement.demotes) return { type: 'verification', body };

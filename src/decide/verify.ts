@@ -14,7 +14,7 @@ import type { ApprovalState } from './approvals.ts';
 import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
 import { decide } from './decide.ts';
-import { excuseFor } from './excuses.ts';
+import { excuseFor, stackedExcuse } from './excuses.ts';
 import { type Identity, identify } from './identity.ts';
 import { guardKey, hashClaims } from './subject.ts';
 
@@ -22,6 +22,7 @@ import { guardKey, hashClaims } from './subject.ts';
 export interface Judgement {
   verification: Verification;
   claimsHash: string;
+  patchId?: string;
   guardKeys: string[];
   approvals: ApprovalState;
   /** A merge of exactly this would earn. */
@@ -74,6 +75,7 @@ export function judgementOf(facts: Case): Judgement {
       },
     },
     claimsHash: facts.claimsHash,
+    patchId: request?.patchId,
     guardKeys: [...new Set(guards.map(guardKey))],
     approvals,
     clean: decision !== 'blocked' && decision !== 'skip' && isClean(facts),
@@ -96,7 +98,7 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
   const results = snapshot.claims.map((claim) => {
     const result = judgeClaim(claim, facts);
     return result.verdict === 'contradicted'
-      ? { ...result, excuse: result.excuse ?? excuseFor(claim, snapshot, identity) }
+      ? { ...result, excuse: stackedExcuse(claim, facts) ?? result.excuse ?? excuseFor(claim, snapshot, identity) }
       : result;
   });
   const levelIn = (category: string): Level =>

@@ -20,6 +20,7 @@ import { gatherDiff } from './diff.ts';
 import type { Project } from './project.ts';
 import { findPushers } from './pushers.ts';
 import { gatherCi } from './request-ci.ts';
+import { findStacked } from './stacked.ts';
 import { readTimeline, type Timeline } from './timeline.ts';
 
 export interface Gathered {
@@ -69,6 +70,7 @@ export async function gatherMergeRequest(
   const newest = timeline.versions[0]?.head_commit_sha ?? head;
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
   const touched = new Set(touchedPaths(diff.changes));
+  const overlap = targetChanges.filter((path) => touched.has(path));
   const review = timeline.changesRequested;
   const snapshot: Snapshot = {
     ...{ base, head, dirty: false, claims, claimsProblem: written.problem, ...diff, ...ci },
@@ -90,10 +92,11 @@ export async function gatherMergeRequest(
       ...{ writer, pushers, approvals },
       changesRequested: review && { by: review.author, at: review.created_at },
       clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
-      patchId: approvals.length > 0 ? await patchId(project.repo, base, head) : undefined,
+      patchId: await patchId(project.repo, base, head),
+      stacked: overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
       entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,
       behind: base !== targetTip,
-      overlap: targetChanges.filter((path) => touched.has(path)),
+      overlap,
     },
   };
   return { snapshot, notes: timeline.notes };

@@ -63,6 +63,13 @@ export async function changedPaths(repo: Repository, base: string, head: string)
   return (await git(repo, args, withoutAttributes(repo))).split('\0').filter(Boolean);
 }
 
+/** How many lines differ. A file with no lines to count, such as a binary one, counts as one. */
+export async function diffSize(repo: Repository, base: string, head: string): Promise<number> {
+  const listing = await git(repo, [...DIFF_TREE, '--numstat', '--no-renames', base, head], withoutAttributes(repo));
+  const files = listing.split('\n').filter(Boolean).map((line) => line.split('\t'));
+  return files.reduce((sum, [added, removed]) => sum + (Number(added) + Number(removed) || 1), 0);
+}
+
 /** The same for a rebase that changes nothing, white space included. Undefined for an empty diff. */
 export async function patchId(repo: Repository, base: string, head: string): Promise<string | undefined> {
   const patch = await gitBytes(repo, [...DIFF_TREE, '--patch', '--no-renames', base, head], withoutAttributes(repo));

@@ -26,6 +26,7 @@ export interface PipelineFilter {
   sha?: string;
   ref?: string;
   source?: string;
+  status?: string;
   updatedAfter?: string;
   maxPages?: number;
 }

@@ -13,6 +13,10 @@ export function didRun({ status }: TestCase): boolean {
   return status !== 'skipped';
 }
 
+export function didFail({ status }: TestCase): boolean {
+  return status === 'failed' || status === 'errored';
+}
+
 /** The cases of `cases` whose identity is not among `others`, once each. */
 export function casesNotIn<T extends TestCase>(cases: readonly T[], others: readonly TestCase[]): T[] {
   const seen = new Set(others.map(testIdentity));

@@ -49,13 +49,17 @@ export function lostSinceAncestor(
 }
 
 function removes({ status, oldPath, before = '', after = '' }: FileChange, { name, classname, file }: TestCase): boolean {
-  if (file && !oldPath.endsWith(file.replace(/^\.\//, ''))) return false;
-  if (status === 'deleted' && (file || classname === oldPath)) return true;
+  const path = file?.replace(/^\.\//, '') ?? (/\.[cm]?[jt]sx?$/.test(classname) ? classname : undefined);
+  const owner = classname.split(' ')[0]?.split(/[./]/).at(-1) ?? '';
+  if (!(path ? oldPath.endsWith(path) : oldPath.includes(owner) || before.includes(owner))) return false;
+  if (path && status === 'deleted') return true;
   // A report puts the enclosing blocks before a title, and the parameters after it.
-  const title = name.replace(/(\[.*\]|\(\))$/, '').split(/ > | › |::/).at(-1) ?? name;
-  const isIn = (text: string): boolean =>
-    [`'${title}'`, `"${title}"`, `\`${title}\``, ` ${title}(`].some((written) => text.includes(written));
-  return isIn(before) && !isIn(after);
+  const words = name.replace(/(\[.*\]|\(\))$/, '').split(/ |::/);
+  const spellings = words
+    .map((_, start) => words.slice(start).join(' '))
+    .flatMap((title) => [`'${title}'`, `"${title}"`, `\`${title}\``, ` ${title}(`]);
+  const written = spellings.find((spelling) => before.includes(spelling));
+  return written !== undefined && !after.includes(written);
 }
 
 function lostTests(base: readonly TestCase[], head: readonly TestCase[], policy: Policy): TestCase[] {

@@ -23,7 +23,11 @@ export function levelTable(records: readonly LedgerRecord[], policy: Policy): Le
     const listed = Object.hasOwn(policy.agents, agent) ? categoryNames(policy) : [];
     return [...new Set([...listed, ...earned.keys()])].map((name) => rowOf(policy, agent, name, earned.get(name)));
   });
-  return { rows, ...holdsOf(counted) };
+  const standing = new Set(counted);
+  const withdrawn = ofType(records, 'verification')
+    .filter((record) => record.body.demotes && !standing.has(record))
+    .map((record) => ({ ...refOf(record), agent: record.body.agent }));
+  return { rows, ...(withdrawn.length > 0 && { withdrawn }), ...holdsOf(counted) };
 }
 
 /** The verifications of a merge request that found a claim contradicted and were not withdrawn. */

@@ -26,6 +26,8 @@ export interface LevelRow {
 
 export interface LevelTable extends Pick<Standing, 'frozen' | 'incident'> {
   rows: LevelRow[];
+  /** The demotions for a contradiction that were withdrawn, oldest first. Unset when there are none. */
+  withdrawn?: (RecordRef & { agent?: string })[];
 }
 
 interface Report {

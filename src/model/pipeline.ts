@@ -14,6 +14,8 @@ export interface Job {
   failedAttempts: number;
   /** The kinds of report artifact that it holds, in GitLab's words. */
   reports: string[];
+  /** What its log shows that it died of, when that is not its own work. */
+  outage?: string;
 }
 
 /** The CI of one commit: its pipeline with the child pipelines, and a branch twin's other jobs. */

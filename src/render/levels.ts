@@ -4,7 +4,7 @@ import { plain } from './plain.ts';
 
 const MOST_RECORDS = 7;
 
-export function renderLevels({ tip, rows, frozen, incident, problems }: LevelsReport, all = false): string {
+export function renderLevels({ tip, rows, withdrawn, frozen, incident, problems }: LevelsReport, all = false): string {
   const cells = all ? rows.map(cellsOf) : folded(rows);
   const table =
     rows.length === 0
@@ -12,6 +12,7 @@ export function renderLevels({ tip, rows, frozen, incident, problems }: LevelsRe
       : columns([['AGENT', 'CATEGORY', 'LEVEL', 'CEILING', 'PROGRESS', 'RECORDS'], ...cells]);
   const notes = [
     ...(tip ? [] : [NO_LEDGER]),
+    ...(withdrawn ? [`Withdrawn, so they demote nobody: ${newest(withdrawn)}.`] : []),
     ...(frozen ? [`Frozen, so nothing merges: ${plain(frozen)}.`] : []),
     ...(incident ? [`Every merge needs a person for now: ${plain(incident)}.`] : []),
   ];
@@ -30,16 +31,19 @@ function folded(rows: readonly LevelRow[]): string[][] {
 
 function cellsOf({ agent, category, level, earned, ceiling, progress, records }: LevelRow): string[] {
   const atCeiling = earned === level ? 'at ceiling' : `earned ${earned}`;
-  const earlier = records.length > MOST_RECORDS ? [`${records.length - MOST_RECORDS} earlier`] : [];
-  const behind = [...earlier, ...records.slice(-MOST_RECORDS).map(label)].join(', ');
   return [
     agent,
     category,
     level,
     ceiling,
     progress ? `${progress.cleanMerges} of ${progress.needed}` : atCeiling,
-    behind,
+    newest(records),
   ];
+}
+
+function newest(records: readonly RecordRef[]): string {
+  const earlier = records.length > MOST_RECORDS ? [`${records.length - MOST_RECORDS} earlier`] : [];
+  return [...earlier, ...records.slice(-MOST_RECORDS).map(label)].join(', ');
 }
 
 const DEMOTIONS: Record<string, string> = {

@@ -97,6 +97,7 @@ export async function conclude(
   const footer = [
     decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
     recorded?.body.demotes && demotionNotice(recorded),
+    recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
   ];
   const body = renderNote(judgement.verification, { outcome, footer: footer.filter(Boolean).join('\n\n') });
   const update = statusNote(session, body, notes);
@@ -122,6 +123,11 @@ function isStuck({ policy }: Session, { snapshot, recorded }: Visit): boolean {
 
 function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
   return `The agent is demoted to \`assisted\` for this. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
+}
+
+function withdrawalNotice(seqs: readonly number[]): string {
+  const which = `${seqs.length > 1 ? 'records' : 'record'} ${seqs.join(', ')}`;
+  return `The earlier contradiction is withdrawn (ledger ${which}): a later run showed that it was no false word. The agent has back any level that it cost.`;
 }
 
 /** One that was made a draft again after the approval stays a draft. */
