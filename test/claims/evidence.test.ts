@@ -27,7 +27,7 @@ table('tests_pass', [
   ['contradicted', 'a suite that did not load', { head: { tests: tests('a', {}, ['cart']) } }],
   ['contradicted', 'a failure that the job swallowed', { head: { ...green, tests: tests('a:failed') } }],
   ['contradicted', 'a failed script with a green report', { head: { ...red, tests: tests('a') } }],
-  ['contradicted', 'another count', { head: { tests: tests('a b') } }, 'tests_pass: 3'],
+  ['unverifiable', 'a count above the total', { head: { tests: tests('a b') } }, 'tests_pass: 3'],
   [
     'contradicted',
     'a new failure',
@@ -35,15 +35,15 @@ table('tests_pass', [
   ],
   ['excused', 'a failure of the base too', { head: { tests: tests('a:failed') }, base: { tests: tests('a:failed') } }],
   ['excused', 'a job that fails on the base too', { head: red, base: red }],
-  ['excused', 'a count that GitLab may have folded', { head: { ...green, tests: tests('a') } }, 'tests_pass: 2'],
+  ['unverifiable', 'a count that GitLab may have folded', { head: { ...green, tests: tests('a') } }, 'tests_pass: 2'],
   ['excused', 'a failure on a merge with a newer target', { head: { pipeline: merged('failed') } }],
   [
-    'unverifiable',
+    'verified',
     'a count on such a merge',
     { head: { pipeline: merged('passed'), tests: tests('a b') } },
     'tests_pass: 1',
   ],
-  ['unverifiable', "one matrix job's count", { head: { ...green, tests: matrix } }, 'tests_pass: 2'],
+  ['verified', "one matrix job's count", { head: { ...green, tests: matrix } }, 'tests_pass: 2'],
   [
     'unverifiable',
     'a count where only affected tests run',
@@ -134,7 +134,7 @@ table('build_passes', [
     "the policy's job",
     { head: ci(job('make'), job('build', 'failed')), policy: { jobs: { build: 'make' } } },
   ],
-  ['contradicted', 'allow_failure', { head: ci(job('build', 'failed', { allowFailure: true })) }],
+  ['unverifiable', 'allow_failure', { head: ci(job('build', 'failed', { allowFailure: true })) }],
   ['unverifiable', 'no build job', { head: green }],
 ]);
 

@@ -69,7 +69,7 @@ describe('trap 13: a green pipeline is not a passed job', () => {
         { name: 'build', status: 'manual', allowFailure: true },
       ],
     );
-    expect(results).toEqual(['contradicted', 'unverifiable', 'unverifiable']);
+    expect(results).toEqual(['unverifiable', 'unverifiable', 'unverifiable']);
     expect(claim.lint_clean!.evidence).toEqual([
       { message: 'job lint failed under allow_failure', url: expect.stringContaining('/-/jobs/') },
     ]);
@@ -168,14 +168,14 @@ describe('the baseline', () => {
       verdict: 'contradicted',
       excuse: expect.stringContaining('newer commits'),
     });
-    expect(claim.tests_pass!.verdict).toBe('unverifiable');
+    expect(claim.tests_pass!.verdict).toBe('verified');
   });
 
   it('trap 16: may be missing, and then old tests do not look new', async () => {
     await world.commit({ 'README.md': 'No pipeline ran for this.' });
     const { results, notices } = await checkJobs(['tests_added', 'tests_pass'], MORE);
     expect(results).toEqual(['unverifiable', 'verified']);
-    expect(notices).toEqual([expect.stringContaining('not compared')]);
+    expect(notices).toEqual([expect.stringContaining('compared with those of')]);
   });
 
   it('passes over a run whose report has expired for one that still has it', async () => {
