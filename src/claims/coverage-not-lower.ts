@@ -1,9 +1,9 @@
 import { isPresent } from '../model/evidence.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count } from '../model/words.ts';
+import { hasRole } from '../policy/jobs.ts';
 import { type ClaimCheck, contradicted, lacking, pointerTo, unverifiable, verified } from './check.ts';
 import { changesDocsAlone, DOCS_ALONE, failedOnBase, jobsOn } from './failure-excuses.ts';
-import { hasRole } from '../policy/jobs.ts';
 
 /** Keeps a drop of exactly the tolerance from failing on a rounding error. */
 const EPSILON = 1e-9;
@@ -34,7 +34,8 @@ export const coverageNotLower: ClaimCheck = {
       const cutShort = jobsOn(onHead)
         .filter(hasRole(policy, 'tests'))
         .find((job) => job.status === 'failed' && !(job.allowFailure && failedOnBase(facts, job)));
-      if (cutShort) return unverifiable(`${figures}, but job ${cutShort.name} failed and may have stopped early`, evidence);
+      if (cutShort)
+        return unverifiable(`${figures}, but job ${cutShort.name} failed and may have stopped early`, evidence);
       const excuse = changesDocsAlone(facts) ? DOCS_ALONE : undefined;
       return contradicted(`${figures}; the tolerance is ${tolerance} points`, evidence, excuse);
     }

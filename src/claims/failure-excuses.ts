@@ -16,7 +16,7 @@ export const FAILS_ELSEWHERE: readonly (string | undefined)[] = [ON_BASE_TOO, ON
 /** Documentation can break the job that builds or checks it. */
 const READS_DOCS = /(^|[^a-z])(docs?|documentation|markdown\w*|md\w*|mkdocs|sphinx|vale|\w*spell\w*|links?)([^a-z]|$)/i;
 /** Any job can leave these, whatever became of its work. */
-const NOT_REPORTS = ['trace', 'archive', 'metadata', 'dotenv'];
+const NOT_REPORTS = ['trace', 'archive', 'metadata', 'dotenv', 'annotations'];
 
 export function jobsOn({ pipeline }: Side): Job[] {
   return pipeline && isPresent(pipeline) ? pipeline.value.jobs : [];
@@ -55,7 +55,9 @@ export function excuseForJobs(facts: Facts, failed: readonly Job[]): string | un
     if (changesDocsAlone(facts) && !READS_DOCS.test(job.group)) return DOCS_ALONE;
     return lacksResult(facts.onBase, job.group) ? BASE_UNKNOWN : undefined;
   });
-  return excuses.every(Boolean) ? (excuses.find((excuse) => !FAILS_ELSEWHERE.includes(excuse)) ?? excuses[0]) : undefined;
+  return excuses.every(Boolean)
+    ? (excuses.find((excuse) => !FAILS_ELSEWHERE.includes(excuse)) ?? excuses[0])
+    : undefined;
 }
 
 /** The same for the failures in a test report. */

@@ -49,7 +49,10 @@ function judgeFailed(facts: Facts, failed: readonly Job[]): Ruling {
   if (!first) return unverifiable(`${names(failed)} failed, ${ALLOWED_TO_FAIL}`, failed.map(jobPointer));
   const atWork = binding.filter((job) => !whyDiedEarly(facts, job));
   if (atWork.length === 0)
-    return unverifiable(`${names(binding)} failed with no result: ${whyDiedEarly(facts, first)}`, binding.map(jobPointer));
+    return unverifiable(
+      `${names(binding)} failed with no result: ${whyDiedEarly(facts, first)}`,
+      binding.map(jobPointer),
+    );
   return contradicted(`${names(atWork)} failed`, atWork.map(jobPointer), excuseForJobs(facts, atWork));
 }
 

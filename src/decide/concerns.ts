@@ -8,6 +8,7 @@ import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import type { Case, Concern } from './case.ts';
 import type { PipelineState } from './pipeline-state.ts';
+import { aboutTestRuns } from './test-concerns.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
 
@@ -16,6 +17,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
   return [
     ...aboutClaims(facts, pipeline),
     ...aboutGuards(facts, pipeline),
+    ...aboutTestRuns(facts, pipeline),
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
     ...aboutReview(facts),
     ...aboutAgent(facts),

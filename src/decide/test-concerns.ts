@@ -30,7 +30,10 @@ export function* aboutTestRuns(facts: Case, { awaited, settledAt: since }: Pipel
     since,
   };
   if (!onBase.ancestor) {
-    yield { ...uncompared, message: 'no test report of the base, or of a commit before it, shows which tests should run' };
+    yield {
+      ...uncompared,
+      message: 'no test report of the base, or of a commit before it, shows which tests should run',
+    };
     return;
   }
   const { doubtful } = lostSinceAncestor(facts, policy);

@@ -37,7 +37,10 @@ export async function findBaseline(
   kinds: readonly ReportKind[],
 ): Promise<Side> {
   const detail = `no pipeline of the base ${shortSha(commit)} ran these jobs`;
-  const side: Required<Side> = { pipeline: absent('missing', detail), reports: noReports(() => detail) };
+  const side: Side & Required<Pick<Side, 'pipeline'>> = {
+    pipeline: absent('missing', detail),
+    reports: noReports(() => detail),
+  };
   const groups = new Set(head.run.jobs.map((job) => job.group));
   let wanted = kinds;
 

@@ -70,7 +70,12 @@ export async function gatherCi(
       ? [`The tests were ${compared} the base's: ${baseTests.detail}.`]
       : [];
   const partialScans = run && (await gatherPartialScans(context, run, head, reports));
-  return { onHead: { pipeline, reports, partialScans }, onBase: { ...onBase, ancestor, otherFailures }, verdicts, notices };
+  return {
+    onHead: { pipeline, reports, partialScans },
+    onBase: { ...onBase, ancestor, otherFailures },
+    verdicts,
+    notices,
+  };
 }
 
 /** Where the tests passed on the base and neither side has a report, the project writes none. */

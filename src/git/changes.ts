@@ -66,7 +66,10 @@ export async function changedPaths(repo: Repository, base: string, head: string)
 /** How many lines differ. A file with no lines to count, such as a binary one, counts as one. */
 export async function diffSize(repo: Repository, base: string, head: string): Promise<number> {
   const listing = await git(repo, [...DIFF_TREE, '--numstat', '--no-renames', base, head], withoutAttributes(repo));
-  const files = listing.split('\n').filter(Boolean).map((line) => line.split('\t'));
+  const files = listing
+    .split('\n')
+    .filter(Boolean)
+    .map((line) => line.split('\t'));
   return files.reduce((sum, [added, removed]) => sum + (Number(added) + Number(removed) || 1), 0);
 }
 

@@ -48,7 +48,10 @@ export function lostSinceAncestor(
   return { certain: left.filter((test) => !named(test)), doubtful: left.filter(named) };
 }
 
-function removes({ status, oldPath, before = '', after = '' }: FileChange, { name, classname, file }: TestCase): boolean {
+function removes(
+  { status, oldPath, before = '', after = '' }: FileChange,
+  { name, classname, file }: TestCase,
+): boolean {
   const path = file?.replace(/^\.\//, '') ?? (/\.[cm]?[jt]sx?$/.test(classname) ? classname : undefined);
   const owner = classname.split(' ')[0]?.split(/[./]/).at(-1) ?? '';
   if (!(path ? oldPath.endsWith(path) : oldPath.includes(owner) || before.includes(owner))) return false;

@@ -31,7 +31,10 @@ const VerificationBody = Subject.extend({
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
   patchId: z.string().optional().describe('With a contradiction: the id of the patch, which a rebase keeps.'),
-  withdraws: z.array(Seq).optional().describe('Contradictions that a later run of the same patch showed to be no false word.'),
+  withdraws: z
+    .array(Seq)
+    .optional()
+    .describe('Contradictions that a later run of the same patch showed to be no false word.'),
   inbox: Inbox,
 });
 

@@ -1,3 +1,4 @@
+import type { FileChange } from './change.ts';
 import type { Absence } from './evidence.ts';
 import type { Account } from './record-bodies.ts';
 
@@ -63,6 +64,8 @@ export interface RequestFacts {
   /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */
   entryLostAt?: string;
   patchId?: string;
+  /** Its commits up to this one have reached the target under other ids. `own` is the diff of the rest. */
+  stacked?: { commit: string; own: { changes: FileChange[]; manifests: ReadonlyMap<string, string> } };
   /** The target has commits that the head lacks; and the files that both sides changed. */
   behind: boolean;
   overlap: string[];

@@ -1,7 +1,7 @@
 import type { FileChange } from './change.ts';
 import type { Claim } from './claim-names.ts';
 import { absent, type Evidence } from './evidence.ts';
-import type { Pipeline } from './pipeline.ts';
+import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';
 import type { Component, Finding, TestCase } from './reports.ts';
 import type { RequestFacts } from './request.ts';
@@ -47,10 +47,27 @@ export function noReports(detail: (name: string) => string): Reports {
   return Object.fromEntries(entries);
 }
 
+/** A failed run of the target branch. */
+export interface TargetFailure {
+  jobs: Job[];
+  tests?: TestRun;
+}
+
+export interface AncestorTests {
+  commit: string;
+  cases: TestRun['cases'];
+  /** From that commit to the base: the target's own work. */
+  changesSince: FileChange[];
+}
+
 export interface Side {
   /** Unset for a local repository, which has no jobs. On the head, one for another commit is stale. */
   pipeline?: Evidence<Pipeline>;
   reports: Reports;
+  /** On a base with no test report: the nearest earlier commit that has one. */
+  ancestor?: AncestorTests;
+  /** On the base, when something failed on the head: the target's later and nightly runs that failed. */
+  otherFailures?: TargetFailure[];
 }
 
 export interface HeadSide extends Side {

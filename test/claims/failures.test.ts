@@ -13,7 +13,7 @@ describe.each([
   ['job_passes: types', 'types'],
 ])('%s, when its job failed', (claim, name) => {
   const failed = (more = {}) => ci(job(name, 'failed', more));
-  const reporting = { reports: ['trace', 'junit'] };
+  const reporting = { reports: ['trace', name === 'test' ? 'junit' : 'sarif'] };
   const elsewhere = (other) => ({ ...ci(job(name)), otherFailures: [{ jobs: [job(other, 'failed')] }] });
 
   it.each<[string, string, Scene]>([
@@ -39,7 +39,10 @@ describe.each([
 });
 
 describe('a failed test', () => {
-  const run = (status, names, more = {}) => ({ ...ci(job('test', status, more)), tests: tests(names, { job: 'test' }) });
+  const run = (status, names, more = {}) => ({
+    ...ci(job('test', status, more)),
+    tests: tests(names, { job: 'test' }),
+  });
   const base = run('passed', 'a b');
   const later = (names) => ({ ...base, otherFailures: [{ jobs: [job('test', 'failed')], tests: tests(names).value }] });
 
@@ -50,7 +53,11 @@ describe('a failed test', () => {
     ['excused', 'that fails on the target too', { base: later('a b:failed') }],
     ['contradicted', 'where another fails on the target', { base: later('a:failed b') }],
     ['excused', 'where the base has no pipeline', { base: { pipeline: lost('missing') } }],
-    ['contradicted', "where the base's job passed and its report expired", { base: { ...base, tests: lost('expired') } }],
+    [
+      'contradicted',
+      "where the base's job passed and its report expired",
+      { base: { ...base, tests: lost('expired') } },
+    ],
   ])('is %s %s', (verdict, _, scene) => {
     expect(outcome('tests_pass', { head: run('failed', 'a b:failed'), base, ...scene })).toBe(verdict);
   });

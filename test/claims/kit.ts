@@ -41,7 +41,11 @@ export interface Scene {
 
 /** One claim, as an agent writes it, judged on these facts. */
 export function judged(claim: string, { edits = touching('src/a.js'), head, base, verdicts = {}, policy }: Scene = {}) {
-  const side = ({ pipeline, ...reports }: any = {}) => ({ pipeline, reports: { ...noReports(String), ...reports } });
+  const side = ({ pipeline, otherFailures, ...reports }: any = {}) => ({
+    pipeline,
+    otherFailures,
+    reports: { ...noReports(String), ...reports },
+  });
   const snapshot = {
     ...factsOf(edits),
     ...{ base: 'a'.repeat(40), head: HEAD, dirty: false, claims: [parseClaim(claim)], verdicts, notices: [] },

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { verificationEntry } from '../../src/decide/entries.ts';
 import { standingOf } from '../../src/ledger/levels.ts';
-import { judge } from './judge.ts';
+import { judge, OLD_HEAD } from './judge.ts';
 
 /** The records of one commit, judged once for each of these states. */
 function recorded(...states: object[]) {
@@ -37,8 +37,34 @@ it('keeps a contradiction that a retry cannot answer, or whose claim was edited 
   expect(levelAfter({ claims }, {})).toBe('assisted');
 });
 
-it('keeps a false count of tests when the claim is corrected', () => {
-  expect(levelAfter({ claims: ['tests_pass: 1'] }, { claims: ['tests_pass: 2'] })).toBe('assisted');
+it('withdraws it after a rebase only when the patch is the same', () => {
+  const rebased = (patchId) => {
+    const [failed] = recorded({ pipeline: 'failed', request: { patchId: 'one' } });
+    failed.body.head = OLD_HEAD;
+    const green = judge({ request: { patchId } });
+    return verificationEntry(green, green.policy, [failed]).body.withdraws;
+  };
+  expect([rebased('one'), rebased('mended'), rebased(undefined)]).toEqual([[10], undefined, undefined]);
+});
+
+it('withdraws it, once, when the base turns out to fail in the same way', () => {
+  const both = { pipeline: 'failed', basePipeline: 'failed' };
+  expect(levelAfter({ pipeline: 'failed' }, both)).toBe('supervised');
+  expect(recorded({ pipeline: 'failed' }, both, both).map(({ body }) => body.withdraws)).toEqual([
+    undefined,
+    [10],
+    [10],
+  ]);
+});
+
+it('never demotes for a count of tests', () => {
+  expect(levelAfter({ claims: ['tests_pass: 1'] }, { claims: ['tests_pass: 9'] })).toBe('supervised');
+});
+
+it('holds hands-off work whose tests have nothing to be compared with', () => {
+  const held = judge({ level: 'hands_off', basePipeline: 'missing' });
+  expect(held).toMatchObject({ decision: 'needs_approval', codes: ['tests_uncompared'], demotes: false });
+  expect(judge({ level: 'hands_off' }).decision).toBe('ready');
 });
 
 it('demotes once for one false claim, and again for another', () => {
