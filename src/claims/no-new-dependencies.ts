@@ -1,3 +1,4 @@
+import { COMPUTED } from '../formats/manifests/contents.ts';
 import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { DiffFacts } from '../guards/diff-facts.ts';
 import { lineNaming, type ManifestChange, manifestChanges, tryReadManifest } from '../guards/manifest-changes.ts';
@@ -51,7 +52,7 @@ export function noNewDependencies(facts: DiffFacts): DependencyFinding {
       if (known.members.has(id) || known.released.has(id)) continue;
       const excuse = facts.manifests.has(input)
         ? 'is new in a file compiled from one that did not change'
-        : excuseFor(name, id, change, known);
+        : excuseFor(name, id, manifest, known);
       if (excuse) doubts.push({ message: `${clip(name, 100)} ${excuse}`, file: change.path });
       else added.push({ name, change });
     }
@@ -90,6 +91,12 @@ function identities(manifest: Manifest | undefined): string[] {
   return manifest?.dependencies.map(({ name }) => identity(manifest, name)) ?? [];
 }
 
+function directIdentities(manifest: Manifest | undefined): string[] {
+  return identities(
+    manifest && { ...manifest, dependencies: manifest.dependencies.filter(({ indirect }) => !indirect) },
+  );
+}
+
 function gainedNames({ before, after }: ManifestChange): string[] {
   const had = new Set(identities(before));
   const gained = after?.dependencies.filter(({ name, indirect }) => !indirect && !had.has(identity(after, name)));
@@ -116,7 +123,10 @@ function whatWasKnown(facts: DiffFacts, changed: ManifestChange[]): Known {
     released: new Set(
       real.flatMap(({ before, after, unreadable }) => {
         const kept = new Set(identities(after));
-        return unreadable ? [] : identities(before).filter((id) => !kept.has(id));
+        const keptDirect = new Set(directIdentities(after));
+        // What a Cargo member now inherits, it has handed to its workspace.
+        const handedOver = directIdentities(before).filter((id) => !keptDirect.has(id));
+        return unreadable ? [] : [...identities(before).filter((id) => !kept.has(id)), ...handedOver];
       }),
     ),
     declared: new Set(
@@ -138,12 +148,22 @@ function wordsOf(text: string): string[] {
   );
 }
 
-function excuseFor(name: string, id: string, change: FileChange, known: Known): string | undefined {
+function excuseFor(name: string, id: string, manifest: ManifestChange, known: Known): string | undefined {
+  const { change, guessed } = manifest;
+  if (guessed) return 'is new, in what looks like a requirements file';
+  // This file lists indirect packages too, and does not say which they are.
+  if (/packages\.config$/i.test(change.path) && bumpsAny(manifest))
+    return 'is new, but an update may have brought it in';
   if (isFixturePath(change.path)) return 'is new, but in a manifest that looks like test data';
   if (VENDORED.test(change.path)) return 'is new, but in the manifest of a vendored package';
   if (known.declared.has(id)) return 'is new to this manifest, but the repository already uses it';
   if (known.mentioned.has(wordsOf(name).at(-1) ?? '')) return 'may have moved here from a manifest that cannot be read';
   return undefined;
+}
+
+function bumpsAny({ before, after }: ManifestChange): boolean {
+  const versions = new Map(before?.dependencies.map(({ name, version }) => [name, version]));
+  return after?.dependencies.some(({ name, version }) => versions.has(name) && versions.get(name) !== version) ?? false;
 }
 
 function unreadDoubt(change: FileChange): Note[] {
@@ -156,7 +176,9 @@ function unreadDoubt(change: FileChange): Note[] {
 /** Every added line is a removed one with another version number. In an address, a number may be a host. */
 function onlyBumpsOrRemoves({ added, removed }: FileChange): boolean {
   const shape = ({ text }: DiffLine): string =>
-    text.includes('/') ? text : text.replace(/(?<![\w.-])v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc)[.\d]*)?(?![\w.-])/g, '0');
+    /(?<!<)\/(?!>)/.test(text)
+      ? text
+      : text.replace(/(?<![\w.-])v?\d+(?:\.\d+)+(?:-(?:alpha|beta|rc)[.\d]*)?(?![\w]|\.\d)/g, '0');
   // Taking a comment mark away brings a declaration to life.
   const uncomments = removed.some(({ text }) => /\/\*|\*\/|<!--|-->|'''|"{3}/.test(text));
   return !uncomments && matchUp(removed, added, (line) => `.${shape(line)}`).gained.length === 0;
@@ -170,9 +192,12 @@ function doubtsAbout({ change, before, after, unreadable }: ManifestChange): Not
   const had = new Set([...(before?.build ?? []), ...(before?.opaque ?? [])]);
   const sources = new Set(before?.dependencies.map(({ name, source }) => `${name} ${source}`));
   const names = new Set(before?.dependencies.map(({ name }) => name));
-  // A Gemfile is a program, so any edit may change what a computed name comes to.
+  // In a program, any edit may change what a computed name comes to.
   const hidden = after.opaque.filter(
-    (part) => !had.has(part) || (after.ecosystem === 'bundler' && part.includes('computed')),
+    (part) =>
+      !had.has(part) ||
+      (part === COMPUTED && (change.binary || !onlyBumpsOrRemoves(change))) ||
+      (after.ecosystem === 'bundler' && part.includes('computed')),
   );
   return [
     ...after.build

@@ -1,9 +1,11 @@
+import { COMPUTED } from '../formats/manifests/contents.ts';
 import { isLockfilePath, isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { FileChange } from '../model/change.ts';
 import type { GuardFinding } from '../model/guard.ts';
 import type { Dependency, Manifest } from '../model/manifest.ts';
 import { clip, count, listOf } from '../model/words.ts';
 import { isFixturePath } from '../policy/path-rules.ts';
+import { checksumChanges } from './checksum-changes.ts';
 import type { DiffFacts } from './diff-facts.ts';
 import { lineNaming, type ManifestChange, manifestChanges } from './manifest-changes.ts';
 import { folderOf } from './paths.ts';
@@ -15,13 +17,17 @@ export function lockfileDrift({ changes }: Pick<DiffFacts, 'changes'>): GuardFin
   const unsupported = real.filter(
     ({ path, status }) => status !== 'deleted' && isLockfilePath(path) && !manifestKind(path),
   );
-  if (lockfiles.length + unsupported.length === 0) return [];
+  const edited = manifestChanges(real, 'manifest');
+  // A requirements file with hashes is its own lockfile.
+  const rehashed = edited.flatMap(({ change, before, after }) => checksumFindings(change, before, after));
+  if (lockfiles.length + unsupported.length === 0) return rehashed;
 
-  const manifests = manifestChanges(real, 'manifest').filter(changesRequirements);
+  const manifests = edited.filter(changesRequirements);
   const unread = real.map(({ path }) => path).filter(isUnreadManifest);
   const anyManifest = [...unread, ...manifests.map(({ change }) => change.path)];
   return [
-    ...lockfiles.flatMap((lockfile) => driftOf(lockfile, lockfiles, manifests, unread)),
+    ...rehashed,
+    ...lockfiles.flatMap((lockfile) => driftOf(lockfile, lockfiles, manifests, real)),
     ...unsupported
       .filter(({ binary, added }) => binary || added.length > 0)
       .filter(({ path }) => !anyManifest.some((manifest) => manifest.startsWith(folderOf(path))))
@@ -33,7 +39,7 @@ function driftOf(
   lockfile: ManifestChange,
   all: ManifestChange[],
   manifests: ManifestChange[],
-  unread: string[],
+  changes: FileChange[],
 ): GuardFinding[] {
   const { change, after } = lockfile;
   if (lockfile.unreadable && change.status !== 'deleted')
@@ -46,7 +52,9 @@ function driftOf(
   );
   const known = (lockfile.before ?? replaced?.before)?.dependencies ?? [];
   const own = manifests.filter((manifest) => feeds(manifest, after, folder));
-  const explained = own.length > 0 || (after.ecosystem === 'python' && unread.includes(`${folder}setup.py`));
+  // A Gradle script may take its versions from the properties.
+  const properties = after.ecosystem === 'maven' && changes.some(({ path }) => path.endsWith('gradle.properties'));
+  const explained = own.length > 0 || properties;
 
   const names = new Set(known.map(({ name }) => name));
   const origins = new Set(known.map(originOf));
@@ -60,7 +68,8 @@ function driftOf(
   });
   const gained = explained ? [] : after.dependencies.filter(({ name }) => !names.has(name));
 
-  const findings: GuardFinding[] = [];
+  const moved = new Set([...asked, ...redirected.map(({ name }) => name)]);
+  const findings = checksumFindings(change, lockfile.before ?? replaced?.before, after, moved);
   if (redirected[0]) {
     const where = clip(redirected[0].source ?? 'the default registry', 100);
     findings.push(
@@ -76,6 +85,22 @@ function driftOf(
   return findings;
 }
 
+/** `moved` names the packages that have another source, and so may have other content. */
+function checksumFindings(
+  change: FileChange,
+  before?: Manifest,
+  after?: Manifest,
+  moved = new Set<string>(),
+): GuardFinding[] {
+  if (!before || !after) return [];
+  const { changed, weakened } = checksumChanges(before, after);
+  const report = (releases: Dependency[], what: string): GuardFinding[] => {
+    const stayed = releases.filter(({ name }) => !moved.has(name));
+    return stayed[0] ? [finding(change, `${namesOf(stayed)} with ${what} at the same version`, stayed[0])] : [];
+  };
+  return [...report(changed, 'another checksum'), ...report(weakened, 'a checksum removed or weakened')];
+}
+
 /** An edit to a script or a description explains nothing. */
 function changesRequirements({ before, after, unreadable, change }: ManifestChange): boolean {
   const requirements = (manifest: Manifest | undefined): string =>
@@ -84,15 +109,19 @@ function changesRequirements({ before, after, unreadable, change }: ManifestChan
   const selects =
     /features|extras|\[[\w, -]+\][^\n]{0,80}["']|requires-python|^python\b|^go \d|^tool\b|workspaces|optional/;
   const edited = [...change.added, ...change.removed].some(({ text }) => selects.test(text.slice(0, 300)));
-  return unreadable || edited || requirements(before) !== requirements(after);
+  return unreadable || edited || after?.opaque.includes(COMPUTED) || requirements(before) !== requirements(after);
 }
 
 function feeds({ change, before, after }: ManifestChange, lockfile: Manifest, folder: string): boolean {
   if (manifestKind(change.path)?.ecosystem !== lockfile.ecosystem) return false;
   const self = (after ?? before)?.self;
-  // A module outside the folder feeds it through a path dependency, which go.sum and a gemspec do not show.
-  const mayBeLinked = lockfile.ecosystem === 'go' || change.path.endsWith('.gemspec');
-  return change.path.startsWith(folder) || mayBeLinked || (self !== undefined && lockfile.local.includes(self));
+  // A module outside the folder feeds it through a path dependency, a catalog or an import, which these do not show.
+  const mayBeLinked = ['go', 'maven'].includes(lockfile.ecosystem) || /\.(gemspec|props|targets)$/i.test(change.path);
+  return (
+    change.path.startsWith(folder) ||
+    mayBeLinked ||
+    lockfile.local.some((name) => name.toLowerCase() === self?.toLowerCase())
+  );
 }
 
 /** The packages whose source a manifest has just set or cleared. */

@@ -1,8 +1,10 @@
 import { readManifest } from '../formats/manifests/index.ts';
-import { manifestKind } from '../formats/manifests/names.ts';
+import { isDependencyFile, manifestKind } from '../formats/manifests/names.ts';
+import { looksLikeRequirements } from '../formats/manifests/requirements-shape.ts';
 import type { FileChange } from '../model/change.ts';
 import { PermitError } from '../model/errors.ts';
 import type { Manifest } from '../model/manifest.ts';
+import { isFixturePath } from '../policy/path-rules.ts';
 
 export interface ManifestChange {
   change: FileChange;
@@ -10,6 +12,8 @@ export interface ManifestChange {
   before?: Manifest;
   after?: Manifest;
   unreadable: boolean;
+  /** Only its content says that it is a manifest. */
+  guessed?: boolean;
 }
 
 export function tryReadManifest(path: string, text: string | undefined): Manifest | undefined {
@@ -26,11 +30,18 @@ export function manifestChanges(changes: readonly FileChange[], role: Manifest['
   return changes.flatMap((change) => {
     const was = change.status !== 'added' && manifestKind(change.oldPath)?.role === role;
     const is = change.status !== 'deleted' && manifestKind(change.path)?.role === role;
-    if (!was && !is) return [];
+    if (!was && !is) return role === 'manifest' ? guessedRequirements(change) : [];
     const before = was ? tryReadManifest(change.oldPath, change.before) : undefined;
     const after = is ? tryReadManifest(change.path, change.after) : undefined;
     return [{ change, before, after, unreadable: (was && !before) || (is && !after) }];
   });
+}
+
+function guessedRequirements(change: FileChange): ManifestChange[] {
+  const { path, before, after } = change;
+  if (isDependencyFile(path) || isFixturePath(path) || !looksLikeRequirements(path, after)) return [];
+  const [was, is] = [before, after].map((text) => tryReadManifest('requirements.txt', text));
+  return [{ change, before: was, after: is, unreadable: !is, guessed: true }];
 }
 
 /** The first added line that names a package. */

@@ -1,4 +1,4 @@
-export type Ecosystem = 'npm' | 'python' | 'go' | 'cargo' | 'bundler' | 'maven' | 'composer';
+export type Ecosystem = 'npm' | 'python' | 'go' | 'cargo' | 'bundler' | 'maven' | 'composer' | 'nuget';
 
 export interface Dependency {
   /** The real package: aliases resolved, Python names normalised, Maven and Gradle as `group:artifact`. */
@@ -11,6 +11,16 @@ export interface Dependency {
   indirect?: boolean;
   /** The key that it is installed under, where that is not its name. */
   alias?: string;
+}
+
+/** What a lockfile expects the content of a download to be. */
+export interface Checksum {
+  name: string;
+  version?: string;
+  /** Which of the version's files. Unset where the format lists several and names none. */
+  file?: string;
+  algorithm: string;
+  digest: string;
 }
 
 export interface Manifest {
@@ -28,4 +38,7 @@ export interface Manifest {
   opaque: string[];
   /** Forced versions and sources of packages that something else brings in: overrides, resolutions, patches. */
   overrides?: Dependency[];
+  /** The entries of `build` with their versions as written, for Gradle and MSBuild. */
+  tools?: Dependency[];
+  checksums?: Checksum[];
 }

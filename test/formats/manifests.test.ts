@@ -12,6 +12,94 @@ const dependency = (group: string, artifact: string, version = '1') =>
 // A dependency is written as its name, version, source and whether it is indirect.
 const SAMPLES: [path: string, text: string, dependencies: string[], rest?: object][] = [
   [
+    'build.gradle',
+    `plugins { id 'java'; id 'org.tool' version '2.0' }
+    ext { jsonVersion = '1.2.Final' }
+    def versions = [log: '3.0-jre']
+    def pattern = ~/it's/
+    repositories { maven { url 'https://user:secret@repo.example.test/maven' } }
+    dependencies {
+      implementation "g:json:$jsonVersion", "g:log:\${versions.log}" // api 'g:commented:1'
+      api group: 'g', name: 'map',
+        version: jsonVersion
+      implementation platform('g:bom:' + other)
+      implementation('g:rich') { exclude group: 'x', module: 'y'; version { strictly '4' } }
+      implementation project(':ui')
+      if (fast) { runtimeOnly 'g:native:5:linux@jar' }
+      constraints { api 'g:pinned:6' }
+    }`,
+    [
+      'g:json 1.2.Final',
+      'g:log 3.0-jre',
+      'g:map 1.2.Final',
+      `g:bom $\{other}`,
+      'g:rich 4',
+      'g:native 5',
+      'g:pinned 6 indirect',
+    ],
+    {
+      local: [':ui'],
+      build: ['org.tool'],
+      tools: [{ name: 'org.tool', version: '2.0' }],
+      opaque: ['the repository https://repo.example.test/maven'],
+    },
+  ],
+  [
+    'build.gradle.kts',
+    `plugins { kotlin("jvm") version "2.1.0"; \`java-library\` }
+    val json by extra("1.0")
+    val log: String = "2.0"
+    kotlin { sourceSets { commonMain.dependencies { api("g:json:$json") } } }
+    dependencies {
+      "customApi"(group = "g", name = "log", version = log)
+      add("api", "g:added:3")
+      testImplementation(kotlin("test"))
+      implementation(libs.http.core)
+    }`,
+    ['g:json 1.0', 'g:log 2.0', 'g:added 3', 'org.jetbrains.kotlin:kotlin-test', 'libs.http.core indirect'],
+    { build: ['org.jetbrains.kotlin.jvm'] },
+  ],
+  ['app/gradle.lockfile', '# Generated\ng:a:1.0=compileClasspath,runtimeClasspath\nempty=', ['g:a 1.0']],
+  [
+    'src/Shop.fsproj',
+    `<?xml version="1.0"?>
+    <Project Sdk="Microsoft.NET.Sdk.Web;Tool.Sdk/2.0">
+      <PropertyGroup><JsonVersion>1.2.3</JsonVersion></PropertyGroup>
+      <ItemGroup>
+        <PackageReference Include="A; B" version="$(jsonversion)" />
+        <PackageReference Include="C"><Version>[2,3)</Version></PackageReference>
+        <PackageReference Update="D" VersionOverride="$(Elsewhere)" />
+        <!-- <PackageReference Include="E" /> -->
+        <ProjectReference Include="..\\Ui\\Shop.Ui.csproj" />
+      </ItemGroup>
+    </Project>`,
+    ['A 1.2.3', 'B 1.2.3', 'C [2,3)', 'D $(Elsewhere) indirect'],
+    { self: 'Shop', local: ['Shop.Ui'], build: ['Tool.Sdk'] },
+  ],
+  ['packages.config', '<packages><package id="A" version="1.0" /></packages>', ['A 1.0']],
+  [
+    'packages.lock.json',
+    json({
+      version: 1,
+      dependencies: { 'net8.0': { A: { type: 'Direct', resolved: '1.0' }, ui: { type: 'Project' } } },
+    }),
+    ['A 1.0'],
+    { local: ['ui'] },
+  ],
+  [
+    'setup.py',
+    `'''It's a shop.'''
+BASE = ["A_b>=1",  # and (more
+  'c; python_version < "3.9"']
+tests_require = ("d" "==2",)
+if __name__ == "__main__":
+    setuptools.setup(name="Shop", install_requires=BASE + ["e"], tests_require=tests_require,
+        extras_require={"all": [*BASE, "f"]}, setup_requires=["wheel"])`,
+    ['a-b >=1', 'c', 'e', 'd ==2', 'f'],
+    { self: 'shop', build: ['wheel'] },
+  ],
+  ['setup.cfg', '[options]\n  zip_safe = no\n  install_requires =\n    a>=1\n[extras]\ntest = b', ['a >=1', 'b']],
+  [
     'package.json',
     json({
       name: 'shop',
@@ -207,6 +295,10 @@ describe.each(SAMPLES)('%s (%#)', (path, text, expected, rest) => {
     expect(manifest).toMatchObject({ local: [], build: [], opaque: [], ...rest });
   });
 
+  it('reads the same with spaces at the ends of its lines', () => {
+    expect(readManifest(path, text.replace(/(?<!\\)$/gm, ' \t'))).toEqual(readManifest(path, text));
+  });
+
   it('reads the same with a byte order mark, CRLF and blank lines around it', () => {
     expect(readManifest(path, `\uFEFF\n${text}\n\n`.replaceAll('\n', '\r\n'))).toEqual(readManifest(path, text));
   });
@@ -227,7 +319,15 @@ it.each([
   ['Gemfile.lock', 'GEM\n  specs:\n    a (1)\n'],
   ['pom.xml', '<project><dependencies>'],
   ['pom.xml', '<settings/>'],
-  ['build.gradle', ''],
+  ['build.sbt', ''],
+  ['build.gradle', 'dependencies { api "hunter2"'],
+  ['build.gradle.kts', 'val a = "hunter2'],
+  ['gradle.lockfile', 'hunter2'],
+  ['setup.py', 'setup(name="hunter2"'],
+  ['setup.cfg', '[options]\n<<<<<<< hunter2'],
+  ['A.csproj', '<Project><hunter2></Project>'],
+  ['packages.config', '<packages><package version="hunter2"/></packages>'],
+  ['packages.lock.json', '{}'],
 ])('%s holding %j is refused, and not quoted', (path, text) => {
   expect(() => readManifest(path, text)).toThrow(
     expect.objectContaining({ code: 'UNREADABLE', message: expect.not.stringContaining('hunter') }),
@@ -255,9 +355,11 @@ it.each([
   ['gemfiles/rails_7.gemfile', 'manifest'],
   ['web/npm-shrinkwrap.json', 'lockfile'],
   ['Gemfile.next.lock', 'lockfile'],
-  ['app/build.gradle.kts', 'unread'],
-  ['Shop.csproj', 'unread'],
-  ['setup.py', 'unread'],
+  ['app/build.gradle.kts', 'manifest'],
+  ['Shop.csproj', 'manifest'],
+  ['setup.py', 'manifest'],
+  ['License.csproj', 'manifest'],
+  ['project.clj', 'unread'],
   ['.gitmodules', 'unread'],
   ['MANIFEST.in', 'other'],
   ['requirements/README.txt', 'other'],

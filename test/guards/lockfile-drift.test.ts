@@ -32,6 +32,12 @@ it.each<[string, any, RegExp | undefined]>([
   ],
   ['a cut-off lockfile', { 'package-lock.json': [lock({}), '{"packages": {'] }, /cannot be read/],
   ['a format that is not read', { 'deno.lock': ['a', 'b'] }, /not read/],
+  ['a Gradle lock that gains a library', { 'app/gradle.lockfile': ['', 'g:a:1=api'] }, /added/],
+  [
+    'one that a catalog explains',
+    { 'app/gradle.lockfile': ['', 'g:a:1=api'], 'gradle/libs.versions.toml': ['', '[libraries]\na = "g:a:1"'] },
+    undefined,
+  ],
   ['a version bump', locked({ b: '1.1.0' }), undefined],
   ['what a bump brings', { ...locked({ a: '2.0.0', c: '1.0.0' }), 'package.json': BUMP }, undefined],
   ["what a workspace member's bump brings", { ...locked({ c: '1.0.0' }), 'packages/x/package.json': BUMP }, undefined],

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
+import { addChecksums } from './checksums.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { isLocalSpec, npmSource, splitDescriptor } from './npm-spec.ts';
 import { parseJson } from './syntax.ts';
@@ -19,7 +20,7 @@ const STRING_OR_TRAILING_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
 export function readBunLock(text: string): Contents {
   const lock = shaped(Lock, parseJson(text.replace(STRING_OR_TRAILING_COMMA, '$1')), 'Bun lockfile');
   const contents = emptyContents(lock.workspaces?.['']?.name);
-  for (const [path, [descriptor, address]] of entriesOf(lock.packages)) {
+  for (const [path, [descriptor, address, , integrity]] of entriesOf(lock.packages)) {
     const [name, resolution] = splitDescriptor(descriptor);
     if (isLocalSpec(resolution) || resolution === 'root:') {
       contents.local.push(name);
@@ -29,6 +30,8 @@ export function readBunLock(text: string): Contents {
     const [parent, last] = [path.split('/').at(-2), path.slice(path.lastIndexOf('/') + 1)];
     const key = parent?.startsWith('@') ? `${parent}/${last}` : last;
     const remote = npmSource(resolution, name);
+    if (!remote && typeof integrity === 'string')
+      addChecksums(contents, { name, version: resolution, file: 'package' }, integrity);
     contents.dependencies.push({
       name,
       version: remote ? resolution.split('#')[1] : resolution,

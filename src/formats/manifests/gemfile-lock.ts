@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { malformed } from '../reports/malformed.ts';
+import { addChecksums } from './checksums.ts';
 import { type Contents, emptyContents } from './contents.ts';
 import { sourceOf } from './source.ts';
 
@@ -24,7 +25,10 @@ export function readGemfileLock(text: string): Contents {
     if (/^(<{7}|>{7})/.test(line)) throw malformed(`The Gemfile.lock has a merge conflict at line ${index + 1}`);
     if (/^[A-Z]/.test(line)) [section, remote] = [line.trim(), undefined];
     else if (line.startsWith('  remote: ')) remote ??= line.slice('  remote: '.length).trim();
-    else if (SOURCES.includes(section) && /^ {4}\S/.test(line)) {
+    else if (section === 'CHECKSUMS') {
+      const [, name = '', version, platform = 'ruby', sums] = /^ +(\S+) \(([^-)]+)(?:-([^)]+))?\)(.*)/.exec(line) ?? [];
+      addChecksums(contents, { name, version, file: platform }, sums);
+    } else if (SOURCES.includes(section) && /^ {4}\S/.test(line)) {
       const spec = Spec.safeParse(line.trim().split(' ')).data;
       if (!spec) throw malformed(`The Gemfile.lock is malformed at line ${index + 1}`);
       const [name, version] = spec;

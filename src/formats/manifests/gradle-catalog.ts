@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
-import { type Contents, emptyContents, valuesOf } from './contents.ts';
+import { addTool, type Contents, emptyContents, valuesOf } from './contents.ts';
 import { parseToml } from './syntax.ts';
 
 const Version = z.lazy(() => {
@@ -16,8 +16,8 @@ const Catalog = z.lazy(() => {
       .transform(({ group, name, version }) => ({ module: `${group}:${name}`, version })),
   ]);
   const plugin = z.union([
-    z.string().transform((notation) => ({ id: notation.replace(/:.*/, '') })),
-    z.object({ id: z.string() }),
+    z.string().transform((notation) => ({ id: notation.replace(/:.*/, ''), version: notation.split(':')[1] })),
+    z.object({ id: z.string(), version: Version }),
   ]);
   return z.object({
     versions: z.record(z.string(), Version).default({}),
@@ -28,12 +28,15 @@ const Catalog = z.lazy(() => {
 
 export function readGradleCatalog(text: string): Contents {
   const { versions, libraries, plugins } = shaped(Catalog, parseToml(text), 'version catalog');
-  const dependencies = valuesOf(libraries).map(({ module, version }) => {
+  const resolve = (version: z.infer<typeof Version>): string | undefined => {
     const stated = typeof version === 'object' && version.ref ? versions[version.ref] : version;
-    return {
-      name: module,
-      version: typeof stated === 'string' ? stated : (stated?.strictly ?? stated?.require ?? stated?.prefer),
-    };
-  });
-  return { ...emptyContents(), dependencies, build: valuesOf(plugins).map(({ id }) => id) };
+    return typeof stated === 'string' ? stated : (stated?.strictly ?? stated?.require ?? stated?.prefer);
+  };
+  const contents = emptyContents();
+  contents.dependencies = valuesOf(libraries).map(({ module, version }) => ({
+    name: module,
+    version: resolve(version),
+  }));
+  for (const { id, version } of valuesOf(plugins)) addTool(contents, id, resolve(version));
+  return contents;
 }

@@ -12,8 +12,11 @@ import { readGemfileLock } from './gemfile-lock.ts';
 import { readGemspec } from './gemspec.ts';
 import { readGoMod } from './go-mod.ts';
 import { readGoSum } from './go-sum.ts';
+import { readGradleBuild } from './gradle-build.ts';
 import { readGradleCatalog } from './gradle-catalog.ts';
+import { readGradleLock } from './gradle-lock.ts';
 import { type ManifestFormat, manifestFormat } from './names.ts';
+import { readMsBuild, readNugetLock, readPackagesConfig } from './nuget.ts';
 import { readPackageJson } from './package-json.ts';
 import { readPackageLock } from './package-lock.ts';
 import { readPipfile, readPipfileLock } from './pipfile.ts';
@@ -24,6 +27,7 @@ import { readPyproject } from './pyproject.ts';
 import { readPythonLock } from './python-lock.ts';
 import { readRequirements } from './requirements.ts';
 import { readSetupCfg } from './setup-cfg.ts';
+import { readSetupPy } from './setup-py.ts';
 import { readYarnLock } from './yarn-lock.ts';
 
 const MAX_MEGABYTES = 50;
@@ -38,6 +42,7 @@ const READERS: Record<ManifestFormat, (text: string, path: string) => Contents> 
   requirements: readRequirements,
   pyproject: readPyproject,
   setupCfg: readSetupCfg,
+  setupPy: readSetupPy,
   pipfile: readPipfile,
   pipfileLock: readPipfileLock,
   pythonLock: readPythonLock,
@@ -50,6 +55,11 @@ const READERS: Record<ManifestFormat, (text: string, path: string) => Contents> 
   gemfileLock: readGemfileLock,
   pom: readPom,
   gradleCatalog: readGradleCatalog,
+  gradleBuild: readGradleBuild,
+  gradleLock: readGradleLock,
+  msBuild: readMsBuild,
+  packagesConfig: readPackagesConfig,
+  nugetLock: readNugetLock,
   composerJson: readComposerJson,
   composerLock: readComposerLock,
 };
@@ -68,6 +78,7 @@ export function readManifest(path: string, text: string): Manifest {
     dependencies: distinct(contents.dependencies),
     local: [...new Set(contents.local)],
     build: [...new Set(contents.build)],
+    opaque: [...new Set(contents.opaque)],
   };
 }
 

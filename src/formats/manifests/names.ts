@@ -16,6 +16,7 @@ const FORMATS = {
   requirements: ['python', 'manifest', REQUIREMENTS],
   pyproject: ['python', 'manifest', 'pyproject.toml'],
   setupCfg: ['python', 'manifest', 'setup.cfg'],
+  setupPy: ['python', 'manifest', 'setup.py'],
   pipfile: ['python', 'manifest', 'Pipfile'],
   pipfileLock: ['python', 'lockfile', 'Pipfile.lock'],
   pythonLock: ['python', 'lockfile', /(^|\/)(poetry|uv|pdm)\.lock$/],
@@ -28,6 +29,11 @@ const FORMATS = {
   gemfileLock: ['bundler', 'lockfile', /(^|\/)(Gemfile(\.[\w-]+)?\.lock|gems\.locked|[^/]+\.gemfile\.lock)$/],
   pom: ['maven', 'manifest', 'pom.xml'],
   gradleCatalog: ['maven', 'manifest', /\.versions\.toml$/],
+  gradleBuild: ['maven', 'manifest', /\.gradle(\.kts)?$/],
+  gradleLock: ['maven', 'lockfile', /(gradle|(^|\/)dependency-locks\/[^/]+)\.lockfile$/],
+  msBuild: ['nuget', 'manifest', /\.((cs|fs|vb)proj|props|targets)$/i],
+  packagesConfig: ['nuget', 'manifest', /(^|\/)packages\.config$/i],
+  nugetLock: ['nuget', 'lockfile', /(^|\/)packages(\.[^/]+)?\.lock\.json$/],
   composerJson: ['composer', 'manifest', 'composer.json'],
   composerLock: ['composer', 'lockfile', 'composer.lock'],
 } as const satisfies Record<string, [Ecosystem, Manifest['role'], string | RegExp]>;
@@ -45,11 +51,10 @@ function oneOf(names: string): (path: string) => boolean {
   return (path) => pattern.test(path) || all.includes(fileName(path));
 }
 
-const isKnownManifest =
-  oneOf(`setup.py environment.yml environment.yaml conda.yml conda.yaml pixi.toml deno.json deno.jsonc
+const isKnownManifest = oneOf(`environment.yml environment.yaml conda.yml conda.yaml pixi.toml deno.json deno.jsonc
   jsr.json import_map.json bower.json package.yaml go.work Gopkg.toml glide.yaml ivy.xml .mvn/extensions.xml *.sbt build.mill
-  project/Dependencies.scala project.clj deps.edn bb.edn shadow-cljs.edn *.gradle *.gradle.kts *.csproj *.fsproj *.vbproj
-  packages.config Directory.Packages.props Directory.Build.props *.nuspec dotnet-tools.json paket.dependencies
+  project/Dependencies.scala project.clj deps.edn bb.edn shadow-cljs.edn
+  *.nuspec dotnet-tools.json paket.dependencies
   paket.references Podfile *.podspec Cartfile Cartfile.private Package.swift Package@swift-*.swift mix.exs rebar.config
   gleam.toml pubspec.yaml pubspec_overrides.yaml stack.yaml cabal.project *.cabal *.opam dune-project *.rockspec *.nimble
   conanfile.txt conanfile.py vcpkg.json MODULE.bazel WORKSPACE WORKSPACE.bazel build.zig.zon cpanfile Project.toml
@@ -57,7 +62,7 @@ const isKnownManifest =
   .gitmodules`);
 const isKnownLockfile =
   oneOf(`bun.lockb deno.lock pylock.toml pylock.*.toml pixi.lock conda-lock.yml go.work.sum Gopkg.lock
-  glide.lock *gradle.lockfile packages.lock.json paket.lock mix.lock rebar.lock pubspec.lock Podfile.lock Cartfile.resolved
+  glide.lock paket.lock mix.lock rebar.lock pubspec.lock Podfile.lock Cartfile.resolved
   Package.resolved stack.yaml.lock cabal.project.freeze conan.lock MODULE.bazel.lock cpanfile.snapshot renv.lock shard.lock
   flake.lock Chart.lock Berksfile.lock .terraform.lock.hcl`);
 /** They name no package, but say where packages come from or how they are installed. */
@@ -66,7 +71,7 @@ const isPackageManagerSetting = oneOf(`.npmrc .yarnrc .yarnrc.yml .pnpmfile.cjs 
 
 export function manifestFormat(path: string): ({ format: ManifestFormat } & ManifestKind) | undefined {
   const name = fileName(path);
-  if (/^(readme|license|notice|cmakelists)\b/i.test(name)) return undefined;
+  if (/^(readme|license|notice|cmakelists)\b.*\.(txt|in)$/i.test(name)) return undefined;
   for (const [format, [ecosystem, role, pattern]] of FORMAT_LIST) {
     const matches = typeof pattern === 'string' ? pattern === name : pattern.test(path);
     if (matches) return { format: format as ManifestFormat, ecosystem, role };

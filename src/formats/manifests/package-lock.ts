@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
+import { addChecksums, npmArchive } from './checksums.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { isLocalSpec, npmSource, resolveAlias } from './npm-spec.ts';
 import { parseJson } from './syntax.ts';
@@ -11,6 +12,7 @@ const Entries = z.lazy(() => {
     name: text,
     version: text,
     resolved: text.catch(undefined),
+    integrity: text.catch(undefined),
     link: z.boolean().optional(),
     dependencies: z.unknown().optional(),
   });
@@ -41,6 +43,7 @@ export function readPackageLock(text: string): Contents {
     if (entry.link || isLocalSpec(entry.resolved ?? '')) contents.local.push(name);
     else {
       const alias = name === key ? undefined : key;
+      addChecksums(contents, { name, version: entry.version, file: npmArchive(entry.resolved) }, entry.integrity);
       contents.dependencies.push({ name, version: entry.version, source: npmSource(entry.resolved, name), alias });
     }
   }
@@ -55,6 +58,7 @@ function addTree(contents: Contents, tree: unknown): void {
     const version = remote ? range.split('#')[1] : range;
     if (isLocalSpec(range)) contents.local.push(name);
     else contents.dependencies.push({ name, version, source: npmSource(entry.resolved, name) ?? remote, alias });
+    addChecksums(contents, { name, version, file: npmArchive(range) }, entry.integrity);
     addTree(contents, entry.dependencies);
   }
 }

@@ -16,7 +16,8 @@ export function readPipfile(text: string): Contents {
 export function readPipfileLock(text: string): Contents {
   const { _meta, ...groups } = shaped(PipfileLock, parseJson(text), 'Pipfile.lock');
   const contents = readGroups(groups, _meta.sources);
-  for (const dependency of contents.dependencies) dependency.version = dependency.version?.replace(/^==/, '');
+  for (const entry of [...contents.dependencies, ...(contents.checksums ?? [])])
+    entry.version = entry.version?.replace(/^==/, '');
   return contents;
 }
 

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { malformed, shaped } from '../reports/malformed.ts';
+import { addChecksums, npmArchive } from './checksums.ts';
 import { type Contents, emptyContents, entriesOf, valuesOf } from './contents.ts';
 import { isLocalSpec, npmSource } from './npm-spec.ts';
 import { parseLockYaml } from './syntax.ts';
@@ -10,7 +11,7 @@ const Lock = z.lazy(() => {
     .record(z.string(), z.union([z.string(), z.object({ version: z.string() }).transform(({ version }) => version)]))
     .nullish();
   const importer = z.object({ dependencies: group, devDependencies: group, optionalDependencies: group });
-  const resolution = z.object({ tarball: text, repo: text, directory: text }).optional();
+  const resolution = z.object({ tarball: text, repo: text, directory: text, integrity: text }).optional();
   return importer.extend({
     lockfileVersion: z.string(),
     importers: z.record(z.string(), importer.nullable()).nullish(),
@@ -41,12 +42,14 @@ function addDocument(contents: Contents, text: string): void {
   for (const [key, entry] of entriesOf(lock.packages)) {
     const [keyName, keyVersion] = splitKey(key);
     const name = entry?.name ?? keyName;
-    const { tarball, repo, directory } = entry?.resolution ?? {};
+    const { tarball, repo, directory, integrity } = entry?.resolution ?? {};
+    const version = entry?.version ?? keyVersion;
+    addChecksums(contents, { name, version, file: npmArchive(tarball) }, integrity);
     if (directory !== undefined || isLocalSpec(tarball ?? '')) contents.local.push(name);
     else
       contents.dependencies.push({
         name,
-        version: entry?.version ?? keyVersion,
+        version,
         source: npmSource(repo ?? tarball, name),
       });
   }

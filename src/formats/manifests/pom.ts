@@ -1,7 +1,7 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import * as z from 'zod';
 import { malformed, shaped } from '../reports/malformed.ts';
-import { type Contents, emptyContents, entriesOf } from './contents.ts';
+import { type Contents, emptyContents, entriesOf, expandReferences } from './contents.ts';
 
 const Pom = z.lazy(() => {
   const text = z.string().optional();
@@ -71,17 +71,11 @@ function expander({ properties, parent, groupId, artifactId, version }: Project)
     'parent.version': parent?.version,
   };
   const values = new Map(entriesOf(own, properties));
-  const lookUp = (reference: string, key: string): string => {
+  const lookUp = (key: string): string | undefined => {
     const value = values.get(key) ?? values.get(key.replace(/^(project|pom)\./, ''));
-    return typeof value === 'string' && value.length < 200 ? value : reference;
+    return typeof value === 'string' && value.length < 200 ? value : undefined;
   };
-  return (text) => {
-    // Properties may refer to each other, even in a circle.
-    let expanded = text;
-    for (let round = 0; round < 5 && expanded.length < 1000; round++)
-      expanded = expanded.replace(/\$\{([^${}]+)\}/g, lookUp);
-    return expanded;
-  };
+  return (text) => expandReferences(text, /\$\{([^${}]+)\}/g, lookUp);
 }
 
 function parseXml(text: string): unknown {

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { addChecksums } from './checksums.ts';
 import type { Contents } from './contents.ts';
 import { pythonName } from './python-requirement.ts';
 import { sourceOf } from './source.ts';
@@ -18,6 +19,7 @@ export const PythonSpecs = z.lazy(() => {
     path: text,
     source: text,
     index: text,
+    hashes: z.array(z.string()).optional(),
     workspace: z.union([z.boolean(), z.string()]).optional(),
   });
   const spec = z.union([table, z.string().transform((version): z.infer<typeof table> => ({ version }))]);
@@ -41,6 +43,7 @@ export function addPythonSpec(
   const index = spec.source ?? spec.index;
   const url = spec.git ?? download ?? indexes.find((known) => index && known.name === index)?.url;
   const version = spec.version ?? spec.rev ?? spec.tag ?? spec.ref ?? spec.branch;
+  addChecksums(contents, { name, version }, spec.hashes?.join(' '));
   contents.dependencies.push({ name, version, source: url && sourceOf(url) });
 }
 

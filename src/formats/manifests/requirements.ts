@@ -1,4 +1,5 @@
 import type { Dependency } from '../../model/manifest.ts';
+import { addChecksums } from './checksums.ts';
 import { type Contents, emptyContents } from './contents.ts';
 import { manifestKind } from './names.ts';
 import { addRequirement } from './python-requirement.ts';
@@ -24,7 +25,11 @@ export function readRequirements(text: string, path: string): Contents {
     else if (option === '-i' || option === '--index-url') index = sourceOf(value);
     else if (option === '-e' || option === '--editable' || (!option && code.trim() !== '')) {
       const dependency = addRequirement(contents, (option ? value : code).replace(/\s--[a-z].*/s, ''));
-      if (dependency) notes.set(dependency, latest);
+      if (dependency) {
+        notes.set(dependency, latest);
+        for (const [, hash] of code.matchAll(/\s--hash[=\s]+(\S+)/g))
+          addChecksums(contents, { name: dependency.name, version: dependency.version }, hash);
+      }
     }
     if (comment) latest.push(comment.trim());
   }
