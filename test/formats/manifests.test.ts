@@ -296,7 +296,7 @@ describe.each(SAMPLES)('%s (%#)', (path, text, expected, rest) => {
   });
 
   it('reads the same with spaces at the ends of its lines', () => {
-    expect(readManifest(path, text.replace(/(?<!\\)$/gm, ' \t'))).toEqual(readManifest(path, text));
+    expect(readManifest(path, text.replace(/$/gm, ' \t'))).toEqual(readManifest(path, text));
   });
 
   it('reads the same with a byte order mark, CRLF and blank lines around it', () => {

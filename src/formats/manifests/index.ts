@@ -70,7 +70,8 @@ export function readManifest(path: string, text: string): Manifest {
   if (!found)
     throw new PermitError('UNREADABLE', `${path} is not a manifest that Permit Gate reads. Review it by hand.`);
   checkSize(text, MAX_MEGABYTES);
-  const contents = READERS[found.format](text.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n'), path);
+  const lines = text.replace(/^\uFEFF/, '').split(/\r\n?|\n/);
+  const contents = READERS[found.format](lines.map((line) => line.trimEnd()).join('\n'), path);
   return {
     ecosystem: found.ecosystem,
     role: found.role,

@@ -16,8 +16,7 @@ const Lock = z.lazy(() => {
 export function readYarnLock(text: string): Contents {
   // The parser tells the classic dialect by a comment that some projects strip.
   const header = /^"?__metadata"?:/m.test(text) ? '' : '# yarn lockfile v1\n';
-  const lines = text.split('\n').map((line) => line.trimEnd());
-  const { __metadata, ...entries } = parseLockYaml(`${header}${lines.join('\n')}\n`, 'a valid Yarn lockfile');
+  const { __metadata, ...entries } = parseLockYaml(`${header}${text}\n`, 'a valid Yarn lockfile');
   const contents = emptyContents();
   // Yarn 2 and later sum the archive that they repack, so a new cache format changes every checksum.
   const cache = `cache${z.object({ cacheKey: z.string() }).safeParse(__metadata).data?.cacheKey ?? ''}`;

@@ -1,4 +1,5 @@
 import semver from 'semver';
+import { COMPUTED } from '../../../formats/manifests/contents.ts';
 import { manifestKind } from '../../../formats/manifests/names.ts';
 import type { Dependency } from '../../../model/manifest.ts';
 import { count } from '../../../model/words.ts';
@@ -19,13 +20,14 @@ function changesIn(path: string, base: Project, head: Project): Partial<Changes>
   const skip = (name: string, why: string): Partial<Changes> => notCompared(head, path, name, why);
   if (!kind) return [skip(path, `${path} changed, and its dependencies cannot be read`)];
   const [was, is] = [base.listing(path), head.listing(path)];
+  if (is?.opaque.includes(COMPUTED)) return [skip(path, `${path} changed, and computes its dependencies`)];
   const hidden = added(was?.opaque, is?.opaque).map((part) =>
     skip(path, `${path} gained ${part}, which cannot be compared`),
   );
   const entries = added(was?.dependencies, is?.dependencies);
   const overrides = added(was?.overrides, is?.overrides);
   if (kind.ecosystem !== 'npm') {
-    const names = new Set([...entries, ...overrides].map(({ name }) => name));
+    const names = new Set([...entries, ...overrides, ...added(was?.tools, is?.tools)].map(({ name }) => name));
     return [
       ...hidden,
       ...[...names].map((name) =>
