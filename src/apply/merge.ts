@@ -1,9 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { readMergeStatus } from '../decide/plan.ts';
+import { objectionSigns, readMergeStatus } from '../decide/plan.ts';
+import { readReviewMark } from '../gather/review.ts';
 import { type MergeRequest, showMergeRequest } from '../gitlab/merge-requests.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 import { Refusal } from '../gitlab/requester.ts';
 
+export const CHANGED = 'it changed while it was being verified';
 const PAUSES_MS = [300, 1000, 3000];
 
 /** GitLab works out whether a merge request can merge only once it is asked, so this asks until it knows. */
@@ -17,13 +19,14 @@ export async function awaitMergeStatus(project: ProjectRef, iid: number): Promis
   return request;
 }
 
-/** `sha` pins the source alone: the target, the description and the draft flag can all change under it. */
+/** `sha` pins the source alone: the target, the description, the title and the labels can all change under it. */
 function isUnchanged(now: MergeRequest, verified: MergeRequest): boolean {
   return (
     now.sha === verified.sha &&
     now.target_branch === verified.target_branch &&
     now.description === verified.description &&
-    now.draft === verified.draft
+    now.draft === verified.draft &&
+    objectionSigns(now) === objectionSigns(verified)
   );
 }
 
@@ -35,11 +38,16 @@ export interface MergeAttempt {
 }
 
 /** Merges exactly what was verified, or nothing. Throws only when it is not known to have merged and GitLab gave no reason. */
-export async function mergeVerified(project: ProjectRef, verified: MergeRequest): Promise<MergeAttempt> {
+export async function mergeVerified(
+  project: ProjectRef,
+  verified: MergeRequest,
+  reviewMark: string,
+): Promise<MergeAttempt> {
   for (let attempt = 0; ; attempt++) {
     const before = await awaitMergeStatus(project, verified.iid);
     if (before.state === 'merged') return { request: before };
-    if (!isUnchanged(before, verified)) return { request: before, refusal: 'it changed while it was being verified' };
+    if (!isUnchanged(before, verified) || (await readReviewMark(project, before)) !== reviewMark)
+      return { request: before, refusal: CHANGED };
     if (readMergeStatus(before.detailed_merge_status) !== 'go')
       return { request: before, refusal: `GitLab reports ${before.detailed_merge_status}` };
 
@@ -60,7 +68,7 @@ export async function mergeVerified(project: ProjectRef, verified: MergeRequest)
 
 function refusalOf({ status }: Refusal, { merge_error, target_branch }: MergeRequest): string {
   if (status === 401 || status === 403) return `the executor's token may not merge into ${target_branch}`;
-  if (status === 409) return 'it changed while it was being verified';
+  if (status === 409) return CHANGED;
   return `GitLab refused the merge with ${status}${merge_error ? `: ${merge_error}` : ''}`;
 }
 

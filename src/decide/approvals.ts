@@ -1,8 +1,10 @@
 import type { ApprovalStep } from '../model/record-bodies.ts';
 import type { Approver, GivenApproval, RequestFacts } from '../model/request.ts';
+import type { ChangeRequest } from '../model/review.ts';
 import { isListed } from '../policy/fields.ts';
 import type { Case, Concern } from './case.ts';
 import { agentOfAccount } from './identity.ts';
+import { isPerson } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { guardKey } from './subject.ts';
 
@@ -25,10 +27,11 @@ export function approvalState(facts: Case, pipeline: PipelineState, concerns: re
 
   const state: ApprovalState = { counted: [], refused: [] };
   const unused = request.approvals.toSorted((a, b) => Date.parse(a.at) - Date.parse(b.at));
+  const objection = whyObjected(standingObjections(facts, request));
   const fault = (approval: GivenApproval, step: ApprovalStep): string | undefined =>
     whyNotApprover(facts, request, approval.approver) ??
     whyNotBound(facts, request, approval) ??
-    (step === 'merge' ? whyNotInformed(facts, approval, pipeline, concerns) : undefined);
+    (step === 'merge' ? (whyNotInformed(facts, approval, pipeline, concerns) ?? objection) : undefined);
 
   for (const step of steps) {
     // One person has one button: to approve the second step they release it and press again.
@@ -58,8 +61,7 @@ export function whyNotApprover(
   const pushed = pushers.accounts.some(({ id }) => id === approver.id);
   const asked = approver.id === author.id;
 
-  if (approver.bot || (listedAs && !ownsShared) || isListed(policy.trust.flowAccounts, approver))
-    return 'an agent or a bot cannot approve';
+  if (!isPerson(policy, approver)) return 'an agent or a bot cannot approve';
   if (approver.accessLevel < ACCESS_LEVELS[role]) return `it takes the role ${role} or higher`;
   if (accounts && !isListed(accounts, approver)) return 'the policy does not list them as an approver';
   if (pushed && !ownsShared) return 'they pushed to this merge request';
@@ -69,6 +71,34 @@ export function whyNotApprover(
   );
   if (independent && (asked || pushed)) return `${independent} needs someone other than the person behind the agent`;
   return undefined;
+}
+
+/** People's requests for changes that no approval has answered. */
+export function standingObjections(facts: Case, request: RequestFacts): ChangeRequest[] {
+  const approvals = request.approvals.filter(({ withdrawn, hasty }) => !withdrawn && !hasty);
+  const isAnswered = (asked: ChangeRequest): boolean =>
+    approvals.some((given) => Date.parse(given.at) > Date.parse(asked.at) && mayAnswer(facts, request, asked, given));
+  return (request.review?.changeRequests ?? []).filter(
+    (asked) => isPerson(facts.policy, asked.by) && !asked.withdrawn && !isAnswered(asked),
+  );
+}
+
+export function mayAnswer(
+  facts: Case,
+  request: RequestFacts,
+  asked: ChangeRequest,
+  { approver, head }: Pick<GivenApproval, 'approver' | 'head'>,
+): boolean {
+  if (approver.id === asked.by.id) return true;
+  const isMaintainer = approver.accessLevel >= ACCESS_LEVELS.maintainer && !whyNotApprover(facts, request, approver);
+  return isMaintainer && head !== asked.head;
+}
+
+export function whyObjected([first]: readonly ChangeRequest[]): string | undefined {
+  return (
+    first &&
+    `${first.by.username} requested changes, which only they can clear, or a Maintainer who approves a later push`
+  );
 }
 
 function whyNotBound(

@@ -7,6 +7,7 @@ import { isPresent } from '../model/evidence.ts';
 import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import type { Case, Concern } from './case.ts';
+import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutTestRuns } from './test-concerns.ts';
 
@@ -19,7 +20,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...aboutGuards(facts, pipeline),
     ...aboutTestRuns(facts, pipeline),
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
-    ...aboutReview(facts),
+    ...reviewConcerns(facts),
     ...aboutAgent(facts),
     ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
   ];
@@ -89,14 +90,6 @@ function* aboutGuards({ guards, verdicts, onBase }: Case, { settledAt }: Pipelin
     else if (found.value.needs_human || found.value.guards.length > 0)
       yield { ...concern, message: `the ${name} verifier asks for a person` };
   }
-}
-
-/** On the Free tier GitLab shows a request for changes and merges all the same. */
-function* aboutReview({ request }: Case): Generator<Concern> {
-  if (!request?.changesRequested) return;
-  const { by, at } = request.changesRequested;
-  const next = 'Make the changes, and have a person approve them.';
-  yield { code: 'changes_requested', message: `${by.username} requested changes`, next, since: Date.parse(at) };
 }
 
 function* aboutAgent({ identity, request, level, categories }: Case): Generator<Concern> {

@@ -5,6 +5,7 @@ import { type ApprovalState, approvalState } from './approvals.ts';
 import type { Case, Obstacle } from './case.ts';
 import { concernsOf } from './concerns.ts';
 import { BASE_UNDECIDED, STACKED } from './excuses.ts';
+import { holdsOf } from './objections.ts';
 import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
 
 export interface Decision {
@@ -34,11 +35,12 @@ export function decide(facts: Case): Decision {
   if (blockers.length > 0) return outcome('blocked', blockers);
   if (facts.request && facts.request.target !== facts.request.defaultBranch) return outcome('skip', [SIDE_BRANCH]);
 
-  const waits = [...waitsOf(facts, pipeline)];
+  const holds = [...holdsOf(facts)];
+  const waits = [...holds, ...waitsOf(facts, pipeline)];
   const concerns = concernsOf(facts, pipeline);
   const approvals = concerns.length > 0 ? approvalState(facts, pipeline, concerns) : NO_APPROVALS;
   const remarks = [...approvalRemarks(approvals)];
-  if (approvals.awaiting && canApproveNow(facts, pipeline, approvals)) {
+  if (holds.length === 0 && approvals.awaiting && canApproveNow(facts, pipeline, approvals)) {
     return outcome('needs_approval', [...remarks, ...concerns, ...waits], approvals);
   }
   if (waits.length > 0) return outcome('wait', [...waits, ...(approvals.awaiting ? concerns : [])], approvals);

@@ -6,7 +6,7 @@ import type { Approver } from '../model/request.ts';
 import { shortSha } from '../model/words.ts';
 import { isListed } from '../policy/fields.ts';
 import type { Advised } from './advice.ts';
-import { whyNotApprover } from './approvals.ts';
+import { mayAnswer, standingObjections, whyNotApprover, whyObjected } from './approvals.ts';
 import { concernsOf } from './concerns.ts';
 import { subjectOf } from './entries.ts';
 import { pipelineState } from './pipeline-state.ts';
@@ -35,7 +35,10 @@ export function whyNoGate({ facts }: Advised, { owner, account }: Parties): stri
   if (account && !isListed(trust.flowAccounts, account))
     return `the policy does not list ${account.username} under trust.flowAccounts; permit catalog install adds it`;
   if (!owner || !facts.request) return 'no person started this session';
-  const why = whyNotApprover(facts, facts.request, owner);
+  const { request, head } = facts;
+  const objections = standingObjections(facts, request);
+  const answersOne = objections.some((asked) => mayAnswer(facts, request, asked, { approver: owner, head }));
+  const why = whyNotApprover(facts, request, owner) ?? (answersOne ? undefined : whyObjected(objections));
   return why && `only ${owner.username} can answer in this session, and ${why}`;
 }
 

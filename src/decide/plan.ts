@@ -12,6 +12,15 @@ export interface Listed {
   target_branch: string;
   description: string;
   draft: boolean;
+  title: string;
+  labels: string[];
+  reviewers: { id: number }[];
+  user_notes_count?: number | null;
+}
+
+/** What a listing shows of the ways in which a person can object. */
+export function objectionSigns({ title, labels, reviewers, user_notes_count }: Listed): string {
+  return JSON.stringify([title, labels, reviewers.map(({ id }) => id).sort(), user_notes_count]);
 }
 
 export type KeyOf = (request: Listed, who: Pick<Bookmark, 'agent' | 'categories'>) => string;
@@ -22,9 +31,12 @@ export function bookmarkKeys(policy: Policy, standing: Standing, records: readon
   const admitted = new Map<number | undefined, number>();
   for (const { type, body, seq } of records)
     if (type === 'inbox_lost' || (type === 'approval' && body.via === 'gate')) admitted.set(body.mr, seq);
-  return ({ iid, sha, target_branch, description, draft }, { agent, categories }) => {
+  return (request, { agent, categories }) => {
+    const { iid, sha, target_branch, description, draft } = request;
+    // With no categories it is not ours, and people's talk on it is no reason to look again.
+    const signs = categories.length > 0 && objectionSigns(request);
     const levels = agent && categories.map((category) => standing.levelOf(agent, category));
-    return digestOf([shared, sha, target_branch, description, draft, levels, admitted.get(iid)]).slice(0, 20);
+    return digestOf([shared, sha, target_branch, description, draft, signs, levels, admitted.get(iid)]).slice(0, 20);
   };
 }
 

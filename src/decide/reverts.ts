@@ -13,6 +13,14 @@ export function namesMerge(
   );
 }
 
+/** For `git log --grep`, which reads the whole message. */
+export const REVERT_WORDS = 'revert|roll(s|ed|ing)?[ -]?back|back(s|ed|ing)?[ -]?out|undo';
+
+/** A change back that does not call itself a revert may have been planned, as when a flag is switched off again. */
+export function callsItselfRevert(subject: string): boolean {
+  return new RegExp(`\\b(${REVERT_WORDS})`, 'i').test(subject);
+}
+
 /** Anyone can type those words, so the commit must also take back more than half of what the merge did. */
 export function undoes(revert: readonly FileChange[], merge: readonly FileChange[]): boolean {
   const done = editsOf(merge, 'added', 'removed');

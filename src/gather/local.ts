@@ -9,6 +9,7 @@ import { type MadeClaim, noReports, type Reports, type Snapshot } from '../model
 import type { Policy } from '../policy/schema.ts';
 import { readText } from '../system/files.ts';
 import { gatherDiff } from './diff.ts';
+import { policyNotices } from './policy.ts';
 import { recompute } from './recompute.ts';
 
 export interface LocalInputs {
@@ -33,6 +34,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
   ]);
   const verdicts = await recompute(new Set(needsOf(claims).flatMap(({ verifier }) => verifier ?? [])), range, policy);
   const notices = [
+    ...(await policyNotices(range.repo, base, diff.changes, policy)),
     ...(inputs.reports || inputs.baseReports
       ? ['The reports are taken on your word: nothing ties them to these commits.']
       : []),

@@ -17,9 +17,11 @@ import type { Snapshot } from '../model/snapshot.ts';
 import { gatherApprovals } from './approvals.ts';
 import type { GatherContext } from './context.ts';
 import { gatherDiff } from './diff.ts';
+import { policyNotices } from './policy.ts';
 import type { Project } from './project.ts';
 import { findPushers } from './pushers.ts';
 import { gatherCi } from './request-ci.ts';
+import { gatherReview } from './review.ts';
 import { findStacked } from './stacked.ts';
 import { readTimeline, type Timeline } from './timeline.ts';
 
@@ -27,6 +29,8 @@ export interface Gathered {
   snapshot: Snapshot;
   /** Newest first, to spare the caller a second listing. */
   notes: Note[];
+  /** Tells later whether a thread or a review has changed. */
+  reviewMark: string;
 }
 
 /**
@@ -71,9 +75,13 @@ export async function gatherMergeRequest(
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
   const touched = new Set(touchedPaths(diff.changes));
   const overlap = targetChanges.filter((path) => touched.has(path));
-  const review = timeline.changesRequested;
+  const [{ review, mark }, notices] = await Promise.all([
+    gatherReview(project, request, timeline, until),
+    policyNotices(project.repo, targetTip, diff.changes, policy),
+  ]);
   const snapshot: Snapshot = {
     ...{ base, head, dirty: false, claims, claimsProblem: written.problem, ...diff, ...ci },
+    notices: [...ci.notices, ...notices],
     request: {
       ...{ iid: request.iid, title: request.title, url: request.web_url, open, draft: request.draft },
       ...{
@@ -90,7 +98,7 @@ export async function gatherMergeRequest(
         editedAt: timeline.edit?.created_at,
       },
       ...{ writer, pushers, approvals },
-      changesRequested: review && { by: review.author, at: review.created_at },
+      review,
       clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
       patchId: await patchId(project.repo, base, head),
       stacked: overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
@@ -99,7 +107,7 @@ export async function gatherMergeRequest(
       overlap,
     },
   };
-  return { snapshot, notes: timeline.notes };
+  return { snapshot, notes: timeline.notes, reviewMark: mark };
 }
 
 async function fetchCommits(

@@ -7,6 +7,7 @@ import type { Account } from '../model/record-bodies.ts';
 export interface Timeline {
   /** False when this token may read neither. */
   whole: boolean;
+  notesRead: boolean;
   versions: Version[];
   /** All of them, whatever `until` says, or a writer would miss its own later note. */
   notes: Note[];
@@ -15,7 +16,6 @@ export interface Timeline {
   retargetedAt?: string;
   edit?: Note;
   approvals: Note[];
-  changesRequested?: Note;
   pushers: Account[];
 }
 
@@ -43,6 +43,7 @@ export async function readTimeline(
   const push = versions.at(older < 0 ? -1 : Math.max(older - 1, 0));
   return {
     whole: allVersions !== undefined && allNotes !== undefined,
+    notesRead: allNotes !== undefined,
     versions,
     notes,
     pushedAt: push?.created_at ?? request.created_at,
@@ -51,7 +52,6 @@ export async function readTimeline(
       ?.created_at,
     edit: saying(EDIT)[0],
     approvals: saying(/^approved this merge request/),
-    changesRequested: saying(/^requested changes/)[0],
     pushers: saying(/^added \d+ (new )?commits?/).map((note) => note.author),
   };
 }

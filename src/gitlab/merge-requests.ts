@@ -29,6 +29,12 @@ export const MergeRequest = z.object({
   merge_user: Account.nullish(),
   merged_at: z.string().nullish(),
   merge_error: z.string().nullish(),
+  labels: z.array(z.string()),
+  reviewers: z
+    .array(Account)
+    .nullish()
+    .transform((accounts) => accounts ?? []),
+  user_notes_count: z.int().nullish(),
 });
 export type MergeRequest = z.infer<typeof MergeRequest>;
 
@@ -75,13 +81,42 @@ export async function listVersions({ gitlab, id }: ProjectRef, iid: number): Pro
   ).sort((a, b) => b.id - a.id);
 }
 
-export const Note = z.object({ id: z.int(), body: Text, author: Account, system: z.boolean(), created_at: z.string() });
+export const Note = z.object({
+  id: z.int(),
+  body: Text,
+  author: Account,
+  system: z.boolean(),
+  created_at: z.string(),
+  resolvable: z.boolean().nullish(),
+  resolved: z.boolean().nullish(),
+  resolved_by: Account.nullish(),
+});
 export type Note = z.infer<typeof Note>;
 
 /** Newest first. */
 export async function listNotes({ gitlab, id }: ProjectRef, iid: number): Promise<Note[]> {
   const notes = await parsedList(Note, gitlab.api.MergeRequestNotes.all(id, iid, { perPage: 100 }));
   return notes.sort((a, b) => Date.parse(b.created_at) - Date.parse(a.created_at) || b.id - a.id);
+}
+
+const Reviewers = z.array(z.object({ user: Account, state: z.string() }));
+
+export function listReviewers({ gitlab, id }: ProjectRef, iid: number): Promise<z.infer<typeof Reviewers>> {
+  return parsed(Reviewers, gitlab.api.MergeRequests.showReviewers(id, iid, { perPage: 100 } as object));
+}
+
+const LabelEvent = z.object({
+  id: z.int(),
+  action: z.string(),
+  user: Account.nullish(),
+  label: z.object({ name: z.string() }).nullish(),
+  created_at: z.string(),
+});
+
+/** Oldest first. A deleted label or user is left unnamed. */
+export async function listLabelEvents({ gitlab, id }: ProjectRef, iid: number): Promise<z.infer<typeof LabelEvent>[]> {
+  const events = await parsedList(LabelEvent, gitlab.api.MergeRequestLabelEvents.all(id, iid, { perPage: 100 }));
+  return events.sort((a, b) => a.id - b.id);
 }
 
 const Approvals = z.object({ approved_by: z.array(z.object({ user: Account, approved_at: z.string().nullish() })) });

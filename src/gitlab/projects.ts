@@ -35,9 +35,10 @@ export function showUser({ api }: GitLab, id: number): Promise<Account> {
 /** GitLab's names for the users behind project and group tokens, and for service accounts. */
 const BOT_NAME = /^(project|group)_\d+_bot|^service_account_/;
 
-export async function isBot({ api }: GitLab, { id, username }: Account): Promise<boolean> {
+/** `ifUnseen` is the answer for an account that we may not look up, unless its name tells. */
+export async function isBot({ api }: GitLab, { id, username }: Account, ifUnseen = true): Promise<boolean> {
   const user = await ifAllowed(parsed(z.object({ bot: z.boolean().optional() }), api.Users.show(id)));
-  return user?.bot ?? (user === undefined || BOT_NAME.test(username));
+  return user?.bot ?? ((user === undefined && ifUnseen) || BOT_NAME.test(username));
 }
 
 const Member = Account.extend({ access_level: z.int(), state: z.string().default('active') });

@@ -8,6 +8,7 @@ export const Bookmark = z.object({
   agent: z.string().optional(),
   categories: z.array(z.string()),
   again: z.boolean().optional().describe('It waits on something that sends no signal.'),
+  reviewMark: z.string().optional().describe('It has threads or reviewers, which change with no signal.'),
   expiresAt: z.number().optional(),
   mergeStatus: z.string().optional().describe('It was ready, and GitLab refused for this reason.'),
 });

@@ -1,6 +1,7 @@
 import type { FileChange } from './change.ts';
 import type { Absence } from './evidence.ts';
 import type { Account } from './record-bodies.ts';
+import type { Review } from './review.ts';
 
 export interface Pushers {
   /** Everyone known to have pushed a commit of the merge request. */
@@ -57,8 +58,8 @@ export interface RequestFacts {
   writer: Account;
   pushers: Pushers;
   approvals: GivenApproval[];
-  /** The newest review that requested changes. */
-  changesRequested?: { by: Account; at: string };
+  /** Unset for a commit that is replayed as if it had been a merge request. */
+  review?: Review;
   /** Claims that the ledger has, for this commit and target, as verified or as failing on the base too. */
   clearedClaims?: string[];
   /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */

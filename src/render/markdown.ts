@@ -14,7 +14,7 @@ const INERT = /^\(?(\p{L}[\p{L}\p{M}']*(-\p{L}+)*|\d[\d,.]*%?)\)?[.,;:]?$/u;
 export function text(foreign: string): string {
   const inert = (word: string): string => {
     if (INERT.test(word)) return word;
-    const [, body = '', punctuation = ''] = /^(.+?)([,;:]?)$/su.exec(word) ?? [];
+    const [, body = '', punctuation = ''] = /^(.+?)((?<!\.)\.|[,;:]?)$/su.exec(word) ?? [];
     return code(body) + punctuation;
   };
   return plain(foreign).split(/\s+/).filter(Boolean).map(inert).join(' ');

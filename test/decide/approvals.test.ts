@@ -27,7 +27,11 @@ const ASKED = { request: { author: REQUESTER } };
 const INDEPENDENT = { categories: { backend: { independent: true } } };
 const REBASED = { request: { firstHead: false, patchId: 'same' } };
 const beforeRebase = (make, patchId = 'same') => make({ at: -5, head: OLD_HEAD, patchId });
-const changesRequested = (at) => ({ request: { changesRequested: { by: REVIEWER, at: minute(at) } } });
+const changesRequested = (at) => ({
+  request: {
+    review: { labels: [], comments: [], pending: [], lifted: [], changeRequests: [{ by: REVIEWER, at: minute(at) }] },
+  },
+});
 const VANISHED = { level: 'supervised', tests: ['adds'] };
 
 describe('an approval counts', () => {

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { BASE_TESTS, failing, testJob } from '../kit/scenario.ts';
 import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
 
-const NAMES = ['observed', 'unseen', 'sideways', 'reverted', 'retried', 'baseline', 'separator'];
+const NAMES = ['observed', 'unseen', 'sideways', 'reverted', 'squashed', 'retried', 'baseline', 'separator'];
 const agents = Object.fromEntries(NAMES.map((name) => [name, { accounts: [name] }]));
 const world = sharedWorld({ policy: { mode: 'observe', agents, promotion: { cleanMerges: 1 } } });
 const agent = (name: string) => world.addUser(name, { bot: true });
@@ -53,6 +53,22 @@ it('demotes for a commit that names a merge and undoes it, not for one that only
   await world.sweep();
   expect(await world.levelOf('backend', 'reverted')).toBe('assisted');
   expect((await world.trailOf(mr)).filter((type) => type === 'revert')).toHaveLength(1);
+});
+
+it('finds a revert that names nothing by its content, and takes a planned change back for none', async () => {
+  const by = agent('squashed');
+  const planned = await verifiedAndMergedByHand({ by, files: { 'src/sale.py': 'sale = True\n' } });
+  const broken = await verifiedAndMergedByHand({ by, files: { 'src/fees.py': 'fee = 2\n' } });
+  await world.commit({ 'src/sale.py': null }, { message: 'End the sale' });
+  await world.commit({ 'src/fees.py': 'fee = 2\nundo = 1\n' }, { message: 'Undo button for fees' });
+  await world.sweep();
+  expect(await world.levelOf('backend', 'squashed')).toBe('hands_off');
+  await world.commit({ 'src/fees.py': 'undo = 1\n' }, { message: 'Revert "Add fees"' });
+  await world.sweep();
+  await world.sweep();
+  const reverts = async (mr) => (await world.trailOf(mr)).filter((type) => type === 'revert').length;
+  expect([await reverts(planned), await reverts(broken)]).toEqual([0, 1]);
+  expect(await world.levelOf('backend', 'squashed')).toBe('assisted');
 });
 
 it('gives the level back when a retry of the same commit is green', async () => {

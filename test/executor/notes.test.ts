@@ -86,3 +86,28 @@ it('renders any text as words and code spans on one line', () => {
   });
   fc.assert(property, { seed: 26, numRuns: 500 });
 });
+
+it('leaves one note when another executor posts at the same moment', async () => {
+  const mr = await world.greenMr();
+  const rival = () => mr.comment('<!-- permit-gate:status -->\n\nFrom the other run.', 'executor');
+  world.gitlab.before({ method: 'POST', path: /\/notes$/ }, rival);
+  await world.sweep();
+  expect(mr.notes()).toHaveLength(1);
+  await rival();
+  await world.sweep();
+  expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringContaining('needs approval')]);
+});
+
+it.each([
+  ['Claim tests_pass.', 'Claim `tests_pass`.'],
+  ['See src/a.py. Then go.', 'See `src/a.py`. Then go.'],
+  ['Run go test ./...', 'Run go test `./...`'],
+])('keeps the full stop out of a code span: %s', (sentence, rendered) => expect(text(sentence)).toBe(rendered));
+
+it('reads a description with a mention beside a bare address', async () => {
+  const mr = await world.greenMr();
+  await mr.edit({ description: 'Ask @reviewer, see:www.example.com or "www.example.org" and not `@maintainer`.' });
+  expect(world.gitlab.mentions.filter(({ on }) => on === mr.state).map(({ username }) => username)).toEqual([
+    'reviewer',
+  ]);
+});

@@ -85,6 +85,7 @@ export interface Note {
   system: boolean;
   internal: boolean;
   resolved: boolean;
+  resolvedBy?: User;
   createdAt: string;
   updatedAt: string;
 }
@@ -136,6 +137,9 @@ export interface MergeRequest extends Issuable {
   sourceBranch: string;
   targetBranch: string;
   reviewers: User[];
+  /** A reviewer who is not in it is `unreviewed`. */
+  reviewStates?: Map<User, string>;
+  labelEvents?: { id: number; user: User; name: string; action: 'add' | 'remove'; at: string }[];
   /** Oldest first. */
   versions: Version[];
   approvals: { user: User; at: string }[];

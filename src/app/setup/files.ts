@@ -9,6 +9,7 @@ import type { FileSource } from '../../gather/setup/file-source.ts';
 import { PermitError } from '../../model/errors.ts';
 import { DUO_MCP_PATH, VERIFY_COPY } from '../../model/setup.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { idleGlobs } from '../../policy/slips.ts';
 import { CLAIMS_GUIDE } from '../../render/setup/claims-guide.ts';
 import { readPackageFile } from '../package-files.ts';
 
@@ -67,6 +68,7 @@ export async function describeCheckout(
   const guide = putMarkedSection(savedGuide, CLAIMS_GUIDE, agentsPathOf(source));
   return {
     policy,
+    idleGlobs: policy && idleGlobs(policy, source.paths),
     ci: ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath),
     claimsSection: freshness(hasMarkedSection(savedGuide) ? savedGuide : undefined, guide),
     verifyCopy: freshness(await source.read(VERIFY_COPY), await verifyCopy(source)),

@@ -2,6 +2,7 @@ import canonicalize from 'canonicalize';
 import { saveBookmarks } from '../../apply/bookmarks.ts';
 import { openIntents } from '../../decide/entries.ts';
 import { isCurrent } from '../../decide/plan.ts';
+import { readReviewMark } from '../../gather/review.ts';
 import { readSignals, type Signals } from '../../gather/signals.ts';
 import { listMergeRequests, type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
 import { describeProblems } from '../../ledger/trust.ts';
@@ -60,7 +61,10 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const last = stored.bookmarks?.requests[iid];
       const isQuiet =
         signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
-      const isUnchanged = isQuiet && isCurrent(last, listed, folded(session).keyOf, Date.now());
+      const isUnchanged =
+        isQuiet &&
+        isCurrent(last, listed, folded(session).keyOf, Date.now()) &&
+        (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
       if (isUnchanged && last.mergeStatus === undefined) return bookmarks.set(iid, last);
       if (await isPlainlyNotOurs(session, listed))
         return bookmarks.set(iid, { key: folded(session).keyOf(listed, { categories: [] }), categories: [] });

@@ -1,4 +1,4 @@
-import { awaitMergeStatus, mergeVerified } from '../../apply/merge.ts';
+import { awaitMergeStatus, CHANGED, mergeVerified } from '../../apply/merge.ts';
 import { approvalEntries, gradeOf, subjectOf } from '../../decide/entries.ts';
 import { readMergeStatus } from '../../decide/plan.ts';
 import { fetchInbox } from '../../gather/inbox.ts';
@@ -75,7 +75,10 @@ function refused(held: string, mergeStatus: string): Conclusion {
   };
 }
 
-async function merge(session: Session, { request: verified, judgement, recorded }: Visit): Promise<Conclusion> {
+async function merge(
+  session: Session,
+  { request: verified, reviewMark, judgement, recorded }: Visit,
+): Promise<Conclusion> {
   const approvals = [];
   for (const entry of approvalEntries(judgement)) approvals.push((await record(session, entry)).seq);
   const body = {
@@ -93,8 +96,8 @@ async function merge(session: Session, { request: verified, judgement, recorded 
   }
 
   // A refused intent stays open, so that trying again at each sweep adds no record.
-  const { request, refusal } = await mergeVerified(session.project, verified);
-  if (refusal) return request.sha === verified.sha ? refused(refusal, '') : soon(refusal);
+  const { request, refusal } = await mergeVerified(session.project, verified, reviewMark);
+  if (refusal) return request.sha === verified.sha && refusal !== CHANGED ? refused(refusal, '') : soon(refusal);
   session.report.actions.push(action);
   return { merged: true, outcome: mergedOutcome(await recordOwnMerge(session, request, intent)) };
 }

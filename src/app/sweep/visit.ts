@@ -92,7 +92,6 @@ export async function conclude(
   const { request, judgement, snapshot, notes, recorded } = visited;
   const { decision, reasons, agent, categories } = judgement.verification;
   const { iid, title, web_url: url } = request;
-  const key = folded(session).keyOf(request, { agent, categories });
 
   const footer = [
     decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
@@ -103,12 +102,26 @@ export async function conclude(
   const update = statusNote(session, body, notes);
   if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
     await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
+  // Our own first note is no news to the next sweep.
+  const comments = (request.user_notes_count ?? 0) + (recorded && !findOwnNote(update) ? 1 : 0);
+  const key = folded(session).keyOf({ ...request, user_notes_count: comments }, { agent, categories });
+  const isReviewed = recorded && (request.reviewers.length > 0 || snapshot.request?.review?.comments?.length);
+  const reviewMark = isReviewed ? visited.reviewMark : undefined;
   const marksReady = policy.mode === 'enforce' && isScopeApproved(visited, notes);
   if (marksReady) await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
 
   const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
   if (merged) session.bookmarks.delete(iid);
-  else session.bookmarks.set(iid, { key, agent, categories, again, expiresAt: judgement.expiresAt, ...bookmark });
+  else
+    session.bookmarks.set(iid, {
+      key,
+      agent,
+      categories,
+      again,
+      reviewMark,
+      expiresAt: judgement.expiresAt,
+      ...bookmark,
+    });
   report.visited.push({ iid, title, url, decision, reasons, merged, held });
   // Its own edit wakes no run, so this one has to ask for the second step.
   report.expecting ||= marksReady && !report.dryRun;

@@ -13,6 +13,8 @@ export type Freshness = 'missing' | 'outdated' | 'current';
 export interface CheckoutFacts {
   /** Unset when there is no policy file. */
   policy?: Policy;
+  /** A sentence for each category glob that matches no file. */
+  idleGlobs?: string[];
   /** Unset when there is no CI file, or it is kept elsewhere. */
   ci?: CiOutline;
   claimsSection: Freshness;
@@ -36,7 +38,9 @@ export function verifierStage(ci: CiOutline | undefined): string {
 
 const policyFile: Check<CheckoutFacts> = {
   name: 'policy',
-  *faults({ policy }) {
+  *faults({ policy, idleGlobs = [] }) {
+    for (const idle of idleGlobs)
+      yield warning(idle, "Correct it or remove it. A glob starts at the repository's root.");
     if (!policy) yield problem('there is no policy', INIT_AND_PUSH);
     else if (Object.keys(policy.agents).length === 0)
       yield warning(

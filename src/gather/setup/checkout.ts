@@ -2,6 +2,7 @@ import { type CiFile, type CiOutline, outlineOf, readCiFile } from '../../format
 import { nameMatcher } from '../../formats/globs.ts';
 import { PermitError } from '../../model/errors.ts';
 import { POLICY_PATHS } from '../../policy/default.ts';
+import { refuseMisnamedPolicy } from '../../policy/slips.ts';
 import type { FileSource } from './file-source.ts';
 
 export interface TextFile {
@@ -17,6 +18,7 @@ export async function findPolicyFile(source: FileSource): Promise<TextFile | und
   }
   if (found.length > 1)
     throw new PermitError('POLICY_INVALID', `Both ${found[0]?.path} and ${found[1]?.path} exist. Keep one.`);
+  if (found.length === 0) refuseMisnamedPolicy(source.paths);
   return found[0];
 }
 

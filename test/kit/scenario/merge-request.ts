@@ -1,8 +1,9 @@
 import { branchTip, type FileChanges, type Identity, readCommit, writeCommits, writeRef } from '../../stand-in/git.ts';
 import { addProject } from '../../stand-in/services/accounts.ts';
 import { commitFiles, pushCommit, replayCommits } from '../../stand-in/services/commits.ts';
-import { approve, createMergeRequest, unapprove } from '../../stand-in/services/merge-requests.ts';
+import { approve, createMergeRequest, submitReview, unapprove } from '../../stand-in/services/merge-requests.ts';
 import { merge, writeMergeRef } from '../../stand-in/services/merging.ts';
+import { resolveThread } from '../../stand-in/services/notes.ts';
 import { addPushEvent } from '../../stand-in/services/pushes.ts';
 import { edit, postNote } from '../../stand-in/services/quick-actions.ts';
 import {
@@ -215,6 +216,18 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
     unapprove: async (by: Who = 'reviewer') => unapprove(gitlab, state, user(by)),
     comment: async (body: string, by: Who = 'reviewer') =>
       (await postNote(gitlab, state, { user: user(by) }, body)).note,
+    async startThread(body: string, by: Who = 'reviewer') {
+      const { note } = await postNote(gitlab, state, { user: user(by) }, body, { type: 'DiscussionNote' });
+      const notes = () => state.notes.filter(({ discussionId }) => discussionId === note!.discussionId);
+      return {
+        resolve: (who: Who = by) => resolveThread(notes(), user(who)),
+        reopen: () => resolveThread(notes(), undefined),
+      };
+    },
+    setReviewers: (reviewers: Who[], by: Who = 'maintainer') =>
+      change(by, { reviewers: reviewers.map((who) => user(who)) }),
+    review: (outcome: Parameters<typeof submitReview>[3], by: Who = 'reviewer') =>
+      submitReview(gitlab, state, user(by), outcome),
     mergeByHand: (by: Who = 'maintainer', options: MergeOptions = {}) =>
       merge(gitlab, state, user(by), { sha: headOf(state), ...options }),
 

@@ -15,7 +15,7 @@ export function noteEntity(gl: Instance, on: Noteable, note: Note) {
     noteable_type: on.type,
     project_id: on.project.id,
     resolvable,
-    ...(resolvable && { resolved: note.resolved }),
+    ...(resolvable && { resolved: note.resolved, resolved_by: basicUser(gl, note.resolvedBy) }),
     confidential: note.internal,
     internal: note.internal,
     imported: false,

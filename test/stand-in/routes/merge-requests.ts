@@ -1,6 +1,7 @@
 import { basicMergeRequest, fullMergeRequest, issueEntity } from '../entities/issuables.ts';
 import { basicPipeline } from '../entities/pipelines.ts';
 import { commitEntity } from '../entities/repository.ts';
+import { basicUser } from '../entities/users.ts';
 import { found } from '../errors.ts';
 import { branchTip, git } from '../git.ts';
 import {
@@ -136,6 +137,24 @@ export const mergeRequestRoutes = [
     const pipelines = pipelinesOf(mr, (sha) => commits.some(({ id }) => id === sha));
     return paginate(request, pipelines, (pipeline) => basicPipeline(request.gl, pipeline));
   }),
+  reading('/reviewers', 'flow anon', (request, mr) =>
+    paginate(request, mr.reviewers, (user) => ({
+      user: basicUser(request.gl, user),
+      state: mr.reviewStates?.get(user) ?? 'unreviewed',
+      created_at: mr.createdAt,
+    })),
+  ),
+  reading('/resource_label_events', '', (request, mr) =>
+    paginate(request, mr.labelEvents ?? [], ({ id, user, name, action, at }) => ({
+      id,
+      user: basicUser(request.gl, user),
+      created_at: at,
+      resource_type: 'MergeRequest',
+      resource_id: mr.id,
+      label: { name },
+      action,
+    })),
+  ),
   reading('/closes_issues', 'flow anon', (request, mr) =>
     paginate(request, issuesClosedBy(mr), (issue) => issueEntity(request.gl, issue)),
   ),

@@ -14,7 +14,7 @@ import {
   route,
   writerOf,
 } from '../server/route.ts';
-import { recordMentions, touch } from '../services/notes.ts';
+import { recordMentions, resolveThread, touch } from '../services/notes.ts';
 import { checkNoteBody, interpret, postNote } from '../services/quick-actions.ts';
 import { type Note, type Noteable, ROLES } from '../state.ts';
 
@@ -117,7 +117,7 @@ function routesOn(collection: string, find: (request: Request) => Noteable, read
       required(request, 'resolved');
       const notes = threadOf(request, on);
       if (notes[0]!.type === null || (request.role < ROLES.developer && on.author !== request.user)) throw forbidden();
-      for (const note of notes) note.resolved = flag(request.params.resolved)!;
+      resolveThread(notes, flag(request.params.resolved) ? request.user : undefined);
       return discussionEntity(request, on, notes);
     }),
     at('POST', 'discussions/:discussion_id/notes', 'flow', (request, on) => {

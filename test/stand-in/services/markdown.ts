@@ -2,7 +2,9 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { gfm } from 'micromark-extension-gfm';
 
-const parse = (text: string) => fromMarkdown(text, { extensions: [gfm()], mdastExtensions: [gfmFromMarkdown()] });
+// The transform that links more bare addresses after parsing leaves nodes with no position.
+const mdastExtensions = gfmFromMarkdown().map(({ transforms: _, ...extension }) => extension);
+const parse = (text: string) => fromMarkdown(text, { extensions: [gfm()], mdastExtensions });
 
 function* walk(node: any, skip: string[] = []): Generator<any> {
   if (skip.includes(node.type)) return;

@@ -103,6 +103,7 @@ export async function applyEdit(gl: Instance, item: Noteable, user: User, edit: 
     recordMentions(gl, item, user, description, item.description ?? '');
     item.description = description;
   }
+  if (labels && item.type === 'MergeRequest') addLabelEvents(gl, item, user, labels);
   if (labels) item.labels = [...new Set(labels)].sort();
   const added = (now: User[] | undefined, old: User[]) =>
     (now ?? [])
@@ -112,7 +113,10 @@ export async function applyEdit(gl: Instance, item: Noteable, user: User, edit: 
   if (added(edit.assignees, item.assignees)) note(`assigned to ${added(edit.assignees, item.assignees)}`);
   item.assignees = edit.assignees ?? item.assignees;
   if (item.type === 'MergeRequest' && edit.reviewers) {
-    if (added(edit.reviewers, item.reviewers)) note(`requested review from ${added(edit.reviewers, item.reviewers)}`);
+    const [asked, removed] = [added(edit.reviewers, item.reviewers), added(item.reviewers, edit.reviewers)];
+    const parts = [asked && `requested review from ${asked}`, removed && `removed review request for ${removed}`];
+    if (asked || removed) note(parts.filter(Boolean).join(' and '));
+    for (const gone of item.reviewers) if (!edit.reviewers.includes(gone)) item.reviewStates?.delete(gone);
     item.reviewers = edit.reviewers;
   }
   if (fingerprint() !== before) {
@@ -149,14 +153,46 @@ export function approve(gl: Instance, mr: MergeRequest, user: User, sha?: string
   checkSha(mr, sha);
   if (!canApprove(mr, user)) throw unauthorized();
   mr.approvals.push({ user, at: gl.clock.now() });
+  setReviewState(mr, user, 'approved');
   addEventOn(gl, mr, user, 'approved');
   addSystemNote(gl, mr, user, 'approved this merge request');
   deliverChange(gl, mr, user, 'approved');
 }
 
+function addLabelEvents(gl: Instance, mr: MergeRequest, user: User, labels: string[]) {
+  const events = (action: 'add' | 'remove', from: string[], lacking: string[]) =>
+    from
+      .filter((name) => !lacking.includes(name))
+      .map((name) => ({ id: gl.nextId(), user, name, action, at: gl.clock.now() }));
+  mr.labelEvents = [
+    ...(mr.labelEvents ?? []),
+    ...events('add', labels, mr.labels),
+    ...events('remove', mr.labels, labels),
+  ];
+}
+
+function setReviewState(mr: MergeRequest, user: User, state: string) {
+  if (mr.reviewers.includes(user)) mr.reviewStates = new Map(mr.reviewStates).set(user, state);
+}
+
+/** app/services/merge_requests/update_reviewer_state_service.rb */
+export function submitReview(
+  gl: Instance,
+  mr: MergeRequest,
+  user: User,
+  state: 'review_started' | 'reviewed' | 'requested_changes',
+) {
+  if (state === 'requested_changes') {
+    addSystemNote(gl, mr, user, 'requested changes');
+    mr.approvals = mr.approvals.filter((approval) => approval.user !== user);
+  }
+  setReviewState(mr, user, state);
+}
+
 export function unapprove(gl: Instance, mr: MergeRequest, user: User) {
   if (!hasApproved(mr, user) || mr.state === 'merged') throw new Refusal(404, '404 Not found');
   mr.approvals = mr.approvals.filter((approval) => approval.user !== user);
+  setReviewState(mr, user, 'unapproved');
   addSystemNote(gl, mr, user, 'unapproved this merge request');
   deliverChange(gl, mr, user, 'unapproved');
 }

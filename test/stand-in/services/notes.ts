@@ -52,3 +52,8 @@ export function recordMentions(gl: Instance, on: Noteable, by: User, text: strin
 
 export const escapeHtml = (text: string) =>
   text.replace(/[&<>"']/g, (char) => ({ '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' })[char] ?? '&#39;');
+
+/** With no user it reopens. A resolved note keeps its resolver, and `updated_at` stays (concerns/resolvable_note.rb). */
+export function resolveThread(notes: Note[], by: User | undefined) {
+  for (const note of notes) Object.assign(note, { resolved: !!by, resolvedBy: by && (note.resolvedBy ?? by) });
+}
