@@ -1,4 +1,5 @@
 import { globMatcher } from '../formats/globs.ts';
+import { changedInPipeline } from '../guards/evidence-changed.ts';
 import { touchedPaths } from '../model/change.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count } from '../model/words.ts';
@@ -16,8 +17,23 @@ import {
 import { editsCommentsOnly } from './comments-only.ts';
 
 export const noMigrations: ClaimCheck = { judge: (facts) => judgePaths(facts, 'migrations', 'none') };
-export const noCiChange: ClaimCheck = { judge: (facts) => judgePaths(facts, 'ci', 'none') };
+export const noCiChange: ClaimCheck = { judge: judgeCi };
 export const docsOnly: ClaimCheck = { judge: (facts) => judgePaths(facts, 'docs', 'all') };
+
+/** A script that the pipeline runs is CI to some people and not to others. */
+function judgeCi(facts: Facts): Ruling {
+  const ruling = judgePaths(facts, 'ci', 'none');
+  if (ruling.verdict !== 'verified') return ruling;
+  const { changes, pipelineFiles } = facts;
+  const pointers = changes.flatMap((change): Pointer[] => {
+    const use = pipelineFiles?.uses.get(change.oldPath) ?? pipelineFiles?.uses.get(change.path);
+    const counts = use && (use.kind === 'whole' || changedInPipeline(change, facts).length > 0);
+    return counts ? [{ message: `${use.by} uses it`, file: change.path }] : [];
+  });
+  if (pointers.length > 0)
+    return unverifiable('the pipeline uses these, and people would differ on whether they count as ci', pointers);
+  return pipelineFiles?.gap ? unverifiable(pipelineFiles.gap) : ruling;
+}
 
 function judgePaths(
   { changes, categoryOf, policy }: Facts,

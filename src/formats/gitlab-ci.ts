@@ -1,4 +1,4 @@
-import { parseAllDocuments } from 'yaml';
+import { type CollectionTag, parseAllDocuments, Scalar } from 'yaml';
 import * as z from 'zod';
 import { messageOf, PermitError } from '../model/errors.ts';
 
@@ -59,18 +59,28 @@ const Job = z.object({
 });
 type Job = z.infer<typeof Job>;
 
+const REFERENCE: CollectionTag = {
+  tag: '!reference',
+  collection: 'seq',
+  resolve: (keys) => new Scalar({ reference: keys.items.map(String) }),
+};
+
 export function readCiFile(text: string, path: string): CiFile {
   const invalid = (cause: string): PermitError =>
     new PermitError('UNREADABLE', `${path} is not a valid CI file: ${cause}. Correct it.`);
-  // A `spec:` header is a document of its own, before the configuration.
-  const document = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: 'error' }).at(-1);
-  const [syntax] = document?.errors ?? [];
-  if (syntax) throw invalid(syntax.message.replace(/:\n.*/s, ''));
   let data: unknown;
   try {
+    // A `spec:` header is a document of its own, before the configuration.
+    const document = parseAllDocuments(text, {
+      merge: true,
+      uniqueKeys: false,
+      logLevel: 'error',
+      customTags: [REFERENCE],
+    }).at(-1);
+    if (document?.errors[0]) throw document.errors[0];
     data = document?.toJS({ maxAliasCount: 100_000 });
   } catch (error) {
-    throw invalid(messageOf(error));
+    throw invalid(messageOf(error).replace(/:\n.*/s, ''));
   }
   const entries = Mapping.safeParse(data ?? {}).data;
   if (!entries) throw invalid('it is not a map of jobs');

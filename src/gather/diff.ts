@@ -4,18 +4,21 @@ import { listFiles, readTexts } from '../git/objects.ts';
 import type { Range } from '../git/range.ts';
 import { touchedPaths } from '../model/change.ts';
 import type { Snapshot } from '../model/snapshot.ts';
+import { gatherPipelineFiles } from './pipeline-files.ts';
 
-export async function gatherDiff({
-  repo,
-  base,
-  tree,
-}: Pick<Range, 'repo' | 'base' | 'tree'>): Promise<Pick<Snapshot, 'changes' | 'manifests'>> {
-  const changes = await readChanges(repo, base, tree);
-  const touched = new Set(touchedPaths(changes));
-  if (![...touched].some((path) => manifestKind(path) || isUnreadManifest(path)))
-    return { changes, manifests: new Map() };
+export async function gatherDiff(range: Range): Promise<Pick<Snapshot, 'changes' | 'manifests' | 'pipelineFiles'>> {
+  const changes = await readChanges(range.repo, range.base, range.tree);
+  const [manifests, pipelineFiles] = await Promise.all([
+    otherManifests(range, new Set(touchedPaths(changes))),
+    gatherPipelineFiles(range, changes),
+  ]);
+  return { changes, manifests, pipelineFiles };
+}
+
+async function otherManifests({ repo, tree }: Range, touched: ReadonlySet<string>): Promise<Snapshot['manifests']> {
+  if (![...touched].some((path) => manifestKind(path) || isUnreadManifest(path))) return new Map();
   const others = (await listFiles(repo, tree)).filter(
     ({ path }) => manifestKind(path)?.role === 'manifest' && !touched.has(path),
   );
-  return { changes, manifests: await readTexts(repo, others) };
+  return readTexts(repo, others);
 }

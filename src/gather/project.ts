@@ -13,6 +13,8 @@ export interface Project extends ProjectRef {
   path: string;
   url: string;
   defaultBranch: string;
+  /** Set where the settings name another CI file than the usual one. */
+  ciPath?: string;
   repo: Repository;
 }
 
@@ -29,6 +31,7 @@ export async function withProject<T>(
     path_with_namespace: path,
     web_url: url,
     default_branch: defaultBranch,
+    ci_config_path: ciPath,
   } = await showProject(gitlab, project);
   if (!defaultBranch)
     throw new PermitError(
@@ -37,7 +40,10 @@ export async function withProject<T>(
     );
   return withTempDir(async (dir) => {
     const repo = await initMirror(dir, { ...connection, url: `${connection.host}/${path}.git` });
-    return work({ gitlab, id, path, url, defaultBranch, repo }, iid);
+    return work(
+      { gitlab, id, path, url, defaultBranch, ciPath: ciPath?.replace(/^\.?\//, '') || undefined, repo },
+      iid,
+    );
   });
 }
 

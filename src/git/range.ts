@@ -18,6 +18,10 @@ export interface RangeOptions {
 export interface Range {
   repo: Repository;
   base: string;
+  /** The tip of the branch that the change will join. */
+  target?: string;
+  /** The project's CI file, where GitLab's settings name one. */
+  ciPath?: string;
   /** The head commit; with uncommitted work, the commit under it. */
   head: string;
   /** What to read and diff: `head`, or a tree that also holds the uncommitted work. */
@@ -39,7 +43,7 @@ export async function withRange<T>(options: RangeOptions, work: (range: Range) =
     mergeBase(repo, target, head),
     untrackedAmong(repo, options.inputs ?? [], uncommitted),
   ]);
-  const committed = { repo, base, head, tree: head, dirty: false, leftOut };
+  const committed = { repo, base, target, head, tree: head, dirty: false, leftOut };
   if (uncommitted.every(({ path }) => leftOut.includes(path))) return work(committed);
   return withTempDir(async (dir) => {
     const [stored, headTree] = await Promise.all([

@@ -14,6 +14,7 @@ const ProjectInfo = z.object({
   path_with_namespace: z.string(),
   web_url: z.string(),
   default_branch: z.string().nullish(),
+  ci_config_path: z.string().nullish(),
 });
 
 export function showProject(gitlab: GitLab, pathOrId: string | number): Promise<z.infer<typeof ProjectInfo>> {

@@ -1,16 +1,19 @@
 import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
-import type { DiffLine, FileChange } from '../model/change.ts';
+import { type DiffLine, type FileChange, touchedPaths } from '../model/change.ts';
 import type { GuardFinding } from '../model/guard.ts';
+import type { PipelineUse } from '../model/pipeline-files.ts';
+import type { Snapshot } from '../model/snapshot.ts';
 import { clip, count } from '../model/words.ts';
 import { isFixturePath } from '../policy/path-rules.ts';
 import type { DiffFacts } from './diff-facts.ts';
-import { changedScript } from './evidence/package-scripts.ts';
+import { makeLinesFor } from './evidence/make-lines.ts';
+import { changedScript, changedScriptAmong } from './evidence/package-scripts.ts';
 import { settingsKind } from './evidence/settings-files.ts';
 import { type Picker, pickerFor } from './evidence/shared-files.ts';
 import { newSuppressions, type Suppression } from './evidence/suppressions.ts';
 import { fileNameOf, folderOf, foldersOf } from './paths.ts';
 
-type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'>;
+type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'> & Pick<Snapshot, 'pipelineFiles'>;
 
 /** A new version of the same action or hook is a dependency bump, like a new version of the test runner. */
 const PINNED_VERSION = /^(\s*(?:- )?(?:uses: *[\w./-]+@|rev: )).*/;
@@ -22,10 +25,33 @@ export function evidenceChanged(facts: Facts): GuardFinding[] {
     if ([change.path, change.oldPath].some((path) => facts.categoryOf(path) === 'ci')) {
       return wholeFile(change, 'the CI configuration');
     }
+    const inPipeline = changedInPipeline(change, facts);
+    if (inPipeline.length > 0) return inPipeline;
     const isOwnSetting = change.status === 'added' && foldersOf(change.path).some((folder) => newPackages.has(folder));
     return isOwnSetting || (isFixturePath(change.path) && isFixturePath(change.oldPath)) ? [] : changedSettings(change);
   });
-  return [...settings, ...suppressionFindings(newSuppressions(facts))];
+  return [...settings, ...unfollowed(facts), ...suppressionFindings(newSuppressions(facts))];
+}
+
+/** A change to what the pipeline runs of a file. */
+export function changedInPipeline(change: FileChange, { pipelineFiles }: Pick<Facts, 'pipelineFiles'>): GuardFinding[] {
+  const use = pipelineFiles?.uses.get(change.oldPath) ?? pipelineFiles?.uses.get(change.path);
+  if (!use) return [];
+  const what = `a file that ${use.by} uses`;
+  if (use.kind === 'package' && change.status === 'added') return [];
+  if (change.status !== 'modified' || !isLoaded(change)) return wholeFile(change, what);
+  if (use.kind === 'make') return difference(change, makeLinesFor(use.parts), `a target that ${use.by} runs changed`);
+  return use.kind === 'package' ? changedPackage(change, use) : wholeFile(change, what);
+}
+
+function changedPackage(change: FileChange, { parts }: PipelineUse): GuardFinding[] {
+  return scriptFinding(change, changedScriptAmong(change.before ?? '', change.after ?? '', parts));
+}
+
+function unfollowed({ pipelineFiles, changes, categoryOf }: Facts): GuardFinding[] {
+  const mayBeRun = touchedPaths(changes).some((path) => categoryOf(path) !== 'docs');
+  if (!pipelineFiles?.gap || !mayBeRun) return [];
+  return [{ guard: 'evidence_changed', reason: `the pipeline may run a changed file: ${pipelineFiles.gap}` }];
 }
 
 /** Folders that gain a manifest, and in which the change touches nothing that was there before. */
@@ -47,6 +73,10 @@ function changedSettings(change: FileChange): GuardFinding[] {
   if (pick) return difference(change, pick, 'test, lint or coverage settings changed');
 
   const name = change.before === undefined ? undefined : changedScript(change.before, change.after ?? '{}');
+  return scriptFinding(change, name);
+}
+
+function scriptFinding(change: FileChange, name: string | undefined): GuardFinding[] {
   if (name === undefined) return [];
   const line = change.added.find(({ text }) => text.includes(`"${name}"`))?.line;
   return [finding(`"${clip(name, 60)}" in ${fileNameOf(change.oldPath)} changed`, change, line)];

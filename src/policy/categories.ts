@@ -1,5 +1,6 @@
 import { globMatcher } from '../formats/globs.ts';
 import { type Level, lowestLevel } from '../model/level.ts';
+import type { PipelineFiles } from '../model/pipeline-files.ts';
 import { BUILT_IN_CATEGORIES, matchesBuiltIn } from './path-rules.ts';
 import type { Policy } from './schema.ts';
 
@@ -26,9 +27,12 @@ export function categoryMatcher(policy: Policy, name: string): (path: string) =>
   return (path) => (added(path) || (isBuiltIn(name) && matchesBuiltIn(name, path))) && !excluded(path);
 }
 
-export function categorizer(policy: Policy): (path: string) => string {
+/** With `pipelineFiles`, a file that the pipeline includes is in `ci` wherever it lies. */
+export function categorizer(policy: Policy, pipelineFiles?: PipelineFiles): (path: string) => string {
   const rules = categoryNames(policy).map((name) => ({ name, matches: categoryMatcher(policy, name) }));
   const known = new Map<string, string>();
+  for (const [path, { kind }] of pipelineFiles?.uses ?? [])
+    if (kind === 'included' && !categoryMatcher(policy, 'permit')(path)) known.set(path, 'ci');
   return (path) => {
     const name = known.get(path) ?? rules.find(({ matches }) => matches(path))?.name ?? 'other';
     known.set(path, name);

@@ -15,6 +15,7 @@ import type { Pushers, RequestFacts } from '../../model/request.ts';
 import { noReports } from '../../model/snapshot.ts';
 import { shortSha } from '../../model/words.ts';
 import type { Policy } from '../../policy/schema.ts';
+import { followPipelineFiles } from '../pipeline-files.ts';
 import { recompute } from '../recompute.ts';
 import { authorAccounts } from './authors.ts';
 import { revertFinder } from './reverts.ts';
@@ -30,6 +31,7 @@ export async function* pastCommits(
   policy: Policy,
 ): AsyncGenerator<Past> {
   const [suppose, accountOf, findRevert] = [supposing(policy), authorAccounts(policy), revertFinder(repo, landings)];
+  const pipelineFilesOf = followPipelineFiles(repo);
   let manifests: Map<string, string> | undefined;
   let position = -1;
   for await (const [landing, changes] of withChanges(repo, landings)) {
@@ -57,13 +59,14 @@ export async function* pastCommits(
     const [base = '', head = commit] = parents;
     const wanted = new Set(needsOf(base ? claims : []).flatMap(({ verifier }) => verifier ?? []));
     const verdicts = await recompute(wanted, { repo, base, head: commit, tree: commit, dirty: false }, policy);
+    const pipelineFiles = base ? await pipelineFilesOf(base, commit, changes) : undefined;
     const mr = Number(/^See merge request \S*!(\d+)$/m.exec(message)?.[1]) || undefined;
     const request = asRequest(landing, position, pushers);
     yield {
       ...{ commit, mr, author: author.name, mergedAt: request.createdAt, pusherAssumed: true, position },
       snapshot: {
         ...{ base, head: commit, dirty: false, claims, changes, manifests: unchanged(manifests, changes) },
-        ...{ onHead: NO_CI, onBase: NO_CI, verdicts, notices: [], request },
+        ...{ onHead: NO_CI, onBase: NO_CI, verdicts, notices: [], request, pipelineFiles },
       },
       revert: await findRevert({ mr, head, commit, position, changes }),
     };

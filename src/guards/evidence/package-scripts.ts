@@ -1,4 +1,6 @@
 import * as z from 'zod';
+import { readJsonAs } from '../../formats/json.ts';
+import { fits } from './pipeline/place.ts';
 
 const Package = z.lazy(() => z.looseObject({ scripts: z.record(z.string(), z.unknown()).catch({}) }));
 type Package = z.infer<typeof Package>;
@@ -24,32 +26,70 @@ const TOOL_KEYS = [
 
 /** The first script or tool setting of a package.json or composer.json that no longer does what it did. */
 export function changedScript(beforeText: string, afterText: string): string | undefined {
-  const [before, after] = [parse(beforeText), parse(afterText)];
+  return firstChanged(beforeText, afterText, TOOL_KEYS, (name) => MAKES_EVIDENCE.test(name) && !INTERACTIVE.test(name));
+}
+
+/** The first that changed of the scripts with these names, or of those that they call. */
+export function changedScriptAmong(
+  beforeText: string,
+  afterText: string,
+  names: readonly string[],
+): string | undefined {
+  return firstChanged(beforeText, afterText, [], calledBy(names));
+}
+
+/** The commands of the scripts with these names, and of their hooks. */
+export function scriptsCalled(text: string, names: readonly string[]): string[] {
+  const isCalled = calledBy(names);
+  return Object.entries(readJsonAs(Package, text)?.scripts ?? {})
+    .flatMap(([name, script]) => (isCalled(name) ? commandsOf(script) : []))
+    .map((command) => command.replace(/^@(?=php |composer )/, '').replace(/^@/, 'composer '));
+}
+
+function calledBy(names: readonly string[]): (script: string) => boolean {
+  return (script) => names.some((name) => fits(name, script) || fits(name, script.replace(/^(?:pre|post)/, '')));
+}
+
+function commandsOf(script: unknown): string[] {
+  return [script].flat().filter((command) => typeof command === 'string');
+}
+
+function firstChanged(
+  beforeText: string,
+  afterText: string,
+  keys: readonly string[],
+  isRoot: (name: string) => boolean,
+): string | undefined {
+  const [before, after] = [readJsonAs(Package, beforeText), readJsonAs(Package, afterText)];
   if (!before || !after) return before ? 'scripts' : undefined;
-  const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
-  const inUse = scriptsInUse(before);
-  const called = scriptsInUse(after, inUse);
+  const called = scriptsInUse(after, scriptsInUse(before, Object.keys(before.scripts).filter(isRoot)));
   const hooks = (name: string): string[] => [name, `pre${name}`, `post${name}`];
   // A new script that nothing calls changes no evidence.
-  const script = [...called].flatMap(hooks).find((name) => differs(before.scripts[name], after.scripts[name]));
-  return script ?? TOOL_KEYS.find((key) => differs(before[key], after[key]));
+  const names = [...[...called].flatMap(hooks), ...(keys.length > 0 ? [] : Object.keys(after.scripts).filter(isRoot))];
+  const script = names.find((name) => differs(before.scripts[name], after.scripts[name]));
+  return script ?? keys.find((key) => differs(before[key], after[key]));
 }
 
-function parse(text: string): Package | undefined {
-  try {
-    return Package.parse(JSON.parse(text));
-  } catch {
-    return undefined;
+/** It does not recurse, since a file can nest deeper than the stack. */
+function differs(one: unknown, other: unknown): boolean {
+  const pairs = [[one, other]];
+  for (const [a, b] of pairs) {
+    if (a === b) continue;
+    if (typeof a !== 'object' || typeof b !== 'object' || !a || !b) return true;
+    const [left, right] = [Object.entries(a), Object.entries(b)];
+    if (left.length !== right.length || left.some(([key], index) => key !== right[index]?.[0])) return true;
+    for (const [index, [, value]] of left.entries()) pairs.push([value, right[index]?.[1]]);
   }
+  return false;
 }
 
-/** The given scripts, by default those named as making evidence, and all that they call. */
-function scriptsInUse({ scripts }: Package, roots?: Set<string>): Set<string> {
-  const found = new Set(
-    roots ?? Object.keys(scripts).filter((name) => MAKES_EVIDENCE.test(name) && !INTERACTIVE.test(name)),
-  );
+/** The given scripts, and all that they call. */
+function scriptsInUse({ scripts }: Package, roots: Iterable<string>): Set<string> {
+  const found = new Set(roots);
   for (const name of found) {
-    for (const word of JSON.stringify(scripts[name] ?? '').match(/[\w:.-]+/g) ?? []) {
+    for (const word of commandsOf(scripts[name])
+      .join(' ')
+      .match(/[\w:.-]+/g) ?? []) {
       if (Object.hasOwn(scripts, word)) found.add(word);
     }
   }
