@@ -87,7 +87,7 @@ export function judgementOf(facts: Case): Judgement {
 
 /** `known` is for a caller that cannot see who pushed, and has been told. */
 export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, now: number, known?: Identity): Case {
-  const categoryOf = categorizer(policy);
+  const categoryOf = categorizer(policy, snapshot.pipelineFiles);
   const written = snapshot.claims.filter((claim) => !claim.standing);
   const identity = known ?? identify(snapshot.request?.pushers, policy, written.length > 0);
   const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
