@@ -31,10 +31,18 @@ export function verdictPointers({ source }: Present<Verdict>, entries: Verdict['
   const pointers = entries.map(({ file, line, ...rest }) => ({
     message: Object.entries(rest)
       .filter(([, value]) => value !== undefined)
-      .map(([key, value]) => (typeof value === 'string' ? value : `${key} ${JSON.stringify(value)}`))
+      .map(([key, value]) => (typeof value === 'string' ? value : `${key} ${asJson(value)}`))
       .join(', '),
     file: typeof file === 'string' ? file : undefined,
     line: Number.isSafeInteger(line) ? Number(line) : undefined,
   }));
   return [...(source.url ? [{ message: source.name, url: source.url }] : []), ...pointers];
+}
+
+function asJson(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    return '(nested too deeply to show)';
+  }
 }

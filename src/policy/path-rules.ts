@@ -99,7 +99,7 @@ const mentionsMigration = inFolder('_?migrations? migrate post_migrate alembic')
 
 const isDependencies: Rule = (path) => isDependencyFile(path) && !isFixturePath(path);
 
-const isLicence = anyOf(
+export const isLicence = anyOf(
   named(`(?:(?:[\\w]{1,20}[-_]){0,2}(?:UN)?LICEN[CS]ES?|COPYING|COPYRIGHT|(?:THIRD[-_]?PARTY[-_]?)?NOTICES?|PATENTS|EULA)(?:.(?:txt|md|rst))?
     (?:LICEN[CS]E|COPYING)-[\\w-]{1,20}(?:.\\d)?(?:.(?:txt|md|rst))? (?:LICEN[CS]E|COPYING).(?:lesser|lib|mit|bsd|apache2?|l?gpl\\d?)`),
   (path) => /(?:^|\/)LICEN[CS]ES\//.test(path),

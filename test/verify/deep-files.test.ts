@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { verifyLocal } from '../../src/app/verify-local.ts';
+import { verdictPointers } from '../../src/claims/verifier-claims.ts';
+import { found } from '../claims/kit.ts';
 import { makeRepo } from '../kit/repo.ts';
 
 const DEPTH = 5000;
@@ -32,4 +34,9 @@ it.each(Object.entries(FILES))('%s nested 5,000 deep gets a decision', async (pa
   repo.branch();
   repo.commit({ [path]: text('new') }, 'Change');
   expect((await verifyLocal({ repo: repo.dir, claims: CLAIMS })).decision).toMatch(/blocked|needs_approval/);
+});
+
+it("a verifier's evidence nested that deep is named, and not shown", () => {
+  const entry = { value: JSON.parse(json('a')) };
+  expect(verdictPointers(found({}), [entry]).at(-1)?.message).toBe('value (nested too deeply to show)');
 });

@@ -102,7 +102,7 @@ function wholeFileLoss(sides: Sides, isTest: (path: string) => boolean): Weakeni
 
 /** A comment or a blank line in product code explains no new expected value. */
 function changesProduct({ change, before, after }: Sides, facts: Facts, isTest: (path: string) => boolean): boolean {
-  if (isTest(change.path) || NOT_PRODUCT.has(facts.categoryOf(change.path))) return false;
+  if (isTest(change.path) || isLicence(change.path) || NOT_PRODUCT.has(facts.categoryOf(change.path))) return false;
   if (/(?:^|\/)\.[^/]*$/.test(change.path)) return false;
   const language = languageOf(change.path);
   if (!language || change.before === undefined || change.after === undefined) return true;
