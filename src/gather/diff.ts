@@ -6,7 +6,9 @@ import { touchedPaths } from '../model/change.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import { gatherPipelineFiles } from './pipeline-files.ts';
 
-export async function gatherDiff(range: Range): Promise<Pick<Snapshot, 'changes' | 'manifests' | 'pipelineFiles'>> {
+type DiffRange = Pick<Range, 'repo' | 'base' | 'tree' | 'target' | 'ciPath'>;
+
+export async function gatherDiff(range: DiffRange): Promise<Pick<Snapshot, 'changes' | 'manifests' | 'pipelineFiles'>> {
   const changes = await readChanges(range.repo, range.base, range.tree);
   const [manifests, pipelineFiles] = await Promise.all([
     otherManifests(range, new Set(touchedPaths(changes))),
@@ -15,7 +17,7 @@ export async function gatherDiff(range: Range): Promise<Pick<Snapshot, 'changes'
   return { changes, manifests, pipelineFiles };
 }
 
-async function otherManifests({ repo, tree }: Range, touched: ReadonlySet<string>): Promise<Snapshot['manifests']> {
+async function otherManifests({ repo, tree }: DiffRange, touched: ReadonlySet<string>): Promise<Snapshot['manifests']> {
   if (![...touched].some((path) => manifestKind(path) || isUnreadManifest(path))) return new Map();
   const others = (await listFiles(repo, tree)).filter(
     ({ path }) => manifestKind(path)?.role === 'manifest' && !touched.has(path),

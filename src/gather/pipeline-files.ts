@@ -15,7 +15,7 @@ const caches = new WeakMap<Repository, { traces: Map<string, Uses>; files: Map<s
 
 /** The changed files that the pipeline uses at the base, or at `target`, the tip of the branch that they will join. */
 export async function gatherPipelineFiles(
-  { repo, base, target = base, ciPath }: Range,
+  { repo, base, target = base, ciPath }: Pick<Range, 'repo' | 'base' | 'target' | 'ciPath'>,
   changes: readonly FileChange[],
 ): Promise<PipelineFiles> {
   const cache = caches.get(repo) ?? { traces: new Map<string, Uses>(), files: new Map<string, TracedFile>() };

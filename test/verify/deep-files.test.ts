@@ -9,11 +9,14 @@ const nested = (open: string, leaf: string, close: string) => `${open.repeat(DEP
 const json = (leaf) => nested('{"a":', `"${leaf}"`, '}');
 const api = (rest) => `{"openapi":"3.0.0","info":{"title":"a","version":"1"},${rest}}`;
 const answering = (schema) =>
-  api(`"paths":{"/a":{"get":{"responses":{"200":{"description":"a","content":{"application/json":{"schema":${schema}}}}}}}}`);
+  api(
+    `"paths":{"/a":{"get":{"responses":{"200":{"description":"a","content":{"application/json":{"schema":${schema}}}}}}}}`,
+  );
 
 const FILES = {
   'package.json': (leaf) => `{"jest":${json(leaf)},"overrides":${json(leaf)}}`,
-  'package-lock.json': (leaf) => `{"lockfileVersion":1,"dependencies":${nested('{"a":{"version":"1","dependencies":', `{"${leaf}":{}}`, '}}')}}`,
+  'package-lock.json': (leaf) =>
+    `{"lockfileVersion":1,"dependencies":${nested('{"a":{"version":"1","dependencies":', `{"${leaf}":{}}`, '}}')}}`,
   'composer.json': (leaf) => `{"scripts":{"test":${json(leaf)}}}`,
   'pnpm-lock.yaml': (leaf) => `packages: ${json(leaf)}`,
   'Cargo.toml': (leaf) => `[dependencies]\na = ${nested('{a=', `"${leaf}"`, '}')}`,

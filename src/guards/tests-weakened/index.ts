@@ -1,5 +1,5 @@
 import type { FileChange } from '../../model/change.ts';
-import { hasTestName, isFixturePath, isTestPath } from '../../policy/path-rules.ts';
+import { hasTestName, isFixturePath, isLicence, isTestPath } from '../../policy/path-rules.ts';
 import type { DiffFacts } from '../diff-facts.ts';
 import { languageOf } from '../source/language.ts';
 import { mask } from '../source/mask.ts';
