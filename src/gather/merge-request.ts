@@ -57,7 +57,7 @@ export async function gatherMergeRequest(
 
   const written = readClaims(request.description);
   const [diff, pushers] = await Promise.all([
-    gatherDiff(range),
+    gatherDiff({ ...range, target: until === undefined ? targetTip : base, ciPath: project.ciPath }),
     findPushers({ project, request, timeline, events, policy, base, head, now }),
   ]);
   const agent = context.agent ?? identify(pushers, policy, written.claims.length > 0).agent;

@@ -11,7 +11,7 @@ const PIPELINE = {
   'scripts/run_tests.py': 'sys.exit(pytest.main())\n',
 };
 const SWALLOWED = { 'scripts/run_tests.py': 'pytest.main()\n' };
-const { checkJobs } = sharedWorld();
+const { world, check, open, checkJobs } = sharedWorld();
 
 it.each([
   [{ 'e2e/pipeline.yml': 'test:\n  script: "true"\n' }, 'contradicted', 'ci', 1],
@@ -59,3 +59,12 @@ it.each(['success', 'failed'])(
     expect((await checkJobs(['tests_pass'], [testJob(), scan()])).fired).toEqual([]);
   },
 );
+
+// It moves the default branch, so it comes last.
+it('a file that the default branch has since included calls a person, and accuses nobody', async () => {
+  const mr = await open(['no_ci_change']);
+  await mr.push({ 'e2e/pipeline.yml': 'test:\n  script: "true"\n' });
+  expect(await check(mr)).toMatchObject({ results: ['verified'], fired: [] });
+  await world.commit({ '.gitlab-ci.yml': PIPELINE['.gitlab-ci.yml'] });
+  expect(await check(mr)).toMatchObject({ results: ['unverifiable'], fired: ['evidence_changed'] });
+});
