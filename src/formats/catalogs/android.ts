@@ -22,6 +22,7 @@ export function readAndroid(text: string): Entries {
           ignored.includes('MissingTranslation') ||
           (raw.length > 0 && raw.every(([, value]) => REFERENCE.test(value))),
         literal: formatted === 'false',
+        printf: formatted === 'false' ? undefined : 'java',
         fault: raw.some(([, value]) => hasBareApostrophe(value))
           ? "has an apostrophe that must be written as \\'"
           : undefined,

@@ -2,6 +2,8 @@
 export type Forms = Record<string, string>;
 export const PLAIN = '';
 
+export type Printf = 'java' | 'python' | 'c';
+
 export interface Message {
   /** What a person calls it. */
   key: string;
@@ -17,6 +19,8 @@ export interface Message {
   fixed?: boolean;
   /** Marked as no format string, so a percent sign is only text. */
   literal?: boolean;
+  /** Whose printf reads it, if it takes arguments. */
+  printf?: Printf;
   maxLength?: number;
   /** Why the format's own compiler would refuse this message. */
   fault?: string;
@@ -36,6 +40,8 @@ export type CatalogFormat = 'json' | 'arb' | 'yaml' | 'po' | 'xliff' | 'properti
 export interface Catalog extends Entries {
   file: string;
   format: CatalogFormat;
+  /** Its package depends on a vue-i18n that compiles messages. */
+  besideVue?: boolean;
 }
 
 export type CatalogReader = (text: string, bytes: Uint8Array) => Entries;

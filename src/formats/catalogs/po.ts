@@ -1,8 +1,9 @@
 import { type PoEntry, type PoFile, po } from 'gettext-parser';
 import { messageOf } from '../../model/errors.ts';
-import { type Entries, MalformedCatalog, type Message, PLAIN } from './catalog.ts';
+import { type Entries, MalformedCatalog, type Message, PLAIN, type Printf } from './catalog.ts';
 
 const STATEMENT = /^(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*((?:"[^"\\]*(?:\\.[^"\\]*)*"\s*)+)(?:#.*)?$/s;
+const PRINTF_FLAGS = new Map<string, Printf>([['python-format', 'python'], ['c-format', 'c'], ['objc-format', 'c'], ['java-printf-format', 'java']]);
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 export function readPo(text: string, bytes: Uint8Array): Entries {
@@ -42,6 +43,7 @@ function toMessage(entry: PoEntry): Message {
     id: idOf(entry),
     forms: plural === undefined ? { [PLAIN]: msgstr[0] ?? '' } : Object.fromEntries(msgstr.entries()),
     original: plural === undefined ? { [PLAIN]: msgid } : { 0: msgid, 1: plural },
+    printf: formats.map((flag) => PRINTF_FLAGS.get(flag)).find(Boolean),
     fuzzy: flags.includes('fuzzy'),
     literal: formats.length > 0 && formats.every((flag) => flag.startsWith('no-')),
   };

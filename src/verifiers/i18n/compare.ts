@@ -7,11 +7,13 @@ import type { Check, Comparison, Side } from './checks/comparison.ts';
 import { checkLocale } from './checks/locale.ts';
 import { checkPlaceholders } from './checks/placeholders.ts';
 import { checkPlurals } from './checks/plurals.ts';
+import { hasLonePercent, LONE_PERCENT } from './checks/printf.ts';
 import { checkSyntax } from './checks/syntax.ts';
 import { checkTags } from './checks/tags.ts';
 import { checkIdentical, checkLength, checkLineBreaks, checkNormalisation } from './checks/text.ts';
 import { type Dialect, ICU_ARGUMENT, learnDialect } from './dialect.ts';
 import { errorIf, type Fault, type Finding } from './finding.ts';
+import { vueFault } from './vue.ts';
 
 const CHECKS: Check[] = [
   checkSyntax,
@@ -121,17 +123,25 @@ export function checkSource(source: Catalog): Judged[] {
     const forms = sourceForms(unit);
     const text = joined(forms);
     const error = /[{}]/.test(text) ? readArguments(forms, {}, dialect)[0].error : undefined;
-    const reason = unit.fault ?? (error && `is not valid ICU: ${error}`);
+    const refusal = unit.fault ?? runtimeFault(unit, Object.values(forms), dialect);
+    const reason = refusal ?? (error && `is not valid ICU: ${error}`);
     if (!reason) return [];
     // Other braces in a source text may be a code sample that never meets the formatter.
-    const severity = errorIf(Boolean(unit.fault) || source.format === 'arb' || ICU_ARGUMENT.test(text));
+    const severity = errorIf(Boolean(refusal) || source.format === 'arb' || ICU_ARGUMENT.test(text));
     const finding = toFinding({ kind: 'syntax', severity, reason }, source.file, undefined, undefined, unit);
     return [{ finding, target: unit }];
   });
 }
 
+function runtimeFault({ printf }: Message, texts: string[], dialect: Dialect): string | undefined {
+  if (dialect.vue) return texts.map(vueFault).find(Boolean);
+  // Only a numbered placeholder shows that a source text is formatted at all.
+  const crashes = (text: string): boolean => printf === 'java' && /%\d+\$/.test(text) && hasLonePercent(text, printf);
+  return texts.some(crashes) ? LONE_PERCENT : undefined;
+}
+
 /** Words on one line, with no placeholder, tag or accent that could combine. */
-const SIMPLE_TEXT = /^[^\u02ff-\uffff{}%$<\n]+$/;
+const SIMPLE_TEXT = /^[^\u02ff-\uffff{}%$<@|\n]+$/;
 
 /** Most messages give no check anything to look at. */
 function isUnremarkable(forms: Forms, source: Unit, target: Unit, maxLengthRatio: number): boolean {

@@ -7,6 +7,8 @@ export interface Dialect {
   format: CatalogFormat;
   /** Every message is ICU. */
   icu: boolean;
+  /** Every message is compiled by vue-i18n. */
+  vue: boolean;
   /** The styles that the source uses at all. */
   used: StyleName[];
   /** Those it uses so often that they cannot be prose. */
@@ -15,6 +17,7 @@ export interface Dialect {
 
 export const ICU_ARGUMENT = /(?<!\{)\{\s*\w+\s*,\s*(?:plural|select|selectordinal)\s*,/;
 const ICU_FORMAT = /(?<![{$%])\{\s*[A-Za-z]\w*\s*,\s*(?:number|date|time)\s*[,}]/;
+const VUE_LITERAL = /\{\s*'[@|{}$]'\s*\}/;
 const NATIVE: Partial<Record<CatalogFormat, StyleName[]>> = {
   android: ['printf'],
   strings: ['printf'],
@@ -27,7 +30,8 @@ const USUAL_SHARE = 0.2;
 /** This many messages in one style are no accident. */
 const CONVENTION = 5;
 
-export function learnDialect({ format, messages }: Catalog): Dialect {
+export function learnDialect(catalog: Catalog): Dialect {
+  const { format, messages } = catalog;
   const counts = new Map<StyleName, number>();
   let icuMessages = 0;
   for (const message of messages) {
@@ -41,7 +45,7 @@ export function learnDialect({ format, messages }: Catalog): Dialect {
   const most = Math.max(1, ...counts.values());
   const bracesLead = counts.get('brace') === most;
   const icu = format === 'arb' || (icuMessages > 0 && bracesLead && (format === 'json' || format === 'yaml'));
-  if (icu) return { format, icu, used: ['brace'], usual: ['brace'] };
+  if (icu) return { format, icu, vue: false, used: ['brace'], usual: ['brace'] };
 
   const native = NATIVE[format] ?? [];
   // Among single braces, "${price}" is a currency sign and "%{share}" a percent sign.
@@ -57,5 +61,11 @@ export function learnDialect({ format, messages }: Catalog): Dialect {
     return style !== 'numbered' && uses >= most * USUAL_SHARE;
   };
   const usual = used.filter(isUsual);
-  return { format, icu, used, usual };
+  return { format, icu, vue: !doubleBracesLead && isForVue(catalog), used, usual };
+}
+
+function isForVue({ file, format, locale, messages, besideVue }: Catalog): boolean {
+  // A Vue project may also hold catalogs for Rails, which start with their locale, or for a browser extension.
+  if ((format !== 'json' && format !== 'yaml') || locale || /(^|\/)_locales\//.test(file)) return false;
+  return besideVue === true || messages.some(({ forms }) => VUE_LITERAL.test(joined(forms)));
 }

@@ -14,6 +14,7 @@ import { isUnsupportedCatalog, mayBeCatalog } from './layouts.ts';
 import { type Plan, planReads, type Version } from './plan.ts';
 import { KnownFaults, weighNewFaults } from './regressions.ts';
 import { toResult } from './result.ts';
+import { findBesideVue } from './vue.ts';
 
 type Read = (file: TreeFile) => Promise<Catalog>;
 
@@ -31,7 +32,7 @@ export async function judgeI18nRange(range: Range, settings: I18nSettings): Prom
   if (!plan.touched && unsupported.length === 0) return undefined;
 
   try {
-    const findings = await judgePlan(plan, await catalogReader(range, plan), settings);
+    const findings = await judgePlan(plan, await catalogReader(range, plan, listings[1] ?? []), settings);
     const subject = count(plan.pairs.length + plan.sources.length + plan.doubts.length + unsupported.length, 'catalog');
     return toResult([...findings, ...plan.doubts, ...unsupported], { subject, range: { base, head } });
   } catch (error) {
@@ -88,17 +89,18 @@ async function judgePlan(plan: Plan, read: Read, settings: I18nSettings): Promis
 }
 
 /** Fetches every file of the plan in one batch. A source is parsed once for all its translations. */
-async function catalogReader({ repo }: Range, { pairs, sources }: Plan): Promise<Read> {
+async function catalogReader(range: Range, { pairs, sources }: Plan, tree: readonly TreeFile[]): Promise<Read> {
   const versions = pairs.flatMap(({ head, base }) => (base ? [head, base] : [head]));
   const files = [
     ...versions.flatMap(({ source, target }) => [source, target]),
     ...sources.flatMap(({ head, base }) => [head, base]),
   ];
   const blobs = await readBlobs(
-    repo,
+    range.repo,
     files.flatMap((file) => file?.id ?? []),
     () => MAX_CATALOG_BYTES,
   );
+  const besideVue = await findBesideVue(range, tree, files.flatMap((file) => file?.path ?? []));
   const targets = new Set(versions.map(({ target }) => target));
   const parsed = new Map<string, Promise<Catalog>>();
   return async (file) => {
@@ -108,7 +110,7 @@ async function catalogReader({ repo }: Range, { pairs, sources }: Plan): Promise
         'TOO_LARGE',
         `${file.path} is over the limit of ${MAX_CATALOG_BYTES / 2 ** 20} MB. Split it.`,
       );
-    const catalog = parsed.get(file.id + file.path) ?? readCatalog(file.path, bytes);
+    const catalog = parsed.get(file.id + file.path) ?? readCatalog(file.path, bytes).then((read) => ({ ...read, besideVue: besideVue.has(file.path) }));
     if (!targets.has(file)) parsed.set(file.id + file.path, catalog);
     return catalog;
   };

@@ -2,9 +2,13 @@ import type { CatalogFormat } from '../../formats/catalogs/catalog.ts';
 
 interface Style {
   pattern: RegExp;
+  /** Stands in for `pattern` in the formats whose own style is printf. */
+  amidPrintf?: RegExp;
   /** The placeholders that one match stands for, spelled so that equal ones compare equal. */
   names: (match: string[], state: { format: CatalogFormat; position: number }) => string[];
 }
+
+const PRINTF_FORMATS: CatalogFormat[] = ['android', 'strings', 'po'];
 
 const asWritten: Style['names'] = ([all = '']) => [all];
 
@@ -30,8 +34,13 @@ export const STYLES = {
     pattern: /%%|%\(([^()\s]+)\)[-+#\d.]*([a-zA-Z])?/g,
     names: ([, name, type]) => (name ? [`%(${name})${type ? typeOf(type) : ''}`] : []),
   },
-  // "%s%" and "%d%%" are printf.
-  percent: { pattern: /%(?![sd]%|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g, names: asWritten },
+  percent: {
+    // "%s%", "%ld%%" and "%dx%d" are printf.
+    pattern: /%(?![sd]%|(?:ll?|z)[diu]%|(?:[sd]|ll?[diu])\w%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
+    // Where printf is the rule, so is "%dmin%dsec".
+    amidPrintf: /%(?![sd]%|(?:ll?|z)[diu]%|l{0,2}[sdiuf][\w.-]*%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
+    names: asWritten,
+  },
   dollar: { pattern: /\$[A-Za-z]\w*\$/g, names: ([all = '']) => [all.toUpperCase()] },
   printf: {
     pattern: /%%|%#@\w+@|%(?:(\d+)\$)?[-+#,']*\d*(?:\.(?:\d+|\*))?(?:hh?|ll?|[qzjt])?([sSdiuf@xXc])/g,
@@ -74,7 +83,8 @@ export function scan(
   let rest = text.replace(ENCODED_URL, (url) => url.replace(/%[\dA-Fa-f]{2}/g, ''));
   for (const style of styles) {
     const state = { format, position: 0 };
-    rest = rest.replace(STYLES[style].pattern, (...match: string[]) => {
+    const { pattern, amidPrintf = pattern }: Style = STYLES[style];
+    rest = rest.replace(PRINTF_FORMATS.includes(format) ? amidPrintf : pattern, (...match: string[]) => {
       for (const name of STYLES[style].names(match, state)) found.set(name, style);
       return '□';
     });

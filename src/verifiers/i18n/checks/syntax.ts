@@ -1,8 +1,13 @@
 import type { Fault } from '../finding.ts';
+import { vueFault } from '../vue.ts';
 import type { Comparison } from './comparison.ts';
+import { checkPrintf } from './printf.ts';
 
-export function checkSyntax({ source, target, dialect }: Comparison): Fault | undefined {
+export function checkSyntax(comparison: Comparison): Fault | undefined {
+  const { source, target, dialect } = comparison;
   if (target.unit.fault) return { kind: 'syntax', severity: 'error', reason: target.unit.fault };
+  const refusal = dialect.vue && !source.texts.some(vueFault) && target.texts.map(vueFault).find(Boolean);
+  if (refusal) return { kind: 'syntax', severity: 'error', reason: refusal };
   if (target.args.error && !source.args.error) {
     return { kind: 'syntax', severity: 'error', reason: `is not valid ICU: ${target.args.error}` };
   }
@@ -15,5 +20,5 @@ export function checkSyntax({ source, target, dialect }: Comparison): Fault | un
       reason: "has an apostrophe that Java's MessageFormat drops: write ''",
     };
   }
-  return undefined;
+  return checkPrintf(comparison);
 }
