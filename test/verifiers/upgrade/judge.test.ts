@@ -286,3 +286,27 @@ const rows: Row[] = [
 it.each(rows)('%s', async (...[, before, after, files, expected, others]) => {
   expect(await findings(before, after, files, others)).toEqual(expected);
 });
+
+describe('a default import of CommonJS', () => {
+  const old = js('exports.parse = function () {};');
+  const marked = "Object.defineProperty(exports, '__esModule', { value: true }); exports.parse = function () {};";
+  const esbuild = (more: string) =>
+    js(`var all = {}; __export(all, { ${more} parse: () => parse }); module.exports = __toCommonJS(all); function parse() {}`);
+  const use = "import lib from 'lib';\nlib.parse();";
+
+  it.each([
+    ['the mark of an ES module', js(marked)],
+    ['that mark and a star export', js(`${marked} __exportStar(require('./more'), exports);`)],
+    ["esbuild's output", esbuild('')],
+  ])('is in doubt once the package has %s and no default', async (_, after) => {
+    expect(await findings(old, after, { 'a.jsx': use })).toEqual(['a.jsx:1 unsure export-shape']);
+  });
+
+  it('holds with a default, under Node, by name, or where nothing changed', async () => {
+    const withDefault = js(`${marked} exports.default = { parse: exports.parse };`);
+    expect(await findings(old, withDefault, { 'a.jsx': use })).toEqual([]);
+    expect(await findings(old, js(marked), { 'a.mjs': use, 'b.jsx': "import { parse } from 'lib';\nparse();" })).toEqual([]);
+    expect(await findings(js(marked), js(marked), { 'a.jsx': use })).not.toContain('a.jsx:1 unsure export-shape');
+    expect(await findings(old, esbuild('default: () => all,'), { 'a.jsx': use })).not.toContain('a.jsx:1 unsure export-shape');
+  });
+});

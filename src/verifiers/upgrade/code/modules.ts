@@ -78,6 +78,16 @@ export class Modules {
     return { ...exported, member: (name) => (name === 'default' ? byDefault() : member(name)) };
   }
 
+  /** CommonJS that calls itself a compiled ES module, and shows no default export. */
+  lacksDefault(path: string | undefined): boolean {
+    if (!path || this.isEsm(path)) return false;
+    const { member } = this.loaded(path, 'require');
+    if (typeof member('__esModule') === 'object') return typeof member('default') !== 'object';
+    // esbuild sets the mark in a helper, and lists each export as a getter.
+    const code = this.side.read(path) ?? '';
+    return code.includes('module.exports = __toCommonJS(') && !/\bdefault: \(\) =>/.test(code);
+  }
+
   /** The files that loading these ones may load, in the same package or in `others`. */
   reachable(entries: string[], others: ReadonlySet<string> = new Set(), eager = false): TS.SourceFile[] {
     const paths = new Set(entries);

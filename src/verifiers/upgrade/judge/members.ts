@@ -24,6 +24,10 @@ export function judgeMember(use: Member, versions: Versions): Ruling {
   if (typedAfter.symbol && !(typedAfter.symbol.flags & ts.SymbolFlags.Value)) return undefined;
 
   const [was, is] = [before.value(use), after.value(use)];
+  if (is !== 'absent' && losesDefault(use, versions)) {
+    const module = `${use.load.specifier} ${after.number} is a compiled ES module that shows no default export`;
+    return unsure('export-shape', `${module}, so Babel, webpack and TypeScript import it as undefined`);
+  }
   if (typeof is === 'object') return undefined;
   if (is === 'absent') {
     if (was === 'absent' || isPromiseOfImport(use)) return 'foreign';
@@ -36,6 +40,13 @@ export function judgeMember(use: Member, versions: Versions): Ruling {
   if (undeclared) return judgeUndeclared(use, versions);
   if (typedAfter.is === 'entry' || (!typedBefore.symbol && versions.assigned.has(use.name))) return 'foreign';
   return judgeByName(use, versions);
+}
+
+/** Some bundlers fall back to the whole module, so this is no certain break. */
+function losesDefault({ name, parent, load }: Member, { before, after }: Versions): boolean {
+  if (name !== 'default' || parent.step !== 'load' || (load.mode !== 'bundled' && load.mode !== 'compiled')) return false;
+  const [lacked, lacks] = [before, after].map(({ modules }) => modules.lacksDefault(modules.entry(load)));
+  return lacks === true && !lacked;
 }
 
 function removed(use: Member, { after }: Versions): Problem {
