@@ -3,7 +3,7 @@ import { shaped } from '../reports/malformed.ts';
 import { addChecksums } from './checksums.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { isLocalSpec, npmSource, splitDescriptor } from './npm-spec.ts';
-import { parseJson } from './syntax.ts';
+import { parseJsonc } from './syntax.ts';
 
 const Lock = z.lazy(() =>
   z.object({
@@ -14,11 +14,8 @@ const Lock = z.lazy(() =>
   }),
 );
 
-/** A string stays, so that a comma inside one is not taken for a trailing comma. */
-const STRING_OR_TRAILING_COMMA = /("(?:[^"\\\n]|\\.)*"?)|,(?=\s*[}\]])/g;
-
 export function readBunLock(text: string): Contents {
-  const lock = shaped(Lock, parseJson(text.replace(STRING_OR_TRAILING_COMMA, '$1')), 'Bun lockfile');
+  const lock = shaped(Lock, parseJsonc(text), 'Bun lockfile');
   const contents = emptyContents(lock.workspaces?.['']?.name);
   for (const [path, [descriptor, address, , integrity]] of entriesOf(lock.packages)) {
     const [name, resolution] = splitDescriptor(descriptor);
