@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf, PermitError } from '../model/errors.ts';
 import type { RunContext, VerifierResult } from '../model/verdict.ts';
+import { plainJson } from '../render/plain.ts';
 import { readText } from '../system/files.ts';
 import { usualRuns } from '../verifiers/flaky/constants.ts';
 import { fixedEvidence, judgeLastLook } from '../verifiers/flaky/fixed.ts';
@@ -44,7 +45,7 @@ export async function measureFlakyShard(
     );
     const measured = { base: range.base, head: range.head, command, setup, timeoutSeconds, runs };
     const counted: ShardCounts = { schema: 'permit-flaky-counts/1', ...place, ...measured, counts };
-    await writeFile(file, `${JSON.stringify(counted, null, 2)}\n`).catch(unwritable);
+    await writeFile(file, `${plainJson(counted, 2)}\n`).catch(unwritable);
     const next = `Wrote ${file}. Judge all ${place.shards} together with --combine.`;
     return { counted, report: [...countLines(range, counts), ...failures, '', next] };
   });

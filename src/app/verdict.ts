@@ -10,6 +10,7 @@ import {
   type VerifierResult,
 } from '../model/verdict.ts';
 import type { Policy } from '../policy/schema.ts';
+import { plainJson } from '../render/plain.ts';
 
 /** Work that could not be done is a BROKEN verdict. Only a wrong call or a cancellation stays an error. */
 export async function orBroken(verifier: VerifierName, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
@@ -38,7 +39,7 @@ export function inTurn(verifier: VerifierName, run: () => Promise<VerifierResult
 }
 
 export async function saveVerdict(verdict: Verdict, file: string): Promise<void> {
-  await writeFile(file, `${JSON.stringify(verdict, null, 2)}\n`).catch(unwritable(file, '--out'));
+  await writeFile(file, `${plainJson(verdict, 2)}\n`).catch(unwritable(file, '--out'));
 }
 
 export async function saveVerdictIn(dir: string, verdict: Verdict): Promise<void> {

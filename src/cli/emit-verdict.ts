@@ -18,7 +18,8 @@ export async function emitVerdict(
   run: (context: RunContext) => Promise<VerifierResult>,
 ): Promise<void> {
   const result = await withRunContext((context) => orBroken(verifier, () => run(context)));
-  print(json ? JSON.stringify(result.verdict, null, 2) : renderVerifierResult(result));
+  if (json) printJson(result.verdict);
+  else print(renderVerifierResult(result));
   process.exitCode = verdictExitCode(result.verdict);
   if (out) await saveVerdict(result.verdict, out);
 }

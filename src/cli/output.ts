@@ -1,13 +1,17 @@
 import { messageOf, PermitError } from '../model/errors.ts';
 import { ExitCode } from '../model/exit-codes.ts';
-import { plain } from '../render/plain.ts';
+import { plain, plainJson, plainLines } from '../render/plain.ts';
 
 export function print(text: string): void {
-  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  process.stdout.write(plainLines(text.endsWith('\n') ? text : `${text}\n`, useColour()));
+}
+
+export function printAside(text: string): void {
+  process.stderr.write(`${plainLines(text)}\n`);
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(plainJson(value, 2));
 }
 
 export function useColour(): boolean {

@@ -1,5 +1,6 @@
 import { Command } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
+import { plainLines } from '../render/plain.ts';
 import { addAfterMerge } from './commands/after-merge.ts';
 import { addCatalog } from './commands/catalog.ts';
 import { addDashboard } from './commands/dashboard.ts';
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   const program = new Command('permit')
     .description("Checks an agent's claims against the evidence of the exact commit.")
     .version(manifest.version)
+    .configureOutput({ outputError: (text, write) => write(plainLines(text)) })
     .enablePositionalOptions()
     .showHelpAfterError('Add --help to see the usage.');
 

@@ -3,7 +3,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import manifest from '../../package.json' with { type: 'json' };
 import { messageOf } from '../model/errors.ts';
 import { clip } from '../model/words.ts';
-import { plain } from '../render/plain.ts';
+import { plain, plainJson, plainLines } from '../render/plain.ts';
 import { progressReporter } from './progress.ts';
 import type { Tool } from './tool.ts';
 import { claimTools } from './tools/claims.ts';
@@ -39,7 +39,10 @@ async function call(tool: Tool, input: Record<string, unknown>, { mcpReq }: Serv
   try {
     const { data, text } = await tool.run(input, { signal, onProgress: progress.report });
     const structuredContent = tool.output.parse(data);
-    return { content: [{ type: 'text', text: text ?? JSON.stringify(structuredContent) }], structuredContent };
+    return {
+      content: [{ type: 'text', text: text === undefined ? plainJson(structuredContent) : plainLines(text) }],
+      structuredContent,
+    };
   } catch (error) {
     return { content: [{ type: 'text', text: plain(messageOf(error)) }], isError: true };
   } finally {

@@ -1,6 +1,6 @@
 import type { Verdict, VerifierResult } from '../model/verdict.ts';
 import { clip } from '../model/words.ts';
-import { plain } from './plain.ts';
+import { plain, plainJson } from './plain.ts';
 
 /** The runner splits a line at 8 KiB. */
 const MAX_LINE_BYTES = 8000;
@@ -38,6 +38,5 @@ export function verdictLine(verdict: Verdict): string {
 }
 
 export function oneLineJson(value: unknown): string {
-  const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return JSON.stringify(value).replace(/[\u007f-\u009f\u2028\u2029\p{Bidi_Control}]|V(?=ERDICT)/gu, escaped);
+  return plainJson(value).replaceAll('VERDICT', '\\u0056ERDICT');
 }

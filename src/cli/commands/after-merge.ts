@@ -2,7 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { ExitCode } from '../../model/exit-codes.ts';
 import type { DeployedReport, MonitorReport } from '../../model/production.ts';
 import type { RunContext } from '../../model/verdict.ts';
-import { print, printJson } from '../output.ts';
+import { print, printAside, printJson } from '../output.ts';
 
 const PROJECT = "the project's URL or path (default: CI_PROJECT_PATH)";
 const DRY_RUN = 'look, and show what would be done; needs no signing key';
@@ -55,7 +55,7 @@ export function addAfterMerge(program: Command): void {
         if (!notes.release || notes.release === 'would_create') print(notes.markdown);
       }
       if (report.notes.length === 0) print('No release to publish.');
-      for (const line of damageNotice(report.problems)) process.stderr.write(`${line}\n`);
+      for (const line of damageNotice(report.problems)) printAside(line);
     });
 }
 

@@ -1,6 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import type { OrderReport } from '../../app/orders.ts';
 import { ExitCode } from '../../model/exit-codes.ts';
+import { plainJson } from '../../render/plain.ts';
 import { wholeNumber } from '../arguments.ts';
 import { fail, print, printJson, useColour } from '../output.ts';
 
@@ -31,7 +32,7 @@ export function addMerge(program: Command): void {
             onSweep(report) {
               const isNews =
                 sweeps++ === 0 || report.actions.length + report.warnings.length + report.failures.length > 0;
-              if (isNews) print(options.json ? JSON.stringify(report) : renderSweep(report, useColour()));
+              if (isNews) print(options.json ? plainJson(report) : renderSweep(report, useColour()));
             },
           },
         ),

@@ -2,7 +2,7 @@ import type { Command } from '@commander-js/extra-typings';
 import { ExitCode } from '../../model/exit-codes.ts';
 import type { InitReport, SettingChange } from '../../model/setup.ts';
 import { plain } from '../../render/plain.ts';
-import { print, printJson, useColour } from '../output.ts';
+import { print, printAside, printJson, useColour } from '../output.ts';
 
 const PROJECT = "the project's URL or path (default: the repository's origin)";
 const REPO = 'the checkout (default: the current directory)';
@@ -79,7 +79,7 @@ async function askOnTerminal(changes: readonly SettingChange[]): Promise<boolean
   if (!process.stdin.isTTY) return false;
   const { renderPlan } = await import('../../render/setup/reports.ts');
   const terminal = (await import('node:readline')).createInterface({ input: process.stdin, output: process.stderr });
-  process.stderr.write(`${renderPlan(changes)}\n`);
+  printAside(renderPlan(changes));
   const answer = await new Promise<string>((resolve) =>
     terminal.on('close', () => resolve('')).question('Go ahead? [y/N] ', resolve),
   );
