@@ -27,10 +27,20 @@ export const coverageNotLower: ClaimCheck = {
     if (String(base.value.parts) !== String(head.value.parts)) {
       return unverifiable('base and head measured coverage in different jobs or ways', evidence);
     }
-    const [before, after] = [base.value.value.percent, head.value.value.percent];
+    const [was, is] = [base.value.value, head.value.value];
+    const [before, after] = [was.percent, is.percent];
     const figures = `${after.toFixed(2)}% on head, ${before.toFixed(2)}% on base`;
     const { tolerance } = policy.coverage;
-    if (after + tolerance + EPSILON < before) {
+    const drops = (from: number, to: number): boolean => to + tolerance + EPSILON < from;
+    const [joinedBefore, joinedAfter] = [was.joinedPercent ?? before, is.joinedPercent ?? after];
+    if (drops(before, after) !== drops(joinedBefore, joinedAfter)) {
+      const joined = `${joinedAfter.toFixed(2)}% and ${joinedBefore.toFixed(2)}%`;
+      return unverifiable(
+        `the reports repeat a path: ${figures} if it names several files, ${joined} if one. Have them give paths from the repository's root`,
+        evidence,
+      );
+    }
+    if (drops(before, after)) {
       const cutShort = jobsOn(onHead)
         .filter(hasRole(policy, 'tests'))
         .find((job) => job.status === 'failed' && !(job.allowFailure && failedOnBase(facts, job)));

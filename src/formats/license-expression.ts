@@ -1,21 +1,50 @@
-/** Whether an SPDX expression, or a licence's plain name, can be met with these licences. `known` is in lower case. */
-export function isCovered(expression: string, known: ReadonlySet<string>): boolean {
-  if (known.has(expression.trim().toLowerCase())) return true;
-  if (expression.length > 1000) return false;
-  const [choices, all] = [termsOf(expression, 'OR'), termsOf(expression, 'AND')];
-  if (choices.length > 1) return choices.some((choice) => isCovered(choice, known));
-  if (all.length > 1) return all.every((term) => isCovered(term, known));
-  return /^\(.*\)$/.test(expression) && isCovered(expression.slice(1, -1), known);
+import parse from 'spdx-expression-parse';
+
+const MAX_EXPRESSION_LENGTH = 1000;
+
+/** A licence, or a choice or sum of several. `name` is the same for terms that differ only in case, brackets or order. */
+interface Term {
+  name: string;
+  conjunction?: 'and' | 'or';
+  parts: Term[];
 }
 
-/** Splits an expression at an operator that stands outside brackets. */
-export function termsOf(expression: string, operator: 'AND' | 'OR'): string[] {
-  const parts = [''];
-  let depth = 0;
-  for (const token of expression.split(/( AND | OR |[()])/)) {
-    depth += Number(token === '(') - Number(token === ')');
-    if (depth === 0 && token === ` ${operator} `) parts.push('');
-    else parts[parts.length - 1] += token;
+/** The terms that a project has accepted by using this SPDX expression, or this licence's plain name. */
+export function acceptedBy(expression: string): string[] {
+  const term = termOf(expression);
+  return (term.conjunction === 'and' ? term.parts : [term]).map(({ name }) => name);
+}
+
+export function isCovered(expression: string, accepted: ReadonlySet<string>): boolean {
+  const isMet = ({ name, conjunction, parts }: Term): boolean =>
+    accepted.has(name) || (conjunction === 'and' ? parts.every(isMet) : parts.some(isMet));
+  return isMet(termOf(expression));
+}
+
+/** Written like an expression but no valid SPDX, so it may be a choice that includes an accepted licence. */
+export function isUnparsed(expression: string): boolean {
+  return /\s(OR|AND)\s/.test(expression) && termOf(expression).parts.length === 0;
+}
+
+function termOf(expression: string): Term {
+  const text = expression.trim();
+  const whole = { name: text.replace(/^\(([^()]*)\)$/, '$1').toLowerCase(), parts: [] };
+  try {
+    return text.length > MAX_EXPRESSION_LENGTH || !/\s/.test(text) ? whole : toTerm(parse(text));
+  } catch {
+    return whole;
   }
-  return parts.map((part) => part.trim());
+}
+
+function toTerm(node: parse.Info): Term {
+  if ('license' in node) {
+    const name = `${node.license}${node.plus ? '+' : ''}${node.exception ? ` with ${node.exception}` : ''}`;
+    return { name: name.toLowerCase(), parts: [] };
+  }
+  const { conjunction } = node;
+  const parts = [node.left, node.right]
+    .map(toTerm)
+    .flatMap((term) => (term.conjunction === conjunction ? term.parts : term));
+  const names = parts.map(({ name }) => name).sort();
+  return { name: `(${names.join(` ${conjunction} `)})`, conjunction, parts };
 }

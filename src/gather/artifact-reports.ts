@@ -53,7 +53,7 @@ export async function readArtifactReport(
   for (const job of jobs) {
     const found = await filesOf(project, job, kind, typesOf(job), now);
     if (!Array.isArray(found)) return found;
-    const read = readFiles(found);
+    const read = readFiles(found, job.name);
     // An archive can hold other files and not the report, and the other jobs' reports must not cover for it.
     if (mergeReports([read], commit, jobSource(job))[kind].state === 'missing') return notDownloadable(job, kind);
     reports.push(read);

@@ -28,11 +28,40 @@ export interface TestReport {
   header?: Partial<TestCounts>;
 }
 
+export interface CoveredFile {
+  /** As the report writes it: absolute, or relative to one of its roots or to wherever the tests ran. */
+  path: string;
+  /** Each executable line, and whether it ran. */
+  lines: Map<number, boolean>;
+}
+
+/** One report's lines, with all that it tells of where its paths lead. */
+export interface LineCoverage {
+  /** The report's own file. Its folder often names the package. */
+  file: string;
+  /** The job that wrote it. */
+  job?: string;
+  format: CoverageReport['format'];
+  roots: string[];
+  files: CoveredFile[];
+}
+
+export interface CoverageFigures {
+  percent: number;
+  lines?: { covered: number; total: number };
+  /** Set where entries of one path may be several files. `percent` counts them apart; this counts them as one. */
+  joinedPercent?: number;
+  /** Unset for a figure from a job's log. */
+  reports?: LineCoverage[];
+}
+
 export interface CoverageReport {
   kind: 'coverage';
   format: 'cobertura' | 'jacoco' | 'lcov';
-  /** File, then line, then whether it was hit: shards overlap, so only lines can be merged. */
-  files: Map<string, Map<number, boolean>>;
+  /** Cobertura's `<source>` folders, as written. */
+  roots: string[];
+  /** A path can come twice: for two suites of one file, or for files of two packages. */
+  files: CoveredFile[];
   /** What the file says of itself, given only when its lines disagree. */
   header?: { covered: number; total: number };
 }
@@ -76,6 +105,8 @@ export interface Component {
   version?: string;
   /** SPDX ids, expressions or names, as written. */
   licenses: string[];
+  /** Those that a scanner made out in its files, which is a guess. */
+  detected?: string[];
 }
 
 export interface SbomReport {

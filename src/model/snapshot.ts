@@ -3,7 +3,7 @@ import type { Claim } from './claim-names.ts';
 import { absent, type Evidence } from './evidence.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';
-import type { Component, Finding, TestCase } from './reports.ts';
+import type { Component, CoverageFigures, Finding, TestCase } from './reports.ts';
 import type { RequestFacts } from './request.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -23,7 +23,7 @@ export interface Measured<T> {
 /** The reports of one commit. Each is whole, or absent with the reason. */
 export interface Reports {
   tests: Evidence<TestRun>;
-  coverage: Evidence<Measured<{ percent: number; lines?: { covered: number; total: number } }>>;
+  coverage: Evidence<Measured<CoverageFigures>>;
   lint: Evidence<Measured<Finding[]>>;
   secrets: Evidence<Measured<Finding[]>>;
   vulnerabilities: Evidence<Measured<Finding[]>>;

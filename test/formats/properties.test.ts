@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { readManifest } from '../../src/formats/manifests/index.ts';
-import { countLines } from '../../src/formats/reports/counts.ts';
+import { countLines, joinByPath } from '../../src/formats/reports/counts.ts';
 import { readReport, readReports } from '../../src/formats/reports/index.ts';
 import { parseJsonDocuments } from '../../src/formats/reports/json.ts';
 import { PermitError } from '../../src/model/errors.ts';
@@ -55,7 +55,7 @@ it('LCOV counts distinct lines, however its records overlap', () => {
     fc.property(fc.array(fc.tuple(fc.nat(2), fc.nat(5), fc.nat(1)), { minLength: 1 }), (rows) => {
       const text = rows.map(([file, line, hits]) => `SF:${file}\nDA:${line},${hits}\nend_of_record\n`).join('');
       const distinct = (some: number[][]) => new Set(some.map(([file, line]) => `${file}:${line}`)).size;
-      expect(countLines(readReport(text) as any)).toEqual({
+      expect(countLines(joinByPath((readReport(text) as any).files))).toEqual({
         covered: distinct(rows.filter((row) => row[2])),
         total: distinct(rows),
       });

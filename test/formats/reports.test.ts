@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { countLines, countTests, mergeCoverage } from '../../src/formats/reports/counts.ts';
+import { countLines, countTests, joinByPath } from '../../src/formats/reports/counts.ts';
 import { readReport, readReports } from '../../src/formats/reports/index.ts';
 
 const read = (input: unknown): any => readReport(typeof input === 'string' ? input : JSON.stringify(input));
@@ -67,13 +67,13 @@ describe('coverage', () => {
       2,
     ],
   ])('%j covers %i of %i lines', (text, covered, total) => {
-    expect(countLines(read(text))).toEqual({ covered, total });
+    expect(countLines(joinByPath(read(text).files))).toEqual({ covered, total });
   });
 
   it('merges shards by line and changes neither', () => {
     const shards = ['DA:1,1\nDA:2,0\nDA:3,0', 'DA:1,0\nDA:2,1'].map((lines) => read(`SF:a.c\n${lines}\nend_of_record`));
-    expect(countLines(mergeCoverage(shards))).toEqual({ covered: 2, total: 3 });
-    expect(countLines(shards[0])).toEqual({ covered: 1, total: 3 });
+    expect(countLines(joinByPath(shards.flatMap(({ files }) => files)))).toEqual({ covered: 2, total: 3 });
+    expect(countLines(shards[0].files)).toEqual({ covered: 1, total: 3 });
   });
 });
 

@@ -42,7 +42,8 @@ export function jsonLeaves(text: string): JsonLeaf[] {
       onArrayEnd: leave,
       onLiteralValue(value: unknown, _offset, _length, line, _column, pathOf) {
         if (depth === 0) throw new MalformedCatalog('Invalid JSON: expected an object of messages', line + 1);
-        if (typeof value === 'string' || value === null) leaves.push({ path: pathOf().map(String), value, line: line + 1 });
+        if (typeof value === 'string' || value === null)
+          leaves.push({ path: pathOf().map(String), value, line: line + 1 });
       },
       onError(code, offset, length, line) {
         const found = text.slice(offset, offset + Math.min(length, 30));

@@ -3,7 +3,12 @@ import { messageOf } from '../../model/errors.ts';
 import { type Entries, MalformedCatalog, type Message, PLAIN, type Printf } from './catalog.ts';
 
 const STATEMENT = /^(msgctxt|msgid|msgid_plural|msgstr(?:\[\d+\])?)?\s*((?:"[^"\\]*(?:\\.[^"\\]*)*"\s*)+)(?:#.*)?$/s;
-const PRINTF_FLAGS = new Map<string, Printf>([['python-format', 'python'], ['c-format', 'c'], ['objc-format', 'c'], ['java-printf-format', 'java']]);
+const PRINTF_FLAGS = new Map<string, Printf>([
+  ['python-format', 'python'],
+  ['c-format', 'c'],
+  ['objc-format', 'c'],
+  ['java-printf-format', 'java'],
+]);
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
 
 export function readPo(text: string, bytes: Uint8Array): Entries {

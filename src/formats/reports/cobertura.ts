@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CoverageReport } from '../../model/reports.ts';
-import { linesOf, markLine, withHeader } from './counts.ts';
+import { addFile, markLine, withHeader } from './counts.ts';
 import type { XmlFormat, XmlReader } from './format.ts';
 import { shaped } from './malformed.ts';
 
@@ -11,7 +11,9 @@ const Line = z.lazy(() => z.object({ number: z.coerce.number(), hits: z.coerce.n
 export const cobertura: XmlFormat = { roots: ['coverage'], start };
 
 function start(): XmlReader {
-  const report: CoverageReport = { kind: 'coverage', format: 'cobertura', files: new Map() };
+  const report: CoverageReport = { kind: 'coverage', format: 'cobertura', roots: [], files: [] };
+  // The classes of one file each list a part of it.
+  const byName = new Map<string, Map<number, boolean>>();
   let header: CoverageReport['header'];
   let lines: Map<number, boolean> | undefined;
   // Clover's root element is <coverage> too.
@@ -29,13 +31,18 @@ function start(): XmlReader {
       } else if (element === 'packages' && parent === 'coverage') {
         recognised = true;
       } else if (element === 'class' && recognised) {
-        lines = linesOf(report.files, shaped(Class, attributes, 'Cobertura class').filename);
+        const { filename } = shaped(Class, attributes, 'Cobertura class');
+        lines = byName.get(filename) ?? addFile(report, filename);
+        byName.set(filename, lines);
       } else if (element === 'lines') {
         inMethod = parent === 'method';
       } else if (element === 'line' && lines) {
         const { number, hits } = shaped(Line, attributes, 'Cobertura line');
         (inMethod ? methodLines : classLines).push([number, hits > 0]);
       }
+    },
+    text(text, element): void {
+      if (element === 'source' && text.trim() !== '') report.roots.push(text.trim());
     },
     close(element): void {
       if (element !== 'class' || !lines) return;

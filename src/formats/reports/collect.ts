@@ -2,11 +2,12 @@ import { hasCode } from '../../model/errors.ts';
 import { absent, type Evidence, present, type Source } from '../../model/evidence.ts';
 import type { FindingsReport, Report } from '../../model/reports.ts';
 import { REPORT_KINDS, REPORT_NAMES, type ReportKind, type Reports } from '../../model/snapshot.ts';
-import { countLines, mergeCoverage } from './counts.ts';
+import { measureCoverage } from './coverage.ts';
 import { readReports } from './index.ts';
 
 interface Read<T extends Report = Report> {
   file: string;
+  job?: string;
   report: T;
 }
 
@@ -26,12 +27,12 @@ export interface ReadFiles {
 }
 
 /** Sorts files by their content. */
-export function readFiles(files: readonly { name: string; text: string }[]): ReadFiles {
+export function readFiles(files: readonly { name: string; text: string }[], job?: string): ReadFiles {
   const read: Read[] = [];
   const spoilt = new Map<ReportKind, string>();
   for (const { name, text } of files) {
     try {
-      for (const report of readReports(text)) read.push({ file: name, report });
+      for (const report of readReports(text)) read.push({ file: name, job, report });
     } catch (error) {
       if (!hasCode(error, 'UNREADABLE', 'TOO_LARGE')) throw error;
       const kinds = LOOKS.find(([look]) => look.test(text.slice(0, 4000)))?.[1] ?? REPORT_KINDS;
@@ -63,10 +64,13 @@ export function mergeReports(batches: readonly ReadFiles[], commit: string, sour
       }),
     );
 
-  const coverage = merged('coverage', of('coverage'), (reports) => {
-    const lines = countLines(mergeCoverage(reports));
-    return { value: { percent: (100 * lines.covered) / lines.total, lines }, parts: [] };
-  });
+  const covering = of('coverage');
+  const coverage = merged('coverage', covering, () => ({
+    value: measureCoverage(
+      covering.map(({ file, job, report: { format, roots, files } }) => ({ file, job, format, roots, files })),
+    ),
+    parts: [],
+  }));
   return {
     tests: merged('tests', of('tests'), (reports) => ({
       cases: reports.flatMap((report) => report.cases),

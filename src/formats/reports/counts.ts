@@ -1,4 +1,4 @@
-import type { CoverageReport, TestCase, TestCounts } from '../../model/reports.ts';
+import type { CoverageReport, CoveredFile, TestCase, TestCounts } from '../../model/reports.ts';
 
 export function countTests(cases: readonly TestCase[]): TestCounts {
   const counts = { tests: cases.length, passed: 0, failed: 0, errored: 0, skipped: 0 };
@@ -6,10 +6,10 @@ export function countTests(cases: readonly TestCase[]): TestCounts {
   return counts;
 }
 
-/** The lines of one file, added to the report if they are not there yet. */
-export function linesOf(files: CoverageReport['files'], file: string): Map<number, boolean> {
-  const lines = files.get(file) ?? new Map<number, boolean>();
-  files.set(file, lines);
+/** Adds an entry to the report, and gives its lines to fill. */
+export function addFile({ files }: CoverageReport, path: string): Map<number, boolean> {
+  const lines = new Map<number, boolean>();
+  files.push({ path, lines });
   return lines;
 }
 
@@ -17,22 +17,26 @@ export function markLine(lines: Map<number, boolean>, line: number, hit: boolean
   lines.set(line, hit || lines.get(line) === true);
 }
 
-/** A line is covered when any report hit it. The result takes the first report's format. */
-export function mergeCoverage(reports: readonly CoverageReport[]): CoverageReport {
-  const files: CoverageReport['files'] = new Map();
-  for (const report of reports) {
-    for (const [file, lines] of report.files) {
-      const merged = linesOf(files, file);
-      for (const [line, hit] of lines) markLine(merged, line, hit);
-    }
-  }
-  return { kind: 'coverage', format: reports[0]?.format ?? 'lcov', files };
+export function slashedPath(path: string): string {
+  return path.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
 }
 
-export function countLines({ files }: CoverageReport): { covered: number; total: number } {
+/** One entry for each path. A line is covered when any entry hit it. */
+export function joinByPath(files: readonly CoveredFile[]): CoveredFile[] {
+  const joined = new Map<string, CoveredFile>();
+  for (const file of files) {
+    const path = slashedPath(file.path);
+    const entry = joined.get(path) ?? { path, lines: new Map() };
+    joined.set(path, entry);
+    for (const [line, hit] of file.lines) markLine(entry.lines, line, hit);
+  }
+  return [...joined.values()];
+}
+
+export function countLines(files: readonly CoveredFile[]): { covered: number; total: number } {
   let covered = 0;
   let total = 0;
-  for (const lines of files.values()) {
+  for (const { lines } of files) {
     total += lines.size;
     for (const hit of lines.values()) if (hit) covered++;
   }
@@ -42,6 +46,6 @@ export function countLines({ files }: CoverageReport): { covered: number; total:
 /** Keeps the file's own totals where its lines disagree with them. */
 export function withHeader(report: CoverageReport, header: CoverageReport['header']): CoverageReport {
   if (!header) return report;
-  const { covered, total } = countLines(report);
+  const { covered, total } = countLines(joinByPath(report.files));
   return header.covered === covered && header.total === total ? report : { ...report, header };
 }

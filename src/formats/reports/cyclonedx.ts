@@ -5,12 +5,25 @@ import { shaped } from './malformed.ts';
 
 const WORST_FIRST = ['critical', 'high', 'medium', 'low', 'info', 'none'];
 
+/** What generators write where they found no licence. */
+const UNSTATED = /^\s*(noassertion|unknown)?\s*$/i;
+
 const Components = z.lazy(() => {
   const text = z.string().nullish();
   const choice = z.object({ expression: text, license: z.object({ id: text, name: text, url: text }).nullish() });
   const licenses = z.array(choice).nullish();
+  const evidence = z.object({ licenses }).nullish();
   return z
-    .array(z.object({ name: z.string(), group: text, version: text, licenses, components: z.unknown().optional() }))
+    .array(
+      z.object({
+        name: z.string(),
+        group: text,
+        version: text,
+        licenses,
+        evidence,
+        components: z.unknown().optional(),
+      }),
+    )
     .nullish();
 });
 const Bom = z.lazy(() => {
@@ -37,10 +50,15 @@ function flatten(components: unknown): Component[] {
     {
       name: component.group ? `${component.group}/${component.name}` : component.name,
       version: component.version ?? undefined,
-      licenses: (component.licenses ?? []).flatMap(
-        ({ expression, license }) => expression || license?.id || license?.name || license?.url || [],
-      ),
+      licenses: licensesOf(component.licenses),
+      detected: component.evidence?.licenses ? licensesOf(component.evidence.licenses) : undefined,
     },
     ...flatten(component.components),
   ]);
+}
+
+function licensesOf(choices: NonNullable<z.infer<typeof Components>>[number]['licenses']): string[] {
+  return (choices ?? [])
+    .map(({ expression, license }) => expression || license?.id || license?.name || license?.url || '')
+    .filter((text) => !UNSTATED.test(text));
 }

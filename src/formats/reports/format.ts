@@ -5,6 +5,7 @@ export type Attributes = Record<string, string>;
 /** Sees one document's elements as they stream past, the root included, so that no tree is built. */
 export interface XmlReader {
   open(element: string, attributes: Attributes, parent: string | undefined): void;
+  text?(text: string, element: string | undefined): void;
   close?(element: string): void;
   /** Undefined when the document only shares this format's root element. */
   finish(): Report | undefined;

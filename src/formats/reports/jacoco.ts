@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CoverageReport } from '../../model/reports.ts';
-import { linesOf, markLine, withHeader } from './counts.ts';
+import { addFile, markLine, withHeader } from './counts.ts';
 import type { XmlFormat, XmlReader } from './format.ts';
 import { shaped } from './malformed.ts';
 
@@ -13,7 +13,7 @@ const TOP_ELEMENTS = ['sessioninfo', 'group', 'package', 'counter'];
 export const jacoco: XmlFormat = { roots: ['report'], start };
 
 function start(): XmlReader {
-  const report: CoverageReport = { kind: 'coverage', format: 'jacoco', files: new Map() };
+  const report: CoverageReport = { kind: 'coverage', format: 'jacoco', roots: [], files: [] };
   let header: CoverageReport['header'];
   let folder = '';
   let lines: Map<number, boolean> | undefined;
@@ -26,7 +26,7 @@ function start(): XmlReader {
         folder = shaped(Named, attributes, 'JaCoCo package').name;
       } else if (element === 'sourcefile') {
         const { name } = shaped(Named, attributes, 'JaCoCo source file');
-        lines = linesOf(report.files, folder ? `${folder}/${name}` : name);
+        lines = addFile(report, folder ? `${folder}/${name}` : name);
       } else if (element === 'line' && lines) {
         const { nr, ci } = shaped(Line, attributes, 'JaCoCo line');
         markLine(lines, nr, ci > 0);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { CoverageReport } from '../../model/reports.ts';
-import { linesOf, markLine } from './counts.ts';
+import { addFile, markLine } from './counts.ts';
 import { lineAt, malformed } from './malformed.ts';
 
 /** The fields of `DA:line,hits[,checksum]`. */
@@ -18,7 +18,7 @@ export function isLcov(text: string): boolean {
 
 /** Counts the DA lines: the LF and LH totals are optional, and repeat where records of one file overlap. */
 export function readLcov(text: string): CoverageReport {
-  const files: CoverageReport['files'] = new Map();
+  const report: CoverageReport = { kind: 'coverage', format: 'lcov', roots: [], files: [] };
   let lines: Map<number, boolean> | undefined;
   let last = '';
   for (const { 0: row, index } of text.matchAll(/\S.*/g)) {
@@ -28,7 +28,7 @@ export function readLcov(text: string): CoverageReport {
       lines = undefined;
     } else if (last.startsWith('SF:')) {
       if (lines) throw malformed(`The LCOV record before line ${lineAt(text, index)} is cut off`);
-      lines = linesOf(files, last.slice(3));
+      lines = addFile(report, last.slice(3));
     } else if (last.startsWith('DA:')) {
       const data = LineData.safeParse(last.slice(3).split(',')).data;
       if (!lines || !data) throw malformed(`The LCOV report is malformed at line ${lineAt(text, index)}`);
@@ -36,5 +36,5 @@ export function readLcov(text: string): CoverageReport {
     }
   }
   if (last !== 'end_of_record') throw malformed('The LCOV report is cut off');
-  return { kind: 'coverage', format: 'lcov', files };
+  return report;
 }

@@ -1,6 +1,6 @@
 import type { CoverageInspection, FindingsInspection, Inspection, TestsInspection } from '../../model/inspection.ts';
 import type { CoverageReport, Finding, FindingsReport, Report, TestReport } from '../../model/reports.ts';
-import { countLines, countTests } from './counts.ts';
+import { countLines, countTests, joinByPath } from './counts.ts';
 
 export function summariseReport(report: Report): Inspection {
   if (report.kind === 'tests') return summariseTests(report);
@@ -22,12 +22,13 @@ function summariseTests({ cases, suiteErrors, header }: TestReport): TestsInspec
 }
 
 function summariseCoverage(report: CoverageReport): CoverageInspection {
-  const { format, files, header } = report;
-  const { covered, total } = countLines(report);
+  const { format, header } = report;
+  const files = joinByPath(report.files);
+  const { covered, total } = countLines(files);
   return {
     kind: 'coverage',
     format,
-    files: files.size,
+    files: files.length,
     linesCovered: covered,
     linesTotal: total,
     header: header && { linesCovered: header.covered, linesTotal: header.total },

@@ -100,7 +100,11 @@ async function catalogReader(range: Range, { pairs, sources }: Plan, tree: reado
     files.flatMap((file) => file?.id ?? []),
     () => MAX_CATALOG_BYTES,
   );
-  const besideVue = await findBesideVue(range, tree, files.flatMap((file) => file?.path ?? []));
+  const besideVue = await findBesideVue(
+    range,
+    tree,
+    files.flatMap((file) => file?.path ?? []),
+  );
   const targets = new Set(versions.map(({ target }) => target));
   const parsed = new Map<string, Promise<Catalog>>();
   return async (file) => {
@@ -110,7 +114,9 @@ async function catalogReader(range: Range, { pairs, sources }: Plan, tree: reado
         'TOO_LARGE',
         `${file.path} is over the limit of ${MAX_CATALOG_BYTES / 2 ** 20} MB. Split it.`,
       );
-    const catalog = parsed.get(file.id + file.path) ?? readCatalog(file.path, bytes).then((read) => ({ ...read, besideVue: besideVue.has(file.path) }));
+    const catalog =
+      parsed.get(file.id + file.path) ??
+      readCatalog(file.path, bytes).then((read) => ({ ...read, besideVue: besideVue.has(file.path) }));
     if (!targets.has(file)) parsed.set(file.id + file.path, catalog);
     return catalog;
   };

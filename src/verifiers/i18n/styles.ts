@@ -36,9 +36,11 @@ export const STYLES = {
   },
   percent: {
     // "%s%", "%ld%%" and "%dx%d" are printf.
-    pattern: /%(?![sd]%|(?:ll?|z)[diu]%|(?:[sd]|ll?[diu])\w%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
+    pattern:
+      /%(?![sd]%|(?:ll?|z)[diu]%|(?:[sd]|ll?[diu])\w%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
     // Where printf is the rule, so is "%dmin%dsec".
-    amidPrintf: /%(?![sd]%|(?:ll?|z)[diu]%|l{0,2}[sdiuf][\w.-]*%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
+    amidPrintf:
+      /%(?![sd]%|(?:ll?|z)[diu]%|l{0,2}[sdiuf][\w.-]*%[\d$.]*l{0,2}[sdiuf@]|[A-F\d]{2}%)[A-Za-z_][\w.-]*(?<=\w\w)%/g,
     names: asWritten,
   },
   dollar: { pattern: /\$[A-Za-z]\w*\$/g, names: ([all = '']) => [all.toUpperCase()] },

@@ -54,14 +54,19 @@ describe('vue-i18n', () => {
     ["Schreib an a{'@'}b.test", ''],
     ['Siehe @:handle', ''],
   ])('is known by its literals: %j', async (text, expected) => {
-    const [source, target] = [{ handle: "Find {'@'}us", k: 'Write to us' }, { handle: "Finde {'@'}uns", k: text }];
+    const [source, target] = [
+      { handle: "Find {'@'}us", k: 'Write to us' },
+      { handle: "Finde {'@'}uns", k: text },
+    ];
     expect(kinds(await judge('de.json', source, target))).toBe(expected);
   });
 
   it('is known by the nearest package.json, for the catalogs that it reads', async () => {
     const needs = (name: string, range: string) => JSON.stringify({ dependencies: { [name]: range } });
     const texts = (locale: string, text: string) => ({
-      ...Object.fromEntries(['web', 'old', 'server'].map((app) => [`${app}/locales/${locale}.json`, `{"k": "${text}"}`])),
+      ...Object.fromEntries(
+        ['web', 'old', 'server'].map((app) => [`${app}/locales/${locale}.json`, `{"k": "${text}"}`]),
+      ),
       [`config/locales/${locale}.yml`]: `${locale}:\n  k: ${text}\n`,
     });
     const repo = makeRepo({
@@ -74,6 +79,8 @@ describe('vue-i18n', () => {
     const head = repo.commit(texts('de', 'Schreib an a@b.test'));
     const range = { repo: { gitDir: join(repo.dir, '.git') }, base: repo.base, head, tree: head, dirty: false };
     const result = await judgeI18nRange(range, defaults);
-    expect(result?.verdict.evidence).toMatchObject([{ file: 'web/locales/de.json', kind: 'syntax', severity: 'error' }]);
+    expect(result?.verdict.evidence).toMatchObject([
+      { file: 'web/locales/de.json', kind: 'syntax', severity: 'error' },
+    ]);
   });
 });

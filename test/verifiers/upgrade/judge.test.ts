@@ -291,7 +291,9 @@ describe('a default import of CommonJS', () => {
   const old = js('exports.parse = function () {};');
   const marked = "Object.defineProperty(exports, '__esModule', { value: true }); exports.parse = function () {};";
   const esbuild = (more: string) =>
-    js(`var all = {}; __export(all, { ${more} parse: () => parse }); module.exports = __toCommonJS(all); function parse() {}`);
+    js(
+      `var all = {}; __export(all, { ${more} parse: () => parse }); module.exports = __toCommonJS(all); function parse() {}`,
+    );
   const use = "import lib from 'lib';\nlib.parse();";
 
   it.each([
@@ -305,8 +307,12 @@ describe('a default import of CommonJS', () => {
   it('holds with a default, under Node, by name, or where nothing changed', async () => {
     const withDefault = js(`${marked} exports.default = { parse: exports.parse };`);
     expect(await findings(old, withDefault, { 'a.jsx': use })).toEqual([]);
-    expect(await findings(old, js(marked), { 'a.mjs': use, 'b.jsx': "import { parse } from 'lib';\nparse();" })).toEqual([]);
+    expect(
+      await findings(old, js(marked), { 'a.mjs': use, 'b.jsx': "import { parse } from 'lib';\nparse();" }),
+    ).toEqual([]);
     expect(await findings(js(marked), js(marked), { 'a.jsx': use })).not.toContain('a.jsx:1 unsure export-shape');
-    expect(await findings(old, esbuild('default: () => all,'), { 'a.jsx': use })).not.toContain('a.jsx:1 unsure export-shape');
+    expect(await findings(old, esbuild('default: () => all,'), { 'a.jsx': use })).not.toContain(
+      'a.jsx:1 unsure export-shape',
+    );
   });
 });

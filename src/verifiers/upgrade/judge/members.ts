@@ -44,7 +44,8 @@ export function judgeMember(use: Member, versions: Versions): Ruling {
 
 /** Some bundlers fall back to the whole module, so this is no certain break. */
 function losesDefault({ name, parent, load }: Member, { before, after }: Versions): boolean {
-  if (name !== 'default' || parent.step !== 'load' || (load.mode !== 'bundled' && load.mode !== 'compiled')) return false;
+  if (name !== 'default' || parent.step !== 'load' || (load.mode !== 'bundled' && load.mode !== 'compiled'))
+    return false;
   const [lacked, lacks] = [before, after].map(({ modules }) => modules.lacksDefault(modules.entry(load)));
   return lacks === true && !lacked;
 }
