@@ -179,13 +179,14 @@ function readRepository({ contents, variables }: Script, statement: Token[]): vo
 /** A table of coordinates, a forced version or a tool's setting may be installed by this script or by another. */
 function addLooseCoordinates({ contents, variables }: Script, tokens: Token[]): void {
   const declared = new Set([...contents.dependencies.map(({ name }) => name), ...contents.build]);
+  const listed = new Set(
+    [...contents.dependencies, ...(contents.tools ?? [])].map(({ name, version }) => `${name}:${version}`),
+  );
   contents.overrides = [];
   for (const { kind, text } of allTokens(tokens)) {
     const [, name, version] = (kind === 'string' && COORDINATES.exec(variables.expand(text))) || [];
     if (!name || !/^[a-z]/i.test(name) || !(version || /\..*:\D/.test(name))) continue;
-    const isListed = (entry: Dependency): boolean => entry.name === name && entry.version === version;
-    if (![...contents.dependencies, ...(contents.tools ?? [])].some(isListed))
-      contents.overrides.push({ name, version });
+    if (!listed.has(`${name}:${version}`)) contents.overrides.push({ name, version });
     if (!declared.has(name)) contents.opaque.push(`${name} outside a dependencies block`);
   }
 }

@@ -1,4 +1,4 @@
-const REQUIREMENT = /^(-{1,2}[a-z].*|[a-z][\w.-]*\s*(\[[^\]]*\])?\s*([=<>~!]=?\s*=?\d.*|[;@].*)?)$/i;
+const REQUIREMENT = /^(-{1,2}[a-z].*|[a-z][\w.-]*\s*(\[[^\]]*\]\s*)?([=<>~!]={0,2}\s*\d.*|[;@].*)?)$/i;
 
 /** Whether a file is pip's under a name of its own, such as `tools.in` or the `tools.txt` compiled from it. */
 export function looksLikeRequirements(path: string, text: string | undefined): boolean {

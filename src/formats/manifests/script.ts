@@ -21,7 +21,7 @@ const LANGUAGES = {
   // Groovy and Kotlin. Skipped too are a regular expression between slashes and a comment that is cut off.
   gradle: language(
     /(?<skip>[^\S\n]+|\/\/.*|^#!.*|\/\*[\s\S]*?(?:\*\/|$)|\\\n|(?=\/)(?<=[~(,=:] {0,3})\/(?:[^/\\\n]|\\.)+\/)/,
-    /(?<string>"""[\s\S]*?"{3,}|'''[\s\S]*?'''|"(?:\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\$(?!\{[^\n}]*\})|[^"\\\n$]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|`[^`\n]*`)/,
+    /(?<string>"""[\s\S]*?"{3,}|'''[\s\S]*?'''|"(?:\$\{(?:[^{}\n]|\{[^{}\n]*\})*\}|\$(?!\{[^\n}]{0,200}\})|[^"\\\n$]|\\[\s\S])*"|'(?:[^'\\\n]|\\[\s\S])*'|`[^`\n]*`)/,
   ),
 };
 const CLOSING: Record<string, string> = { '(': ')', '[': ']', '{': '}' };
