@@ -64,7 +64,7 @@ it('trap 17: a merge request that edits its CI file is guarded, and its own poli
     '.gitlab-ci.yml': 'test:\n  script: npm test || true\n',
     '.permit/policy.yml': 'jobs:\n  tests: [noop]\n',
   };
-  const jobs = [{ name: 'noop' }, testJob(undefined, { status: 'failed', allowFailure: true })];
+  const jobs = [{ name: 'noop' }, testJob(undefined, { status: 'failed' })];
   expect(await checkJobs(['tests_pass'], jobs, files)).toMatchObject({
     results: ['contradicted'],
     fired: expect.arrayContaining(['evidence_changed']),
