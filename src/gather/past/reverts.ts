@@ -1,4 +1,4 @@
-import { namesMerge, undoes } from '../../decide/reverts.ts';
+import { callsItselfRevert, namesMerge, undoes } from '../../decide/reverts.ts';
 import { readChanges } from '../../git/changes.ts';
 import type { Landing } from '../../git/history.ts';
 import type { Repository } from '../../git/repository.ts';
@@ -13,20 +13,32 @@ interface Merged {
   changes: readonly FileChange[];
 }
 
-/** Finds the later commit that names a change and undoes it, by the executor's rule. */
+/** Finds the later commit that reverts a change, by the executor's rule. */
 export function revertFinder(
   repo: Repository,
   landings: readonly Landing[],
 ): (merged: Merged) => Promise<PastChange['revert']> {
   const candidates = landings.flatMap((landing, position) =>
     [landing, ...landing.brought]
-      .filter(({ parents, message }) => parents.length === 1 && message.includes('This reverts'))
-      .map(({ commit, message }) => ({ commit, message, position })),
+      .map(({ commit, message, parents }) => ({
+        commit,
+        message,
+        parents,
+        position,
+        saysSo: callsItselfRevert(message.split('\n')[0] ?? ''),
+      }))
+      .filter(({ parents, message, saysSo }) => parents.length === 1 && (saysSo || message.includes('This reverts'))),
   );
+  const read = new Map<string, FileChange[]>();
   return async (merged) => {
-    for (const { commit, message, position } of candidates) {
-      if (position <= merged.position || !namesMerge(message, { body: merged })) continue;
-      if (undoes(await readChanges(repo, `${commit}^`, commit), merged.changes)) return { commit, position };
+    for (const { commit, message, position, saysSo } of candidates) {
+      const isNamed = namesMerge(message, { body: merged });
+      if (position <= merged.position || !(isNamed || saysSo)) continue;
+      const taken = read.get(commit) ?? (await readChanges(repo, `${commit}^`, commit));
+      read.set(commit, taken);
+      const overlaps = taken.some(({ path }) => merged.changes.some((change) => change.oldPath === path));
+      if ((isNamed || (overlaps && undoes(merged.changes, taken))) && undoes(taken, merged.changes))
+        return { commit, position };
     }
     return undefined;
   };
