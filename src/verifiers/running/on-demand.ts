@@ -1,0 +1,29 @@
+import { messageOf, PermitError } from '../../model/errors.ts';
+
+/** The packages that only one verifier needs, each with the exact version that `dependencies` in package.json has. */
+export type Packages = Readonly<Record<string, string>>;
+
+/**
+ * Imports one of `packages`, or a file inside one. The bundler cannot follow a specifier that is a variable,
+ * so the package stays out of every bundle and costs the other commands nothing.
+ */
+export async function importOnDemand<Module>(specifier: string, packages: Packages): Promise<Module> {
+  try {
+    return await import(specifier);
+  } catch (cause) {
+    const isMissing = (cause as NodeJS.ErrnoException).code === 'ERR_MODULE_NOT_FOUND';
+    const fault = isMissing ? 'is not installed' : `does not load (${messageOf(cause).split('\n')[0]})`;
+    throw new PermitError('NOT_FOUND', `The package ${specifier} ${fault}. ${howToInstall(packages)}`, { cause });
+  }
+}
+
+/** As `npm install` takes them. */
+export function packageSpecs(packages: Packages): string[] {
+  return Object.entries(packages).map(([name, version]) => `${name}@${version}`);
+}
+
+/** Beside this file, where Node looks first, whether it is part of the package or a bundle that was copied alone. */
+export function howToInstall(packages: Packages): string {
+  const prefix = JSON.stringify(import.meta.dirname);
+  return `Run: npm install --no-save --ignore-scripts --prefix ${prefix} ${packageSpecs(packages).join(' ')}`;
+}
