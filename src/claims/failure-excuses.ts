@@ -34,10 +34,13 @@ export function changesDocsAlone({ changes, categoryOf }: Facts): boolean {
   return changes.length > 0 && touchedPaths(changes).every((path) => categoryOf(path) === 'docs');
 }
 
+export function hasReport({ reports }: Job): boolean {
+  return reports.some((kind) => !NOT_REPORTS.includes(kind));
+}
+
 /** Why this failed job says nothing about the work that it was to do. */
 export function whyDiedEarly({ onBase, policy }: Facts, job: Job): string | undefined {
   if (job.outage) return job.outage;
-  const hasReport = ({ reports }: Job): boolean => reports.some((kind) => !NOT_REPORTS.includes(kind));
   if (hasReport(job)) return undefined;
   const onBaseJobs = jobsOn(onBase).filter(({ group }) => group === job.group);
   const usuallyReports =

@@ -23,7 +23,13 @@ export function* aboutTestRuns(facts: Case, { awaited, settledAt: since }: Pipel
   if (message)
     yield { code: 'allowed_failure', message, next: 'Retry the job, or have a person look at it and approve.', since };
 
-  if (level !== 'hands_off' || !isPresent(onHead.reports.tests) || isPresent(onBase.reports.tests)) return;
+  if (level !== 'hands_off') return;
+  for (const { detail } of onHead.unreadScans ?? []) {
+    const next = 'Retry the job or make its report readable, or have a person look at its findings and approve.';
+    yield { code: 'scan_unread', message: `a scanner's findings are unknown: ${detail}`, next, since };
+  }
+
+  if (!isPresent(onHead.reports.tests) || isPresent(onBase.reports.tests)) return;
   const uncompared = {
     code: 'tests_uncompared',
     next: 'Run a pipeline on the target branch and rebase on it, or have a person approve.',

@@ -69,9 +69,9 @@ export async function gatherCi(
     isPresent(reports.tests) && !isPresent(baseTests)
       ? [`The tests were ${compared} the base's: ${baseTests.detail}.`]
       : [];
-  const partialScans = run && (await gatherPartialScans(context, run, head, reports));
+  const partial = run && (await gatherPartialScans(context, run, head, reports, jobsOn(onBase)));
   return {
-    onHead: { pipeline, reports, partialScans },
+    onHead: { pipeline, reports, ...partial },
     onBase: { ...onBase, ancestor, otherFailures },
     verdicts,
     notices,

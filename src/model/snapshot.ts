@@ -1,6 +1,6 @@
 import type { FileChange } from './change.ts';
 import type { Claim } from './claim-names.ts';
-import { absent, type Evidence } from './evidence.ts';
+import { type Absent, absent, type Evidence } from './evidence.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';
 import type { Component, CoverageFigures, Finding, TestCase } from './reports.ts';
@@ -73,6 +73,8 @@ export interface Side {
 export interface HeadSide extends Side {
   /** What single scanners found where the report is not whole. It calls a person, and settles no claim. */
   partialScans?: Partial<Record<ScanKind, Measured<Finding[]>>>;
+  /** The scanners whose findings, if they had any, no guard could see. */
+  unreadScans?: Absent[];
 }
 
 export interface MadeClaim extends Claim {

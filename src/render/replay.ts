@@ -85,6 +85,7 @@ const OBSTACLES: Record<string, [string, string?]> = {
   required_claim: ['a required claim was not verified', 'categories.NAME.requires'],
   nothing_verified: ['nothing could be verified'],
   second_pusher: ['someone else worked on it too'],
+  scan_unread: ["a scanner's report could not be read"],
   too_large: ['too many changed lines', 'merge.maxLines'],
   behind_target: ['the target had changed under it', 'merge.upToDate'],
   opaque_change: ['a binary file, link or submodule'],

@@ -71,7 +71,9 @@ export function startReplay(rules: ReplayRules): { add(change: PastChange): void
         : { policy: cast, assumed: [] };
     // With the required claims assumed, the ones that were written may leave nothing to verify.
     const claims = [...new Set([...snapshot.claims, ...(assumed.length > 0 ? [ANY_TRUE_CLAIM] : [])])];
-    const judgement = verify({ ...snapshot, claims }, policy, standing, rules.now);
+    const unreadScans = snapshot.onHead.unreadScans?.filter(({ state }) => !(rules.assumeCi && state === 'expired'));
+    const onHead = { ...snapshot.onHead, unreadScans };
+    const judgement = verify({ ...snapshot, claims, onHead }, policy, standing, rules.now);
     const { agent } = judgement.verification;
     const settings = agent === undefined ? undefined : policy.agents[agent];
     if (agent !== undefined && settings) {
