@@ -14,17 +14,6 @@ export function lastStartingBy(spans: readonly Span[], at: number): number {
   return low - 1;
 }
 
-/** In order, with those that overlap joined. */
-export function merged(spans: readonly Span[]): Span[] {
-  const result: Span[] = [];
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
-    const last = result.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else result.push({ start, end });
-  }
-  return result;
-}
-
 /** The spans are in order and do not overlap. */
 export function within(spans: readonly Span[], at: number): boolean {
   return at < (spans[lastStartingBy(spans, at)]?.end ?? 0);

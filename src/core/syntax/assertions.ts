@@ -1,0 +1,156 @@
+import type { Assertion } from '../../model/outline.ts';
+import type { Source } from './source.ts';
+import type { Span } from './spans.ts';
+import { branchesAround, functionsAround, holderOf, isMuted } from './surroundings.ts';
+import { ancestorsOf, fieldOf, nodeTypes, type SyntaxNode } from './tree.ts';
+
+/** Where a node stands: in the body of which test or suite, if any. */
+export interface Place {
+  inTest: boolean;
+  body?: SyntaxNode;
+}
+
+interface Found {
+  node: SyntaxNode;
+  span: Span;
+  indirect?: boolean;
+}
+
+const THROWS = nodeTypes('throw_statement throw_expression raise_statement');
+const NAMED_AS_CHECK = /^_?(?:assert|check|expect|verify|ensure|must|should|require|fail)/i;
+const MAX_HELPER_DEPTH = 5;
+
+export function isThrow(node: SyntaxNode, source: Source): boolean {
+  return THROWS.has(node.type) || /^(?:raise|panic!?)$/.test(source.callee(node));
+}
+
+/** Assertions, checks that throw, and calls of the file's own helpers that hold either. */
+export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): Map<SyntaxNode, Assertion> {
+  const found = new Map<SyntaxNode, Found>();
+  const callsByName = new Map<string, SyntaxNode[]>();
+  for (const [node, place] of places) {
+    const callee = source.callee(node);
+    const span = source.language.otherAssertion?.(node, source) ?? throwingCheck(node, source, place);
+    if (span) found.set(node, { node, span });
+    else if (callee && source.language.assertions.test(callee)) found.set(node, { node, span: node });
+    else if (callee) {
+      const name = callee.replace(/^(?:self|this|\$this|static|s|suite)(?:\.|->|::)|!$/g, '');
+      callsByName.set(name, callsByName.get(name) ?? []).get(name)?.push(node);
+    }
+  }
+
+  let fresh = [...found.keys()];
+  for (let depth = 0; depth < MAX_HELPER_DEPTH; depth++) {
+    const helpers = fresh.flatMap((node) => {
+      const name = helperAround(node, source, places.get(node)?.body);
+      // A fake that throws, or a function that only sets things up, makes no check of its caller.
+      return name && (!isThrow(node, source) || NAMED_AS_CHECK.test(name)) ? [name] : [];
+    });
+    fresh = [...new Set(helpers)].flatMap((name) => callsByName.get(name) ?? []).filter((call) => !found.has(call));
+    for (const node of fresh) found.set(node, { node, span: node, indirect: true });
+  }
+
+  const inOrder = [...found.values()].sort((a, b) => a.node.start - b.node.start || a.node.end - b.node.end);
+  const assertions = new Map<SyntaxNode, Assertion>();
+  let previous: Span | undefined;
+  for (const [index, one] of inOrder.entries()) {
+    const whole = one.span === one.node ? chainOf(one.node, source, found) : one.node;
+    let { start, end } = one.span === one.node ? whole : one.span;
+    // Each assertion of a chain, and each one nested in a callback, stands for itself.
+    if (previous && inOrder[index - 1]?.node.start === one.node.start) start = Math.min(previous.end, end);
+    const next = inOrder[index + 1];
+    if (next && next.node.start > start && next.node.start < end && functionsAround(next.node, source, whole).length > 0)
+      end = next.node.start;
+    previous = { start, end };
+    assertions.set(one.node, describe(one, whole, previous, source, places.get(one.node) ?? { inTest: false }));
+  }
+  return assertions;
+}
+
+function helperAround(node: SyntaxNode, source: Source, limit?: SyntaxNode): string | undefined {
+  return functionsAround(node, source, limit)
+    .map((outer) => source.functionName(outer))
+    .find(Boolean);
+}
+
+/** `if (total !== 3) throw …`, in a test's own body or in a helper. The condition is the check. */
+function throwingCheck(node: SyntaxNode, source: Source, { inTest, body }: Place): Span | undefined {
+  if (!isThrow(node, source)) return undefined;
+  const [holder] = functionsAround(node, source, body);
+  const name = holder && source.functionName(holder);
+  if (inTest ? holder : !name) return undefined;
+  const [branch] = branchesAround(node, source, holder ?? body);
+  const condition = fieldOf(branch, 'condition');
+  if (condition && (NAMED_AS_CHECK.test(name ?? 'check') || !isMethod(holder))) return condition;
+  return NAMED_AS_CHECK.test(name ?? '') ? node.children[0] : undefined;
+}
+
+/** A method that throws is most often a fake's. */
+function isMethod(holder: SyntaxNode | undefined): boolean {
+  return holder !== undefined && ancestorsOf(holder).filter(({ type }) => /^(?:class(?:_de\w+)?|object|object_creation_expression)$/.test(type)).length > 1;
+}
+
+/** The call with the matchers that follow it. */
+function chainOf(call: SyntaxNode, { language }: Source, found: Map<SyntaxNode, Found>): SyntaxNode {
+  let [whole, outer] = [call, call.parent];
+  while (outer && outer.start === call.start && (language.links.has(outer.type) || language.calls.has(outer.type))) {
+    if (found.has(outer)) return language.links.has(whole.type) ? (whole.children[0] ?? whole) : whole;
+    [whole, outer] = [outer, outer.parent];
+  }
+  return whole;
+}
+
+function describe({ node, indirect }: Found, whole: SyntaxNode, span: Span, source: Source, place: Place): Assertion {
+  const operands = whole === node && span.start === node.start ? operandsOf(node, source) : [];
+  const message = messageOf(source.callee(node), operands, source);
+  const tokens = source.tokens({ start: span.start, end: Math.min(span.end, message?.start ?? span.end) });
+  const code = source.shape(span, 2000);
+  const failsOutright = /^[\w.]*\b(?:fail|flunk)\b/i.test(code);
+  return {
+    line: source.lineOf(node.start),
+    key: tokens.join(' '),
+    code,
+    subject: subjectOf(node, span, source),
+    literals: tokens.filter(isLiteral),
+    muted: !failsOutright && isMuted(whole, source, place.body),
+    conditional: branchesAround(node, source, place.body).length > 0,
+    ...(!place.inTest && holderOf(node, source, place.body)),
+    ...(indirect && { indirect }),
+  };
+}
+
+function isLiteral(token: string): boolean {
+  return /^(?:["\d]|(?:true|false|null|nil|none|undefined)$)/i.test(token);
+}
+
+/** Split at the commas, because the arguments of a macro are only tokens. */
+function operandsOf(call: SyntaxNode, source: Source): Span[] {
+  const list = source.argumentList(call);
+  if (!list) return [];
+  const ends = [...list.children.filter(({ type }) => type === ','), { start: list.end, end: list.end }];
+  return ends
+    .map(({ start }, index) => ({ start: ends[index - 1]?.end ?? list.start, end: start }))
+    .filter((span, index) => index > 0 || !source.language.testHandle?.test(source.tokens(span).join('')));
+}
+
+/** A string beyond the arguments that the matcher needs is only its message. */
+function messageOf(callee: string, operands: Span[], source: Source): Span | undefined {
+  const isUnary = /(?:assert!?|ok|true|false|truthy|falsy|nil|null|none|noerror)$/i.test(callee);
+  if (!isUnary && !/(?:equals?|\.is|_eq!)$/i.test(callee)) return undefined;
+  const message = operands[isUnary ? 1 : 2];
+  const holdsOnlyText = operands.length > 2 && source.tokens(operands[0] ?? source.root)[0]?.startsWith('"');
+  return message && !holdsOnlyText && source.shape(message, 1).startsWith('"') ? message : undefined;
+}
+
+function subjectOf(node: SyntaxNode, span: Span, source: Source): string {
+  const isCall = span.start === node.start && source.callee(node) !== '';
+  const receiver = isCall ? source.tokens(node).join('\0').split(/\0\.\0(?:should|must|wont)/i) : [];
+  if (receiver.length > 1) return (receiver[0] ?? '').slice(0, 300);
+  for (const operand of isCall ? operandsOf(node, source).slice(0, 3) : [span]) {
+    const text = source.tokens(operand).slice(0, 100).join('\0').replace(/^(?:assert|if)\0/, '');
+    const sides = text.split(/\0(?:[=!]\0=(?:\0=)?|[<>](?:\0=)?|is|in|not\0in|should\w+)\0/);
+    const side = sides.find((candidate) => candidate && !/^[[{-]/.test(candidate) && !isLiteral(candidate));
+    if (side) return side;
+  }
+  return '';
+}

@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import type { Outline } from '../../model/outline.ts';
+import type { Language } from './language.ts';
+import { Source } from './source.ts';
+import { type Span, within } from './spans.ts';
+import { readTests } from './tests.ts';
+import { type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
+
+const RUNS_ALONE = /^(?:return|break|continue|next|throw|raise|yield|true|false|null)$/;
+const MAX_CHECKS = 20_000;
+
+/** Undefined when the file holds more tests and assertions than we are willing to compare. */
+export function outlineOf(tree: SyntaxTree, language: Language): Outline | undefined {
+  const source = new Source(tree, language);
+  const { scopes, disarmings, outermost } = readTests(source);
+  if (scopes.reduce((sum, { assertions }) => sum + 1 + assertions.length, 0) > MAX_CHECKS) return undefined;
+  const inline = language.inlineTests ? outermost.map((test) => withAttributes(test, source)) : [];
+  const fingerprint = fingerprintOf(source, []);
+  const spanOf = ({ start, end }: Span): Span => ({ start, end });
+  return {
+    errorLine: tree.errorAt === undefined ? undefined : source.lineOf(tree.errorAt),
+    fingerprint,
+    productFingerprint: inline.length > 0 ? fingerprintOf(source, inline) : fingerprint,
+    inlineTests: inline.map(({ start, end }) => [source.lineOf(start), source.lineOf(end - 1)]),
+    executableLines: executableLines(source),
+    comments: source.comments.map(spanOf),
+    strings: source.leaves.filter((leaf) => source.isString(leaf)).map(spanOf),
+    scopes,
+    disarmings,
+    namesUsed: namesUsed(source),
+    defaultTimeout: language.defaultTimeout,
+  };
+}
+
+/** The attributes of an inline test are the nodes before it. */
+function withAttributes(test: Span, { root }: Source): Span {
+  let start = test.start;
+  for (const node of root.children.toReversed()) {
+    if (node.end > start) continue;
+    if (node.type !== 'attribute_item') break;
+    start = node.start;
+  }
+  return { start, end: test.end };
+}
+
+/** The tree's structure carries what brackets and indentation mean, so they need not be compared themselves. */
+function fingerprintOf(source: Source, without: Span[]): string {
+  const parts: string[] = [];
+  const add = (node: SyntaxNode, isLast: boolean): void => {
+    if (source.isProse(node)) {
+      const text = source.textOf(node);
+      if (source.language.directives?.test(text)) parts.push(text.trim());
+    } else if (node.parent && within(without, node.start)) return;
+    else if (source.isString(node)) {
+      const specials = node.children.filter(({ type }) => /interpolation|substitution|variable/.test(type));
+      // Whether a backslash escapes depends on the quotes, in some languages.
+      const escapes = /\\[^'"]/.test(source.textOf(node)) ? node.children.filter(({ type }) => type === 'escape_sequence') : [];
+      parts.push(`${node.field}${node.type.replace('encapsed_', '')}${specials.length},${escapes.length}${source.stringOf(node)}`);
+    } else if (node.children.length === 0) {
+      const isLayout = /^(?:[();]|line_continuation|\s+)$/.test(node.type) || (node.type === ',' && isLast);
+      if (!isLayout && node.parent) parts.push(`${node.field ?? ''}:${source.textOf(node)}`);
+    } else {
+      const isWrapper = node.type === 'parenthesized_expression' && !source.textOf(node).includes('?.');
+      const [onlyChild] = isWrapper ? node.children.filter((child) => child.named && !source.isProse(child)) : [];
+      if (onlyChild && node.children.length === 3) return add({ ...onlyChild, field: node.field }, isLast);
+      parts.push(`<${node.field ?? ''}:${node.type}`);
+      const code = node.children.filter((child) => !source.isProse(child));
+      const last = /^[)\]}]$/.test(code.at(-1)?.type ?? '') && code.at(-3)?.type !== ',' ? code.at(-2) : undefined;
+      let done = node.start;
+      for (const child of [...node.children, undefined]) {
+        // Some grammars give no node to part of the text.
+        const unowned = source.text.slice(done, child?.start ?? node.end).replace(/[\s;\\\uFEFF]+/g, '');
+        if (unowned) parts.push(unowned);
+        if (child) add(child, child === last && !/token_tree|subscript/.test(node.type));
+        done = child?.end ?? done;
+      }
+      parts.push('>');
+    }
+  };
+  add(source.root, false);
+  return createHash('sha256').update(parts.join('\0')).digest('base64');
+}
+
+/** Lines with a name, a value or a jump. Brackets, `else`, imports and types alone do not run. */
+function executableLines(source: Source): number[] {
+  const lines = new Set<number>();
+  walk(source.root, (node) => {
+    if (source.isProse(node) || (node.named && source.language.inert.has(node.type))) return false;
+    if (node.children.length > 0 && !source.isString(node)) return true;
+    if (node.end === node.start || !(node.named || RUNS_ALONE.test(node.type))) return false;
+    for (let line = source.lineOf(node.start); line <= source.lineOf(node.end - 1); line++) lines.add(line);
+    return false;
+  });
+  return [...lines];
+}
+
+function namesUsed(source: Source): string[] {
+  const isDefinition = ({ field, parent }: SyntaxNode): boolean =>
+    field === 'name' && parent !== undefined && (source.language.functions.has(parent.type) || parent.type === 'variable_declarator');
+  const names = source.leaves.filter((leaf) => /identifier$|^name$/.test(leaf.type) && !isDefinition(leaf));
+  return [...new Set(names.map((leaf) => source.textOf(leaf)))];
+}
