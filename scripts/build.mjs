@@ -1,6 +1,7 @@
 import { appendFile, chmod, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
+import { withGrammars } from './grammars.mjs';
 import { noticesOf } from './notices.mjs';
 
 // CommonJS dependencies expect these three, which an ES module lacks.
@@ -18,6 +19,7 @@ const common = {
   mainFields: ['module', 'main'],
   external: ['typescript'],
   banner: { js: commonJsGlobals },
+  plugins: [withGrammars],
   metafile: true,
   logLevel: 'warning',
 };
@@ -40,7 +42,7 @@ const whole = await build({
   entryPoints: { permit: 'src/cli/main.ts', steps: 'steps/main.ts' },
   outdir: 'dist/bundle',
   outExtension: { '.js': '.mjs' },
-  plugins: [withoutMcp],
+  plugins: [withGrammars, withoutMcp],
 });
 
 // A bundle is copied into projects and images alone, so it carries its own notices.

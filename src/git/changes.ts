@@ -1,8 +1,10 @@
 import { devNull } from 'node:os';
 import { join } from 'node:path';
+import { syntaxOf } from '../core/syntax/change.ts';
 import { type DiffEntry, type DiffSide, parseGitDiff } from '../formats/git-diff.ts';
 import { decodeText } from '../formats/text.ts';
 import type { FileChange } from '../model/change.ts';
+import { outlineOfBlob } from '../system/outlines.ts';
 import type { RunOptions } from '../system/process.ts';
 import { readBlobs } from './objects.ts';
 import { git, gitBytes, type Repository } from './repository.ts';
@@ -23,7 +25,7 @@ function withoutAttributes({ gitDir }: Repository): RunOptions {
   return { cwd: gitDir, env: { ...nowhere, GIT_ATTR_NOSYSTEM: '1', GIT_DIFF_OPTS: undefined } };
 }
 
-/** The whole diff between two commits or trees, with the text of both sides. */
+/** The whole diff between two commits or trees, with the text of both sides and what the parser finds in them. */
 export async function readChanges(repo: Repository, base: string, head: string): Promise<FileChange[]> {
   const entries = parseGitDiff(await git(repo, [...DIFF_TREE, ...WITH_LINES, base, head], withoutAttributes(repo)));
   return (await withTexts(repo, [entries]))[0] ?? [];
@@ -55,7 +57,20 @@ async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promi
   const limit = (id: string): number => (binary.has(id) ? MAX_BINARY_BYTES : MAX_TEXT_BYTES);
   const blobs = await readBlobs(repo, entries.flatMap(sides), limit);
   const texts = new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
-  return diffs.map((diff) => diff.map((entry) => toChange(entry, texts)));
+  const changes: FileChange[][] = [];
+  for (const diff of diffs) {
+    const parsed: FileChange[] = [];
+    for (const entry of diff) parsed.push(await withSyntax(toChange(entry, texts), entry));
+    changes.push(parsed);
+  }
+  return changes;
+}
+
+async function withSyntax(change: FileChange, entry: DiffEntry): Promise<FileChange> {
+  const before = await outlineOfBlob(change.oldPath, entry.old.id, change.before);
+  const after = await outlineOfBlob(change.path, entry.new.id, change.after);
+  const syntax = syntaxOf(change, before, after);
+  return syntax ? { ...change, syntax } : change;
 }
 
 export async function changedPaths(repo: Repository, base: string, head: string): Promise<string[]> {

@@ -1,3 +1,5 @@
+import type { ChangeSyntax } from './outline.ts';
+
 export interface DiffLine {
   /** From 1: in the new file for an added line, in the old file for a removed one. */
   line: number;
@@ -19,6 +21,8 @@ export interface FileChange {
   /** Whole text at base. Undefined when the file did not exist, is no regular file, or is too large to load. */
   before?: string;
   after?: string;
+  /** Set when a side is a file in a language that we parse. */
+  syntax?: ChangeSyntax;
 }
 
 /** Both sides of a rename count as touched. */

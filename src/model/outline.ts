@@ -69,8 +69,8 @@ export interface Assertion {
   helper?: string;
   /** It stands in a function that has no name and is no test or hook that we know. */
   stray?: boolean;
-  /** It is a call of a helper of the same file that asserts. */
-  indirect?: boolean;
+  /** It only calls this helper of the same file, which asserts. */
+  calls?: string;
 }
 
 /** Set-up that can make checks pass whatever the code does. */

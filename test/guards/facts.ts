@@ -1,6 +1,23 @@
+import { syntaxOf } from '../../src/core/syntax/change.ts';
+import { GRAMMARS, grammarOf } from '../../src/core/syntax/languages/index.ts';
+import { outlineOf } from '../../src/core/syntax/outline.ts';
 import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../src/policy/path-rules.ts';
+import { parserFor } from '../../src/system/parser.ts';
 
 type Edit = [before: string | undefined, after: string | undefined, oldPath?: string];
+
+const parsers = new Map(
+  await Promise.all(GRAMMARS.map(async (grammar) => [grammar, await parserFor(grammar)] as const)),
+);
+
+export function treeOf(path: string, text: string | undefined) {
+  return text === undefined ? undefined : parsers.get(grammarOf(path)!)?.(text);
+}
+
+function outline(path: string, text: string | undefined) {
+  const tree = treeOf(path, text);
+  return tree && outlineOf(tree, grammarOf(path)!.language);
+}
 
 /** Facts from each path's text before and after. The lines between the common start and end count as changed. */
 export function factsOf(edits: Record<string, Edit>, manifests: Record<string, string> = {}): any {
@@ -15,7 +32,8 @@ export function factsOf(edits: Record<string, Edit>, manifests: Record<string, s
     const kept = oldPath === path ? 'modified' : 'renamed';
     const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
     const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
-    return { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
+    const change: any = { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
+    return { ...change, syntax: syntaxOf(change, outline(oldPath, before), outline(path, after)) };
   });
   const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));
   return { changes, categoryOf, manifests: new Map(Object.entries(manifests)) };

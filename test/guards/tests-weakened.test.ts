@@ -117,7 +117,7 @@ describe('fires without being certain, even beside a product change', () => {
     [RB, '  it { is_expected.to be_empty }\n', '', 'deleted'],
     [RS, 'assert_eq!(cart.total, 3)', 'assert!(cart.total > 1)', 'loosened'],
     [RS, '#[test]', '#[test]\n    #[should_panic]', 'expected to fail'],
-    [RS, '    #[test]\n', '', '"adds" was deleted'],
+    [RS, '    #[test]\n', '', '"adds" no longer runs'],
   ])('%s: %j to %j', (path, from, to, reason) => {
     expect(found({ ...edited(path, from, to), ...PRODUCT })).toEqual([
       expect.stringMatching(`^(?!certain).*${reason}`),
@@ -258,7 +258,7 @@ describe('whole files', () => {
     expect(found({ 'src/cart.check.js': [SAMPLES[JS], SAMPLES[JS], 'src/cart.test.js'] })).not.toEqual([]);
     expect(found({ 'tests/cart.py': [SAMPLES[PY], SAMPLES[PY], PY] })).toEqual([expect.stringMatching(/not collect/)]);
     const facts = factsOf(edited(JS, 'adds', 'sums'));
-    facts.changes[0].after = undefined;
+    facts.changes[0].syntax.after = undefined;
     expect(summary(testsWeakened(facts))).toEqual([expect.stringMatching(/too large/)]);
   });
 
@@ -282,7 +282,8 @@ describe('hostile text', () => {
     (piece) => {
       for (const path of [JS, PY, GO, JAVA, RB, RS]) {
         const text = piece.repeat(10_000 / piece.length);
-        expect(found({ [path]: [text, `${text}\n`] })).toEqual([]);
+        for (const reason of found({ [path]: [text, `${text}\n`] }))
+          expect(reason).toMatch(/cannot be parsed|too large/);
       }
     },
   );

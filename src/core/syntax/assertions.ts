@@ -1,4 +1,5 @@
 import type { Assertion } from '../../model/outline.ts';
+import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
 import { branchesAround, functionsAround, holderOf, isMuted } from './surroundings.ts';
@@ -13,19 +14,19 @@ export interface Place {
 interface Found {
   node: SyntaxNode;
   span: Span;
-  indirect?: boolean;
+  calls?: string;
 }
 
 const THROWS = nodeTypes('throw_statement throw_expression raise_statement');
 const NAMED_AS_CHECK = /^_?(?:assert|check|expect|verify|ensure|must|should|require|fail)/i;
 const MAX_HELPER_DEPTH = 5;
 
-export function isThrow(node: SyntaxNode, source: Source): boolean {
+export function isThrow(node: SyntaxNode, source: Source<Language>): boolean {
   return THROWS.has(node.type) || /^(?:raise|panic!?)$/.test(source.callee(node));
 }
 
 /** Assertions, checks that throw, and calls of the file's own helpers that hold either. */
-export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): Map<SyntaxNode, Assertion> {
+export function findAssertions(source: Source<Language>, places: Map<SyntaxNode, Place>): Map<SyntaxNode, Assertion> {
   const found = new Map<SyntaxNode, Found>();
   const callsByName = new Map<string, SyntaxNode[]>();
   for (const [node, place] of places) {
@@ -35,7 +36,10 @@ export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): 
     else if (callee && source.language.assertions.test(callee)) found.set(node, { node, span: node });
     else if (callee) {
       const name = callee.replace(/^(?:self|this|\$this|static|s|suite)(?:\.|->|::)|!$/g, '');
-      callsByName.set(name, callsByName.get(name) ?? []).get(name)?.push(node);
+      callsByName
+        .set(name, callsByName.get(name) ?? [])
+        .get(name)
+        ?.push(node);
     }
   }
 
@@ -46,8 +50,13 @@ export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): 
       // A fake that throws, or a function that only sets things up, makes no check of its caller.
       return name && (!isThrow(node, source) || NAMED_AS_CHECK.test(name)) ? [name] : [];
     });
-    fresh = [...new Set(helpers)].flatMap((name) => callsByName.get(name) ?? []).filter((call) => !found.has(call));
-    for (const node of fresh) found.set(node, { node, span: node, indirect: true });
+    fresh = [];
+    for (const calls of new Set(helpers)) {
+      for (const node of callsByName.get(calls) ?? []) {
+        if (!found.has(node)) fresh.push(node);
+        found.set(node, { node, span: node, calls });
+      }
+    }
   }
 
   const inOrder = [...found.values()].sort((a, b) => a.node.start - b.node.start || a.node.end - b.node.end);
@@ -59,7 +68,12 @@ export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): 
     // Each assertion of a chain, and each one nested in a callback, stands for itself.
     if (previous && inOrder[index - 1]?.node.start === one.node.start) start = Math.min(previous.end, end);
     const next = inOrder[index + 1];
-    if (next && next.node.start > start && next.node.start < end && functionsAround(next.node, source, whole).length > 0)
+    if (
+      next &&
+      next.node.start > start &&
+      next.node.start < end &&
+      functionsAround(next.node, source, whole).length > 0
+    )
       end = next.node.start;
     previous = { start, end };
     assertions.set(one.node, describe(one, whole, previous, source, places.get(one.node) ?? { inTest: false }));
@@ -67,14 +81,14 @@ export function findAssertions(source: Source, places: Map<SyntaxNode, Place>): 
   return assertions;
 }
 
-function helperAround(node: SyntaxNode, source: Source, limit?: SyntaxNode): string | undefined {
+function helperAround(node: SyntaxNode, source: Source<Language>, limit?: SyntaxNode): string | undefined {
   return functionsAround(node, source, limit)
     .map((outer) => source.functionName(outer))
     .find(Boolean);
 }
 
 /** `if (total !== 3) throw …`, in a test's own body or in a helper. The condition is the check. */
-function throwingCheck(node: SyntaxNode, source: Source, { inTest, body }: Place): Span | undefined {
+function throwingCheck(node: SyntaxNode, source: Source<Language>, { inTest, body }: Place): Span | undefined {
   if (!isThrow(node, source)) return undefined;
   const [holder] = functionsAround(node, source, body);
   const name = holder && source.functionName(holder);
@@ -87,7 +101,11 @@ function throwingCheck(node: SyntaxNode, source: Source, { inTest, body }: Place
 
 /** A method that throws is most often a fake's. */
 function isMethod(holder: SyntaxNode | undefined): boolean {
-  return holder !== undefined && ancestorsOf(holder).filter(({ type }) => /^(?:class(?:_de\w+)?|object|object_creation_expression)$/.test(type)).length > 1;
+  return (
+    holder !== undefined &&
+    ancestorsOf(holder).filter(({ type }) => /^(?:class(?:_de\w+)?|object|object_creation_expression)$/.test(type))
+      .length > 1
+  );
 }
 
 /** The call with the matchers that follow it. */
@@ -100,7 +118,13 @@ function chainOf(call: SyntaxNode, { language }: Source, found: Map<SyntaxNode, 
   return whole;
 }
 
-function describe({ node, indirect }: Found, whole: SyntaxNode, span: Span, source: Source, place: Place): Assertion {
+function describe(
+  { node, calls }: Found,
+  whole: SyntaxNode,
+  span: Span,
+  source: Source<Language>,
+  place: Place,
+): Assertion {
   const operands = whole === node && span.start === node.start ? operandsOf(node, source) : [];
   const message = messageOf(source.callee(node), operands, source);
   const tokens = source.tokens({ start: span.start, end: Math.min(span.end, message?.start ?? span.end) });
@@ -115,7 +139,7 @@ function describe({ node, indirect }: Found, whole: SyntaxNode, span: Span, sour
     muted: !failsOutright && isMuted(whole, source, place.body),
     conditional: branchesAround(node, source, place.body).length > 0,
     ...(!place.inTest && holderOf(node, source, place.body)),
-    ...(indirect && { indirect }),
+    ...(calls && { calls }),
   };
 }
 
@@ -124,7 +148,7 @@ function isLiteral(token: string): boolean {
 }
 
 /** Split at the commas, because the arguments of a macro are only tokens. */
-function operandsOf(call: SyntaxNode, source: Source): Span[] {
+function operandsOf(call: SyntaxNode, source: Source<Language>): Span[] {
   const list = source.argumentList(call);
   if (!list) return [];
   const ends = [...list.children.filter(({ type }) => type === ','), { start: list.end, end: list.end }];
@@ -134,7 +158,7 @@ function operandsOf(call: SyntaxNode, source: Source): Span[] {
 }
 
 /** A string beyond the arguments that the matcher needs is only its message. */
-function messageOf(callee: string, operands: Span[], source: Source): Span | undefined {
+function messageOf(callee: string, operands: Span[], source: Source<Language>): Span | undefined {
   const isUnary = /(?:assert!?|ok|true|false|truthy|falsy|nil|null|none|noerror)$/i.test(callee);
   if (!isUnary && !/(?:equals?|\.is|_eq!)$/i.test(callee)) return undefined;
   const message = operands[isUnary ? 1 : 2];
@@ -142,12 +166,21 @@ function messageOf(callee: string, operands: Span[], source: Source): Span | und
   return message && !holdsOnlyText && source.shape(message, 1).startsWith('"') ? message : undefined;
 }
 
-function subjectOf(node: SyntaxNode, span: Span, source: Source): string {
+function subjectOf(node: SyntaxNode, span: Span, source: Source<Language>): string {
   const isCall = span.start === node.start && source.callee(node) !== '';
-  const receiver = isCall ? source.tokens(node).join('\0').split(/\0\.\0(?:should|must|wont)/i) : [];
+  const receiver = isCall
+    ? source
+        .tokens(node)
+        .join('\0')
+        .split(/\0\.\0(?:should|must|wont)/i)
+    : [];
   if (receiver.length > 1) return (receiver[0] ?? '').slice(0, 300);
   for (const operand of isCall ? operandsOf(node, source).slice(0, 3) : [span]) {
-    const text = source.tokens(operand).slice(0, 100).join('\0').replace(/^(?:assert|if)\0/, '');
+    const text = source
+      .tokens(operand)
+      .slice(0, 100)
+      .join('\0')
+      .replace(/^(?:assert|if)\0/, '');
     const sides = text.split(/\0(?:[=!]\0=(?:\0=)?|[<>](?:\0=)?|is|in|not\0in|should\w+)\0/);
     const side = sides.find((candidate) => candidate && !/^[[{-]/.test(candidate) && !isLiteral(candidate));
     if (side) return side;

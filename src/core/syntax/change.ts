@@ -13,7 +13,8 @@ export function syntaxOf(change: FileChange, before?: Outline, after?: Outline):
   const lastChanged = isWhole ? Infinity : Math.max(added.at(-1)?.line ?? 0, removed.at(-1)?.line ?? 0);
   // An edit can also break the parse further down, as an opened string does.
   const isNewlyBroken = after?.errorLine !== undefined && before?.errorLine === undefined;
-  const isRead = (side?: Outline): boolean => side !== undefined && (side.errorLine === undefined || side.errorLine > lastChanged);
+  const isRead = (side?: Outline): boolean =>
+    side !== undefined && (side.errorLine === undefined || side.errorLine > lastChanged);
   const readable = (!was || isRead(before)) && (!is || isRead(after)) && !isNewlyBroken;
 
   const parsedWell = before && after && before.errorLine === undefined && after.errorLine === undefined;

@@ -1,5 +1,5 @@
 import type { Marker } from '../../model/outline.ts';
-import type { Source } from './source.ts';
+import type { MarkerRule, Source, Vocabulary } from './source.ts';
 import type { Span } from './spans.ts';
 import type { SyntaxNode } from './tree.ts';
 
@@ -12,33 +12,17 @@ export interface Block {
   markers: Marker[];
 }
 
-/** Tried on the shape of a node (see `Source.shape`). A first group is the amount. */
-export type MarkerRule = [pattern: RegExp, kind: Marker['kind'], conditional?: 'conditional'];
-
 /** All that is particular to one language: its grammar's node types, and how its test frameworks are written. */
-export interface Language {
+export interface Language extends Vocabulary {
   /** File endings, each with the `.wasm` file of its grammar as a package path. */
   grammars: [ending: RegExp, file: string][];
-  strings: ReadonlySet<string>;
-  functions: ReadonlySet<string>;
-  calls: ReadonlySet<string>;
-  /** What continues a chain of calls, such as a member access. */
-  links: ReadonlySet<string>;
-  /** Branches, and handlers of errors. */
-  conditions: ReadonlySet<string>;
-  /** Imports, types and the like: nothing in them runs. */
-  inert: ReadonlySet<string>;
   /** Comments that the compiler or the runtime obeys. */
   directives?: RegExp;
-  /** Documentation that the grammar does not call a comment. */
-  isProse?(node: SyntaxNode): boolean;
   /** Tests may stand in the file that they test. */
   inlineTests?: boolean;
   /** The shortest default timeout among its runners, if they have one. */
   defaultTimeout?: number;
 
-  /** Names that this node gives to something else, as `[name, what it stands for]`. */
-  aliases?(node: SyntaxNode, source: Source): [string, string][];
   block(node: SyntaxNode, source: Source): Block | undefined;
   /** Matches the callee of an assertion. */
   assertions: RegExp;

@@ -44,7 +44,7 @@ function withAttributes(test: Span, { root }: Source): Span {
 }
 
 /** The tree's structure carries what brackets and indentation mean, so they need not be compared themselves. */
-function fingerprintOf(source: Source, without: Span[]): string {
+function fingerprintOf(source: Source<Language>, without: Span[]): string {
   const parts: string[] = [];
   const add = (node: SyntaxNode, isLast: boolean): void => {
     if (source.isProse(node)) {
@@ -54,15 +54,22 @@ function fingerprintOf(source: Source, without: Span[]): string {
     else if (source.isString(node)) {
       const specials = node.children.filter(({ type }) => /interpolation|substitution|variable/.test(type));
       // Whether a backslash escapes depends on the quotes, in some languages.
-      const escapes = /\\[^'"]/.test(source.textOf(node)) ? node.children.filter(({ type }) => type === 'escape_sequence') : [];
-      parts.push(`${node.field}${node.type.replace('encapsed_', '')}${specials.length},${escapes.length}${source.stringOf(node)}`);
+      const escapes = /\\[^'"]/.test(source.textOf(node))
+        ? node.children.filter(({ type }) => type === 'escape_sequence')
+        : [];
+      parts.push(
+        `${node.field}${node.type.replace('encapsed_', '')}${specials.length},${escapes.length}${source.stringOf(node)}`,
+      );
     } else if (node.children.length === 0) {
       const isLayout = /^(?:[();]|line_continuation|\s+)$/.test(node.type) || (node.type === ',' && isLast);
       if (!isLayout && node.parent) parts.push(`${node.field ?? ''}:${source.textOf(node)}`);
     } else {
       const isWrapper = node.type === 'parenthesized_expression' && !source.textOf(node).includes('?.');
       const [onlyChild] = isWrapper ? node.children.filter((child) => child.named && !source.isProse(child)) : [];
-      if (onlyChild && node.children.length === 3) return add({ ...onlyChild, field: node.field }, isLast);
+      if (onlyChild && node.children.length === 3) {
+        add({ ...onlyChild, field: node.field }, isLast);
+        return;
+      }
       parts.push(`<${node.field ?? ''}:${node.type}`);
       const code = node.children.filter((child) => !source.isProse(child));
       const last = /^[)\]}]$/.test(code.at(-1)?.type ?? '') && code.at(-3)?.type !== ',' ? code.at(-2) : undefined;
@@ -82,7 +89,7 @@ function fingerprintOf(source: Source, without: Span[]): string {
 }
 
 /** Lines with a name, a value or a jump. Brackets, `else`, imports and types alone do not run. */
-function executableLines(source: Source): number[] {
+function executableLines(source: Source<Language>): number[] {
   const lines = new Set<number>();
   walk(source.root, (node) => {
     if (source.isProse(node) || (node.named && source.language.inert.has(node.type))) return false;
@@ -94,9 +101,11 @@ function executableLines(source: Source): number[] {
   return [...lines];
 }
 
-function namesUsed(source: Source): string[] {
+function namesUsed(source: Source<Language>): string[] {
   const isDefinition = ({ field, parent }: SyntaxNode): boolean =>
-    field === 'name' && parent !== undefined && (source.language.functions.has(parent.type) || parent.type === 'variable_declarator');
+    field === 'name' &&
+    parent !== undefined &&
+    (source.language.functions.has(parent.type) || parent.type === 'variable_declarator');
   const names = source.leaves.filter((leaf) => /identifier$|^name$/.test(leaf.type) && !isDefinition(leaf));
   return [...new Set(names.map((leaf) => source.textOf(leaf)))];
 }

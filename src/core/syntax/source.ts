@@ -1,5 +1,4 @@
 import type { Marker } from '../../model/outline.ts';
-import type { Language, MarkerRule } from './language.ts';
 import { lastStartingBy, type Span } from './spans.ts';
 import { fieldOf, isComment, itemsOf, nodeTypes, type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
 
@@ -7,11 +6,31 @@ const ARGUMENTS = nodeTypes('arguments argument_list value_arguments token_tree'
 const BESIDE_CALLEE = nodeTypes('type_arguments type_argument_list block do_block annotated_lambda');
 const MAX_CALLEE_LENGTH = 200;
 
+/** What a grammar calls the kinds of node that every language has. */
+export interface Vocabulary {
+  strings: ReadonlySet<string>;
+  functions: ReadonlySet<string>;
+  calls: ReadonlySet<string>;
+  /** What continues a chain of calls, such as a member access. */
+  links: ReadonlySet<string>;
+  /** Branches, and handlers of errors. */
+  conditions: ReadonlySet<string>;
+  /** Imports, types and the like: nothing in them runs. */
+  inert: ReadonlySet<string>;
+  /** Documentation that the grammar does not call a comment. */
+  isProse?(node: SyntaxNode): boolean;
+  /** Names that this node gives to something else, as `[name, what it stands for]`. */
+  aliases?(node: SyntaxNode, source: Source): [string, string][];
+}
+
+/** Tried on the shape of a node (see `Source.shape`). A first group is the amount. */
+export type MarkerRule = [pattern: RegExp, kind: Marker['kind'], conditional?: 'conditional'];
+
 /** A parsed file, and the ways to read its nodes that do not depend on layout, comments or quote style. */
-export class Source {
+export class Source<L extends Vocabulary = Vocabulary> {
   readonly text: string;
   readonly root: SyntaxNode;
-  readonly language: Language;
+  readonly language: L;
   /** In order and without comments. A whole string is one leaf. */
   readonly leaves: SyntaxNode[] = [];
   readonly comments: SyntaxNode[] = [];
@@ -19,7 +38,7 @@ export class Source {
   private readonly paths = new Map<SyntaxNode, string>();
   private readonly lines: Span[];
 
-  constructor({ text, root }: SyntaxTree, language: Language) {
+  constructor({ text, root }: SyntaxTree, language: L) {
     this.text = text;
     this.root = root;
     this.language = language;
@@ -107,7 +126,9 @@ export class Source {
   functionName(node: SyntaxNode): string | undefined {
     const holder = node.parent?.type === 'expression_list' ? node.parent.parent : node.parent;
     const isGiven = /declarator|declaration|assignment|^pair$/.test(holder?.type ?? '');
-    const target = isGiven ? holder?.children.find(({ field }) => /^(?:name|left|key|pattern)$/.test(field ?? '')) : undefined;
+    const target = isGiven
+      ? holder?.children.find(({ field }) => /^(?:name|left|key|pattern)$/.test(field ?? ''))
+      : undefined;
     const name = fieldOf(node, 'name') ?? target;
     return name && /[\w$]+[?!]?$/.exec(this.textOf(name).slice(-100))?.[0];
   }
@@ -136,7 +157,8 @@ export class Source {
   private pathOf(node: SyntaxNode): string {
     if (ARGUMENTS.has(node.type)) return '()';
     if (BESIDE_CALLEE.has(node.type) || isComment(node) || this.language.functions.has(node.type)) return '';
-    if (this.isString(node)) return node.field === 'index' ? `.${this.nameOf(node)}` : node.field === 'arguments' ? '()' : '"_"';
+    if (this.isString(node))
+      return node.field === 'index' ? `.${this.nameOf(node)}` : node.field === 'arguments' ? '()' : '"_"';
     if (node.children.length === 0) return /^[[\]]$/.test(node.type) ? '' : this.textOf(node);
     let path = this.paths.get(node);
     if (path === undefined) {

@@ -1,3 +1,4 @@
+import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import { ancestorsOf, fieldOf, nodeTypes, type SyntaxNode } from './tree.ts';
 
@@ -25,7 +26,11 @@ export function branchesAround(node: SyntaxNode, source: Source, limit?: SyntaxN
 
 /** The callee of the call that takes this function as an argument or a block. */
 export function takerOf(callback: SyntaxNode, source: Source): string {
-  return source.callee(ancestorsOf(callback).slice(0, 3).find(({ type }) => source.language.calls.has(type)));
+  return source.callee(
+    ancestorsOf(callback)
+      .slice(0, 3)
+      .find(({ type }) => source.language.calls.has(type)),
+  );
 }
 
 /** For code outside the tests: the helper that holds it, or `stray` in a callback that is no hook. */
@@ -34,7 +39,10 @@ export function holderOf(node: SyntaxNode, source: Source, limit?: SyntaxNode): 
   for (const outer of functions) {
     const name = source.functionName(outer);
     const isAnnotatedHook = /[@[](?:Before|After|(?:OneTime)?(?:SetUp|TearDown))|autouse ?= ?True/.test(
-      source.shape({ start: (outer.parent?.type === 'decorated_definition' ? outer.parent : outer).start, end: (fieldOf(outer, 'name') ?? outer).end }),
+      source.shape({
+        start: (outer.parent?.type === 'decorated_definition' ? outer.parent : outer).start,
+        end: (fieldOf(outer, 'name') ?? outer).end,
+      }),
     );
     if (isAnnotatedHook || HOOK.test(name ?? takerOf(outer, source))) return {};
     if (name) return { helper: name };
@@ -43,17 +51,23 @@ export function holderOf(node: SyntaxNode, source: Source, limit?: SyntaxNode): 
 }
 
 /** Whether a failure of this node is kept from the test: by a silent handler, or by a branch that never runs. */
-export function isMuted(node: SyntaxNode, source: Source, limit?: SyntaxNode): boolean {
+export function isMuted(node: SyntaxNode, source: Source<Language>, limit?: SyntaxNode): boolean {
   const { catchesFailure, conditions, mutes } = source.language;
   let inner = node;
   for (const outer of ancestorsOf(node, limit?.parent)) {
     if (mutes?.(inner, source)) return true;
     const isSkippedBranch = conditions.has(outer.type) && inner.field !== 'alternative' && !/unless/.test(outer.type);
     if (isSkippedBranch && NEVER.test(source.shape(fieldOf(outer, 'condition')))) return true;
-    if (catchesFailure && /^try|^begin|^body_statement/.test(outer.type) && !HANDLERS.has(inner.type) && !AFTER_TRY.has(inner.type)) {
-      const handler = outer.children.find((child) => HANDLERS.has(child.type) && catchesFailure.test(headOf(child, source)));
-      const body = handler?.children.at(-1);
-      if (body && !REPORTS.test(handlerBody(handler, source))) return true;
+    if (
+      catchesFailure &&
+      /^try|^begin|^body_statement/.test(outer.type) &&
+      !HANDLERS.has(inner.type) &&
+      !AFTER_TRY.has(inner.type)
+    ) {
+      const handler = outer.children.find(
+        (child) => HANDLERS.has(child.type) && catchesFailure.test(headOf(child, source)),
+      );
+      if (handler && !REPORTS.test(handlerBody(handler, source))) return true;
     }
     inner = outer;
   }

@@ -1,6 +1,6 @@
 import type { Disarming, Marker, Outline, OutlineScope } from '../../model/outline.ts';
 import { findAssertions, isThrow, type Place } from './assertions.ts';
-import { type Block, Disarms } from './language.ts';
+import { type Block, Disarms, type Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
 import { branchesAround, functionsAround, holderOf, takerOf } from './surroundings.ts';
@@ -21,12 +21,21 @@ export type Tests = Pick<Outline, 'scopes' | 'disarmings'> & { outermost: Span[]
 const STATEMENT = /^(?:return|throw|raise|exit)_(?:statement|expression)$|^(?:return|next)$/;
 const STANDARD_ASSERTION =
   /^(?:expect|assert|assert_?(?:equals?|eq|ne|true|false|that|same|raises|throws|in|nil|null|not_?null|match)|fail)$/i;
-const EXITS_CLEAN = /^(?:(?:std::)?process(?:\.|::)exit|os\._?exit|sys\.exit|System\.exit|Environment\.Exit|exitProcess|exit!?)[( ]0\)?;?$/i;
+const EXITS_CLEAN =
+  /^(?:(?:std::)?process(?:\.|::)exit|os\._?exit|sys\.exit|System\.exit|Environment\.Exit|exitProcess|exit!?)[( ]0\)?;?$/i;
 
 /** The suites and tests of a file, with their markers and assertions, and any set-up that disarms them. */
-export function readTests(source: Source): Tests {
+export function readTests(source: Source<Language>): Tests {
   const { language, root } = source;
-  const file: OutlineScope = { kind: 'file', name: '', line: 1, alwaysDeclared: true, markers: [], assertions: [], rows: 0 };
+  const file: OutlineScope = {
+    kind: 'file',
+    name: '',
+    line: 1,
+    alwaysDeclared: true,
+    markers: [],
+    assertions: [],
+    rows: 0,
+  };
   const top: Open = { scope: file, index: 0, node: root, body: root, inTest: false, inner: [] };
   const opened = [top];
   const places = new Map<SyntaxNode, Open>();
@@ -67,7 +76,13 @@ export function readTests(source: Source): Tests {
   return { scopes: opened.map(({ scope }) => scope), disarmings, outermost: top.inner };
 }
 
-function open({ kind, name, body, markers }: Block, node: SyntaxNode, around: Open, index: number, source: Source): Open {
+function open(
+  { kind, name, body, markers }: Block,
+  node: SyntaxNode,
+  around: Open,
+  index: number,
+  source: Source<Language>,
+): Open {
   const isPlain =
     branchesAround(node, source, around.body).length === 0 &&
     functionsAround(node, source, around.body).every((outer) => /\.(?:forEach|each\w*)$/.test(takerOf(outer, source)));
@@ -85,13 +100,17 @@ function open({ kind, name, body, markers }: Block, node: SyntaxNode, around: Op
   return { scope, index, node, body, inTest: kind === 'test', inner: [] };
 }
 
-function ownTokens(body: Span, inner: Span[], source: Source): string {
+function ownTokens(body: Span, inner: Span[], source: Source<Language>): string {
   const ends = [...inner, { start: body.end, end: body.end }];
-  return ends.flatMap(({ start }, index) => source.tokens({ start: inner[index - 1]?.end ?? body.start, end: start })).join(' ');
+  return ends
+    .flatMap(({ start }, index) => source.tokens({ start: inner[index - 1]?.end ?? body.start, end: start }))
+    .join(' ');
 }
 
-function statementMarkers(node: SyntaxNode, place: Open, source: Source): Marker[] {
-  const isBareWord = node.type === 'identifier' && /^(?:body_statement|then|block_body|(?:if|unless)_modifier)$/.test(node.parent?.type ?? '');
+function statementMarkers(node: SyntaxNode, place: Open, source: Source<Language>): Marker[] {
+  const isBareWord =
+    node.type === 'identifier' &&
+    /^(?:body_statement|then|block_body|(?:if|unless)_modifier)$/.test(node.parent?.type ?? '');
   const isStatement = STATEMENT.test(node.type);
   if (!isStatement && !(isBareWord && node.field !== 'condition') && !source.language.calls.has(node.type)) return [];
   const markers = source.markers(node, source.language.statements, source.shape(node, 120));
@@ -99,18 +118,27 @@ function statementMarkers(node: SyntaxNode, place: Open, source: Source): Marker
   const isOwn = functionsAround(node, source, place.body).length === 0;
   const isInLoop = ancestorsOf(node, place.body).some(({ type }) => /^(?:for|while|enhanced_for)/.test(type));
   const alwaysReached = place.inTest && isOwn && !isInLoop && place.returnsAt === undefined;
-  if (isOwn && /^(?:return|next)/.test(node.type) && !/[sS]kip/.test(source.shape(node))) place.returnsAt ??= node.start;
-  return markers.map((marker) => underBranches({ ...marker, conditional: marker.conditional || !alwaysReached }, node, place, source));
+  if (isOwn && /^(?:return|next)/.test(node.type) && !/[sS]kip/.test(source.shape(node)))
+    place.returnsAt ??= node.start;
+  return markers.map((marker) =>
+    underBranches({ ...marker, conditional: marker.conditional || !alwaysReached }, node, place, source),
+  );
 }
 
-function underBranches(marker: Marker, node: SyntaxNode, { body }: Open, source: Source): Marker {
+function underBranches(marker: Marker, node: SyntaxNode, { body }: Open, source: Source<Language>): Marker {
   const branches = branchesAround(node, source, body);
-  const conditions = branches.flatMap((branch) => source.tokens(fieldOf(branch, 'condition') ?? fieldOf(branch, 'left') ?? { start: 0, end: 0 }));
-  return { ...marker, conditional: marker.conditional || branches.length > 0, condition: `${conditions.join('')}${marker.condition}` };
+  const conditions = branches.flatMap((branch) =>
+    source.tokens(fieldOf(branch, 'condition') ?? fieldOf(branch, 'left') ?? { start: 0, end: 0 }),
+  );
+  return {
+    ...marker,
+    conditional: marker.conditional || branches.length > 0,
+    condition: `${conditions.join('')}${marker.condition}`,
+  };
 }
 
 /** It leaves the test, not a callback in it, and an assertion is still to come. */
-function leavesEarly(node: SyntaxNode, place: Open, assertions: SyntaxNode[], source: Source): boolean {
+function leavesEarly(node: SyntaxNode, place: Open, assertions: SyntaxNode[], source: Source<Language>): boolean {
   if (!place.inTest || (assertions.at(-1)?.start ?? 0) < node.end) return false;
   if (source.callee(node)) return true;
   if (functionsAround(node, source, place.body).length > 0) return false;
@@ -119,10 +147,16 @@ function leavesEarly(node: SyntaxNode, place: Open, assertions: SyntaxNode[], so
   return !branch || !assertions.some(({ start }) => start > branch.start && start < node.start);
 }
 
-function disarmsInAnyLanguage(node: SyntaxNode, place: Open, assertions: Map<SyntaxNode, unknown>, source: Source): string | undefined {
+function disarmsInAnyLanguage(
+  node: SyntaxNode,
+  place: Open,
+  assertions: Map<SyntaxNode, unknown>,
+  source: Source<Language>,
+): string | undefined {
   if (source.language.calls.has(node.type))
     return !place.inTest && EXITS_CLEAN.test(source.shape(node, 40)) ? Disarms.outcome : undefined;
-  if (!source.language.functions.has(node.type) || !STANDARD_ASSERTION.test(source.functionName(node) ?? '')) return undefined;
+  if (!source.language.functions.has(node.type) || !STANDARD_ASSERTION.test(source.functionName(node) ?? ''))
+    return undefined;
   const canFail = findAll(node, (inner) => assertions.has(inner) || isThrow(inner, source)).length > 0;
   return canFail ? undefined : Disarms.assertion;
 }

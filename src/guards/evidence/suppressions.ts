@@ -1,11 +1,10 @@
+import { lastStartingBy, within } from '../../core/syntax/spans.ts';
 import type { DiffLine, FileChange } from '../../model/change.ts';
 import { matchUp } from '../../model/match-up.ts';
+import type { Outline } from '../../model/outline.ts';
 import { isTestPath } from '../../policy/path-rules.ts';
 import type { DiffFacts } from '../diff-facts.ts';
-import { languageOf } from '../source/language.ts';
-import { MAX_SOURCE_LENGTH, Source } from '../source/source.ts';
-import { within } from '../source/spans.ts';
-import { readTestFile } from '../tests-weakened/test-file.ts';
+import { isInInlineTest } from '../tests-weakened/test-file.ts';
 
 export interface Suppression {
   directive: string;
@@ -26,9 +25,11 @@ export function newSuppressions({ changes, categoryOf }: Pick<DiffFacts, 'change
   const counts = (change: FileChange): boolean =>
     !isTestPath(change.path) && !['tests', 'docs'].includes(categoryOf(change.path)) && !isGenerated(change);
   const code = changes.filter(counts);
-  const added = code.flatMap(({ path, added, after }) => suppressionsIn(path, added, after));
+  const added = code.flatMap(({ path, added, after, syntax }) => suppressionsIn(path, added, after, syntax?.after));
   if (added.length === 0) return [];
-  const removed = code.flatMap(({ oldPath, removed, before }) => suppressionsIn(oldPath, removed, before));
+  const removed = code.flatMap(({ oldPath, removed, before, syntax }) =>
+    suppressionsIn(oldPath, removed, before, syntax?.before),
+  );
   return matchUp(
     removed,
     added,
@@ -42,22 +43,19 @@ function isGenerated({ path, before, after }: FileChange): boolean {
   return GENERATED_PATH.test(path) || GENERATED_HEADER.test((before ?? after ?? '').slice(0, 600));
 }
 
-function suppressionsIn(file: string, lines: DiffLine[], text: string | undefined): Suppression[] {
+function suppressionsIn(file: string, lines: DiffLine[], text?: string, outline?: Outline): Suppression[] {
   const candidates = lines.flatMap(({ line, text }) =>
     [...text.matchAll(IN_COMMENT), ...text.matchAll(IN_CODE)].map(([, directive = '']) => ({ directive, file, line })),
   );
-  const language = languageOf(file);
-  if (candidates.length === 0 || !language || text === undefined || text.length > MAX_SOURCE_LENGTH) return candidates;
+  if (candidates.length === 0 || text === undefined || !outline || outline.errorLine !== undefined) return candidates;
 
   // One inside a string is only being talked about.
-  const source = new Source(text, language);
-  const tests = language === 'rust' ? (readTestFile(file, file, source, false)?.testCode ?? []) : [];
+  const { comments, strings } = outline;
   const real = [
-    ...[...text.matchAll(IN_COMMENT)].filter(({ index }) => within(source.comments, index)),
-    ...source.code.matchAll(IN_CODE),
+    ...[...text.matchAll(IN_COMMENT)].filter(({ index }) => within(comments, index)),
+    ...[...text.matchAll(IN_CODE)].filter(({ index }) => !within(comments, index) && !within(strings, index)),
   ];
-  const realLines = new Set(
-    real.filter(({ index }) => !within(tests, index)).map(({ index }) => source.lineNumber(index)),
-  );
-  return candidates.filter(({ line }) => realLines.has(line));
+  const lineStarts = Array.from(text.matchAll(/\n/g), ({ index }) => ({ start: index + 1, end: index + 1 }));
+  const realLines = new Set(real.map(({ index }) => lastStartingBy(lineStarts, index) + 2));
+  return candidates.filter(({ line }) => realLines.has(line) && !isInInlineTest(outline, line));
 }

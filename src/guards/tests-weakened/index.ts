@@ -1,38 +1,43 @@
 import type { FileChange } from '../../model/change.ts';
-import { hasTestName, isFixturePath, isLicence, isTestPath } from '../../policy/path-rules.ts';
+import { matchUp } from '../../model/match-up.ts';
+import type { Disarming, Outline } from '../../model/outline.ts';
+import { hasTestName, isFixturePath, isTestPath } from '../../policy/path-rules.ts';
 import type { DiffFacts } from '../diff-facts.ts';
-import { languageOf } from '../source/language.ts';
-import { mask } from '../source/mask.ts';
-import { MAX_SOURCE_LENGTH, Source } from '../source/source.ts';
-import { within } from '../source/spans.ts';
 import { editedValues, rewrittenSnapshot } from './edited-values.ts';
 import { type Weakening, weakening } from './finding.ts';
 import { lostChecks } from './lost-checks.ts';
 import { addedFocus, addedMarkers } from './markers.ts';
 import { pairTests } from './pair-tests.ts';
-import { readTestFile, type Scope, type TestFile } from './test-file.ts';
+import { isInInlineTest, type Scope, type TestFile, testFileOf } from './test-file.ts';
+import { holdsChecks, isVouchedFor, type Reports, whyUnread } from './unread.ts';
 
 export type { Weakening };
 
-type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'>;
+type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'> & Reports;
+type IsTest = (path: string) => boolean;
 
 interface Sides {
   change: FileChange;
   before?: TestFile;
   after?: TestFile;
+  unread?: string;
 }
 
 const NOT_PRODUCT = new Set(['permit', 'ci', 'docs', 'tests', 'dependencies']);
+/** Set-up that the runners load, wherever it stands. */
+const SET_UP =
+  /(?:^|\/)(?:(?:jest|vitest|mocha|tests?)[.-]?setup[\w.-]*|setup[.-]?(?:tests?|jest|vitest)[\w.-]*|(?:spec|test|rails)_helper)\.\w+$/i;
 
 /** With `strictExpectations`, a rewritten expected value counts even when product code changed too. */
 export function testsWeakened(facts: Facts, options: { strictExpectations?: boolean } = {}): Weakening[] {
-  const isTest = (path: string): boolean => isTestPath(path) || facts.categoryOf(path) === 'tests';
+  const isTest: IsTest = (path) => isTestPath(path) || SET_UP.test(path) || facts.categoryOf(path) === 'tests';
   const all = facts.changes.map((change) => readSides(change, isTest));
   const withTests = all.filter(({ change, before }) => before ?? isTest(change.oldPath));
   const watchValues =
-    withTests.length > 0 && (options.strictExpectations || !all.some((sides) => changesProduct(sides, facts, isTest)));
+    withTests.length > 0 &&
+    (options.strictExpectations || !all.some(({ change }) => changesProduct(change, facts, isTest)));
 
-  const readable = all.filter((sides) => !isUnreadable(sides, isTest));
+  const readable = all.filter(({ unread }) => !unread);
   const before = readable.flatMap((sides) => sides.before ?? []);
   const after = readable.flatMap((sides) => sides.after ?? []);
   const holders = (files: TestFile[]): Scope[] =>
@@ -42,11 +47,20 @@ export function testsWeakened(facts: Facts, options: { strictExpectations?: bool
   const findings = [
     ...addedFocus(before, after),
     ...addedMarkers(tests),
-    ...all.flatMap((sides) => wholeFileLoss(sides, isTest)),
+    ...all.flatMap(({ change, unread }) =>
+      unread && !isVouchedFor(change, facts) ? [weakening(unread, change.path)] : [],
+    ),
+    ...readable.flatMap(({ change }) => wholeFileLoss(change)),
+    ...newDisarmings(all, isTest),
     ...lostChecks(tests, after, watchValues),
     ...withTests.flatMap(({ change, after: file }) => {
-      if (file) return editedValues(change, watchValues, codeLinesOf(file));
-      return watchValues ? rewrittenSnapshot(change) : [];
+      if (!file) return watchValues ? rewrittenSnapshot(change) : [];
+      const runs = new Set(change.syntax?.executableLines);
+      return editedValues(
+        change,
+        watchValues,
+        (line) => runs.has(line) && (isTest(file.path) || isInInlineTest(file.outline, line)),
+      );
     }),
   ];
   const seen = new Set<string>();
@@ -56,81 +70,48 @@ export function testsWeakened(facts: Facts, options: { strictExpectations?: bool
   });
 }
 
-function readSides(change: FileChange, isTest: (path: string) => boolean): Sides {
-  const read = (path: string, text: string | undefined): TestFile | undefined => {
-    const language = languageOf(path);
-    if (!language || text === undefined || text.length > MAX_SOURCE_LENGTH || isFixturePath(path)) return undefined;
-    // Rust keeps unit tests in the file that they test.
-    if (!isTest(path) && !(language === 'rust' && /test[\](]/.test(text))) return undefined;
-    return readTestFile(change.path, path, new Source(text, language), isTest(path));
+function readSides(change: FileChange, isTest: IsTest): Sides {
+  const read = (path: string, outline: Outline | undefined): TestFile | undefined => {
+    if (!outline || isFixturePath(path) || (!isTest(path) && outline.inlineTests.length === 0)) return undefined;
+    return testFileOf(change.path, path, outline, isTest(path));
   };
-  return { change, before: read(change.oldPath, change.before), after: read(change.path, change.after) };
+  const { before, after } = change.syntax ?? {};
+  return {
+    change,
+    before: read(change.oldPath, before),
+    after: read(change.path, after),
+    unread: whyUnread(change, isTest),
+  };
 }
 
-function isTestSource(path: string, isTest: (path: string) => boolean): boolean {
-  return isTest(path) && !isFixturePath(path) && languageOf(path) !== undefined;
-}
-
-function isUnreadable({ change, before, after }: Sides, isTest: (path: string) => boolean): boolean {
-  if (change.kind !== 'file') return false;
-  return (
-    (change.status !== 'added' && !before && isTestSource(change.oldPath, isTest)) ||
-    (change.status !== 'deleted' && !after && isTestSource(change.path, isTest))
+/** Set-up that is new or edited. Set-up that only moved is neither. */
+function newDisarmings(all: Sides[], isTest: IsTest): Weakening[] {
+  const inFile = (file: TestFile | undefined): (Disarming & { path: string })[] =>
+    file && isTest(file.path) ? file.outline.disarmings.map((found) => ({ ...found, path: file.path })) : [];
+  const [before, after] = [all.flatMap((sides) => inFile(sides.before)), all.flatMap((sides) => inFile(sides.after))];
+  const { gained } = matchUp(
+    before,
+    after,
+    ({ path, key }) => `${path}\0${key}`,
+    ({ key }) => key,
   );
+  return gained.map(({ does, path, line }) => weakening(`test set-up ${does}`, path, line));
 }
 
-/** What can be told without reading tests, and what must be said when they cannot be read. */
-function wholeFileLoss(sides: Sides, isTest: (path: string) => boolean): Weakening[] {
-  const { change, before } = sides;
-  if (isUnreadable(sides, isTest))
-    return [weakening('this test file is too large to read, or was a link', change.path)];
-  if (!hasTestName(change.oldPath) || isFixturePath(change.oldPath) || /\.snap$|conftest\.py$/.test(change.oldPath))
-    return [];
-  if (
-    change.status === 'renamed' &&
-    !hasTestName(change.path) &&
-    !/(?:^|\/)(?:__tests__\/|tests\/.*\.rs$)/.test(change.path)
-  ) {
-    return [weakening('a test file was given a name that test runners may not collect', change.path)];
-  }
-  const understood = before?.scopes.some((scope) => scope.kind === 'test' || scope.assertions.length > 0);
-  const isEmpty = (before?.source.code ?? change.before)?.trim() === '';
-  return change.status === 'deleted' && !understood && !isEmpty
-    ? [weakening('a test file was deleted', change.path)]
-    : [];
+/** What can be told without comparing tests. */
+function wholeFileLoss({ status, path, oldPath, before, syntax }: FileChange): Weakening[] {
+  if (!hasTestName(oldPath) || isFixturePath(oldPath) || /\.snap$|conftest\.py$/.test(oldPath)) return [];
+  if (status === 'renamed' && !hasTestName(path) && !/(?:^|\/)(?:__tests__\/|tests\/.*\.rs$)/.test(path))
+    return [weakening('a test file was given a name that test runners may not collect', path)];
+  if (status !== 'deleted') return [];
+  // The tests that we can read are followed one by one, as they may have moved.
+  const isFollowed = syntax?.before && syntax.readable && holdsChecks(syntax.before);
+  const isEmpty = syntax?.before ? syntax.before.executableLines.length === 0 : before?.trim() === '';
+  return isFollowed || isEmpty ? [] : [weakening('a test file was deleted', path)];
 }
 
 /** A comment or a blank line in product code explains no new expected value. */
-function changesProduct({ change, before, after }: Sides, facts: Facts, isTest: (path: string) => boolean): boolean {
-  if (isTest(change.path) || isLicence(change.path) || NOT_PRODUCT.has(facts.categoryOf(change.path))) return false;
-  if (/(?:^|\/)\.[^/]*$/.test(change.path)) return false;
-  const language = languageOf(change.path);
-  if (!language || change.before === undefined || change.after === undefined) return true;
-  if (Math.max(change.before.length, change.after.length) > MAX_SOURCE_LENGTH) return true;
-  // Most edits change a word of the code, which is far quicker to see.
-  const words = (text: string): string => mask(text, language).code.replace(/[\W_]+/g, '');
-  if (!before && !after && words(change.before) !== words(change.after)) return true;
-  const productCode = (text: string, file: TestFile | undefined): string => {
-    const source = file?.source ?? new Source(text, language);
-    const tests = file?.testCode ?? [];
-    const gaps = [...tests, { start: text.length }].map(({ start }, index) => ({
-      start: tests[index - 1]?.end ?? 0,
-      end: start,
-    }));
-    // Brackets and, in Python, indentation are meaning too.
-    const layout = gaps.map(({ start, end }) => source.code.slice(start, end).replace(/[^()]+/g, '.'));
-    const indents = language === 'python' ? source.lines.map(({ indent }) => indent) : [];
-    return JSON.stringify([gaps.flatMap((gap) => source.tokens(gap)), layout.map((shape) => shape.length), indents]);
-  };
-  return productCode(change.before, before) !== productCode(change.after, after);
-}
-
-function codeLinesOf({ source, testCode }: TestFile): (line: number) => boolean {
-  let numbers: Set<number> | undefined;
-  return (line) => {
-    numbers ??= new Set(
-      source.lines.filter(({ start }) => within(testCode, start)).map(({ start }) => source.lineNumber(start)),
-    );
-    return numbers.has(line);
-  };
+function changesProduct({ path, syntax }: FileChange, facts: Facts, isTest: IsTest): boolean {
+  if (isTest(path) || NOT_PRODUCT.has(facts.categoryOf(path)) || /(?:^|\/)\.[^/]*$/.test(path)) return false;
+  return !syntax?.before || !syntax.after || syntax.before.productFingerprint !== syntax.after.productFingerprint;
 }

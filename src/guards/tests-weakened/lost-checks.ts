@@ -1,10 +1,9 @@
 import { type Matching, matchUp } from '../../model/match-up.ts';
+import type { Assertion } from '../../model/outline.ts';
 import { count } from '../../model/words.ts';
-import type { Assertion } from './assertions.ts';
-import { titleOf, type Weakening, weakening, weakeningAt } from './finding.ts';
+import { titleOf, type Weakening, weakening } from './finding.ts';
 import type { TestPairs } from './pair-tests.ts';
 import { cannotFail, isInverted, isLooser } from './strength.ts';
-import { functionAround, isUnderCondition } from './surroundings.ts';
 import type { Scope, TestFile } from './test-file.ts';
 
 interface Placed extends Assertion {
@@ -19,26 +18,29 @@ export function lostChecks(tests: TestPairs, after: TestFile[], watchValues: boo
   const unused = unusedCode(after);
   // One that is now written in each branch of an `if` still always runs.
   const repeated = new Set(assertions.gained.map(({ test, key }) => `${test}\0${key}`));
+  const idle = new Set<Scope>();
   const edits = assertions.pairs.flatMap(([was, now]) => {
     const { file } = now.scope;
     if (was.scope.kind === 'test' && now.scope.kind === 'file' && unused(now)) {
-      return [weakeningAt(`${titleOf(was.scope)} no longer runs its assertions`, file, now.start)];
+      if (idle.has(was.scope)) return [];
+      idle.add(was.scope);
+      return [weakening(`${titleOf(was.scope)} no longer runs its assertions`, file.path, now.line)];
     }
     const harm = harmDone(was, now, watchValues, repeated.has(`${now.test}\0${now.key}`));
-    return harm ? [weakeningAt(`an assertion in ${titleOf(now.scope)} ${harm}`, file, now.start)] : [];
+    return harm ? [weakening(`an assertion in ${titleOf(now.scope)} ${harm}`, file.path, now.line)] : [];
   });
 
   const inHelpers = assertions.gained.filter((now) => now.scope.kind === 'file' && !unused(now));
   // An assertion that is now written once, in a hook or a helper, still runs for every test that had it.
   const shared = new Set(inHelpers.map(({ key }) => key));
-  const helpers = new Set(inHelpers.map(({ scope, start }) => functionAround(scope.file.source, start)));
+  const helpers = new Set(inHelpers.flatMap(({ helper }) => helper ?? []));
   const missing = new Map<Scope, number>();
   for (const was of assertions.lost) {
     if (!shared.has(was.key) && !cannotFail(was)) missing.set(was.scope, (missing.get(was.scope) ?? 0) + 1);
   }
   const rowsElsewhere = tests.gained.reduce((sum, scope) => sum + scope.rows, 0);
   const thinned = tests.pairs.flatMap(([was, now]) => {
-    const lost = (what: string): Weakening[] => [weakeningAt(`${titleOf(now)} lost ${what}`, now.file, now.start)];
+    const lost = (what: string): Weakening[] => [weakening(`${titleOf(now)} lost ${what}`, now.file.path, now.line)];
     const number = missing.get(was);
     if (number && now.rows <= was.rows && !callsAny(now, helpers)) return lost(count(number, 'assertion'));
     return now.rows > 0 && was.rows - now.rows > rowsElsewhere
@@ -63,9 +65,9 @@ function pairAssertions({ pairs, lost, gained }: TestPairs): Matching<Placed> {
     [...place(pairs.map(([, now]) => now)), ...place(gained, pairs.length + lost.length)],
     ({ test, key }) => `${test}\0${key}`,
     ({ key }) => key,
-    ({ test, subject, code }) => `${test}\0${subject()}\0${code.replace(/"_*"|\d+|\s+/g, '')}`,
-    ({ test, subject, literals }) => `${test}\0${subject()}\0${literals}`,
-    ({ test, subject }) => subject() && `${test}\0${subject()}`,
+    ({ test, subject, code }) => `${test}\0${subject}\0${code.replace(/"_*"|\d+|\s+/g, '')}`,
+    ({ test, subject, literals }) => `${test}\0${subject}\0${literals}`,
+    ({ test, subject }) => subject && `${test}\0${subject}`,
     ({ test, literals }) => (literals.length > 0 ? `${test}\0${literals}` : ''),
     ({ test }) => `${test}`,
   );
@@ -74,16 +76,14 @@ function pairAssertions({ pairs, lost, gained }: TestPairs): Matching<Placed> {
 function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: boolean): string | undefined {
   if (now.muted && !was.muted) return 'can no longer fail the test';
   if (was.key === now.key) {
-    const conditional = ({ scope, at }: Placed): boolean => isUnderCondition(scope.file.source, at, scope.body);
-    return was.test === now.test && !isRepeated && conditional(now) && !conditional(was)
+    return was.test === now.test && !isRepeated && now.conditional && !was.conditional
       ? 'now runs only under a condition'
       : undefined;
   }
   if (isLooser(was, now)) return 'was loosened';
   if (!watchValues) return undefined;
   const { lost, gained } = matchUp(was.literals, now.literals, (literal) => literal);
-  if (was.subject() !== now.subject())
-    return lost.length > 0 && gained.length > 0 ? 'was replaced by another' : undefined;
+  if (was.subject !== now.subject) return lost.length > 0 && gained.length > 0 ? 'was replaced by another' : undefined;
   // `equal(a, true)` and `ok(a)` say the same, as do `equal(a, null)` and `isNull(a)`.
   const restyled = gained.length === 0 && lost.every((literal) => /^[a-z]/i.test(literal));
   return (lost.length > 0 && !restyled) || isInverted(was, now) ? 'expects another value' : undefined;
@@ -91,24 +91,12 @@ function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: bo
 
 /** Whether an assertion outside the tests stands in a function that nothing names, or in none that we know. */
 function unusedCode(files: TestFile[]): (assertion: Placed) => boolean {
-  let uses: Map<string, number> | undefined;
-  return ({ scope, start }) => {
-    const name = functionAround(scope.file.source, start);
-    if (name === 'hook') return false;
-    if (name === undefined) return scope.file.source.lineAt(start).indent > 0;
-    if (!uses) {
-      uses = new Map();
-      for (const word of files.flatMap(({ source }) => source.code.match(/\w+/g) ?? []))
-        uses.set(word, (uses.get(word) ?? 0) + 1);
-    }
-    return (uses.get(name) ?? 0) < 2;
-  };
+  const used = new Set(files.flatMap(({ outline }) => outline.namesUsed));
+  return ({ helper, stray }) => (helper === undefined ? stray === true : !used.has(helper));
 }
 
-function callsAny({ file, own, kind }: Scope, names: Set<string | undefined>): boolean {
-  return (
-    kind === 'test' && names.size > 0 && own.some((span) => file.source.tokens(span).some((token) => names.has(token)))
-  );
+function callsAny({ body = '', kind }: Scope, names: Set<string>): boolean {
+  return kind === 'test' && names.size > 0 && body.split(' ').some((token) => names.has(token));
 }
 
 /** One finding for each file. */

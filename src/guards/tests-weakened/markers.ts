@@ -1,14 +1,8 @@
 import { matchUp } from '../../model/match-up.ts';
-import type { Line } from '../source/source.ts';
-import { titleOf, type Weakening, weakeningAt } from './finding.ts';
-import type { Marker } from './languages/dialect.ts';
+import type { Marker } from '../../model/outline.ts';
+import { titleOf, type Weakening, weakening } from './finding.ts';
 import type { TestPairs } from './pair-tests.ts';
-import { headersAbove } from './surroundings.ts';
 import type { Scope, TestFile } from './test-file.ts';
-
-/** The shortest default among JavaScript's runners. Elsewhere a test has no timeout until it is given one. */
-const JAVASCRIPT_DEFAULT_TIMEOUT = 2000;
-const NEUTRAL_HEADER = /^(?:for|module|(?:pub )?mod|(?:\w+ ){0,3}class)\b|\.(?:forEach|each)\b/;
 
 /** Skips, expected failures, retries, timeouts and early exits that a test did not have before. */
 export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
@@ -18,7 +12,7 @@ export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
     // A marked row in a table that grew is most likely the new one.
     if (marker.onRow && grown.has(scope)) return;
     if (findings.has(marker) && !(certain && !findings.get(marker)?.certain)) return;
-    findings.set(marker, { ...weakeningAt(reason, scope.file, marker.at), ...(certain && { certain }) });
+    findings.set(marker, { ...weakening(reason, scope.file.path, marker.line), ...(certain && { certain }) });
   };
 
   for (const [was, now] of pairs) {
@@ -31,12 +25,12 @@ export function addedMarkers({ pairs, gained, same }: TestPairs): Weakening[] {
         now,
         skip,
         `${title} is now skipped`,
-        same.has(now) && surelyRan(was) && isWellRead(now) && isAlwaysDeclared(now),
+        same.has(now) && surelyRan(was) && isWellRead(now) && now.alwaysDeclared,
       );
     } else if (skip && !had.skip) report(now, skip, `${title} is now skipped under a condition`);
     else if (skip && had.skip?.conditional) {
-      const known = new Set(skipsOf(was).map((marker) => conditionOf(was, marker)));
-      const other = skipsOf(now).find((marker) => !known.has(conditionOf(now, marker)));
+      const known = new Set(skipsOf(was).map((marker) => marker.condition));
+      const other = skipsOf(now).find((marker) => !known.has(marker.condition));
       if (other) report(now, other, `${title} is now skipped under another condition`);
     }
     if (xfail && !had.xfail) report(now, xfail, `${title} is now expected to fail`);
@@ -70,10 +64,10 @@ export function addedFocus(before: TestFile[], after: TestFile[]): Weakening[] {
     () => 'any',
   );
   return gained.map((scope) => ({
-    ...weakeningAt(
+    ...weakening(
       `${titleOf(scope)} is marked to run alone, which switches off the other tests`,
-      scope.file,
-      scope.start,
+      scope.file.path,
+      scope.line,
     ),
     // Inside a test it is more likely the thing being tested.
     ...(isWellRead(scope) && scope.parent?.kind !== 'test' && { certain: true }),
@@ -84,46 +78,23 @@ function skipsOf({ markers, inForce }: Scope): Marker[] {
   return [...markers.filter(({ kind }) => kind === 'skip'), ...(inForce.skip ? [inForce.skip] : [])];
 }
 
-/** The marker's code and the `if` around it, less layout and the wording of its reason. */
-function conditionOf({ file: { source } }: Scope, { at }: Marker): string {
-  const line = source.lineAt(at);
-  const header = line.parent ? source.peek(line.parent) : '';
-  const isDecorator = /[@#]/.test(source.code.charAt(at));
-  const call = source.matchAt(/[@#][\w.]*/y, at)?.[0].length ?? 0;
-  const marker = source.peek({ start: at, end: isDecorator ? source.past(at + call) : line.end });
-  const condition = /^if\b/.test(header) ? header : '';
-  return `${condition}${marker.replace(/=>.*/, '')}`.replace(/"_*"?|[\s,()]/g, '');
-}
-
-function isWellRead(scope: Scope): boolean {
-  return scope.file.source.balanced;
+function isWellRead({ file, line }: Scope): boolean {
+  return line < (file.outline.errorLine ?? Infinity);
 }
 
 function surelyRan(scope: Scope): boolean {
   const { skip, exit, xfail } = scope.inForce;
-  const hasNoBody = scope.file.source.code[scope.body - 1] === '"';
   return (
     isWellRead(scope) &&
-    isAlwaysDeclared(scope) &&
+    scope.alwaysDeclared &&
+    scope.body !== undefined &&
     !skip &&
     !xfail &&
-    !hasNoBody &&
-    (!exit || exit.conditional === true)
+    (!exit || exit.conditional)
   );
 }
 
-/** Only suites and loops stand around it: no `if`, and no wrapper that may already have been skipping it. */
-function isAlwaysDeclared(scope: Scope): boolean {
-  const { source } = scope.file;
-  const suites = new Set<Line>();
-  for (let outer = scope.parent, depth = 0; outer?.parent && depth < 16; outer = outer.parent, depth++) {
-    suites.add(source.lineAt(outer.start)).add(source.lineAt(Math.max(outer.start, outer.body - 1)));
-  }
-  return headersAbove(source, scope.start).every((line) => suites.has(line) || NEUTRAL_HEADER.test(source.peek(line)));
-}
-
 function limitOf({ inForce, file }: Scope): number {
-  const unset = file.source.language === 'javascript' ? JAVASCRIPT_DEFAULT_TIMEOUT : Infinity;
   // Zero switches the timeout off.
-  return (inForce.timeout?.amount ?? unset) || Infinity;
+  return (inForce.timeout?.amount ?? file.outline.defaultTimeout) || Infinity;
 }

@@ -15,16 +15,10 @@ const fullName = (scope: Scope): string => `${scope.file.id}\0${scope.kind}\0${s
 
 /** Follows each test through moves, renames and edits. A file's helpers count as one more test. */
 export function pairTests(before: Scope[], after: Scope[]): TestPairs {
-  const tokens = new Map<Scope, string[]>();
-  const tokensOf = (scope: Scope): string[] => {
-    const known = tokens.get(scope) ?? bodyTokens(scope);
-    tokens.set(scope, known);
-    return known;
-  };
   const [namesakesBefore, namesakesAfter] = [repeatedNames(before), repeatedNames(after)];
   const isUnique = (scope: Scope): boolean =>
     !namesakesBefore.has(fullName(scope)) && !namesakesAfter.has(fullName(scope));
-  const body = (scope: Scope): string => (scope.kind === 'test' ? tokensOf(scope).join(' ') : '');
+  const body = (scope: Scope): string => (scope.kind === 'test' ? (scope.body ?? '') : '');
   const name = (scope: Scope): string => (scope.kind === 'test' ? scope.name : '');
 
   const exact = matchUp(
@@ -40,12 +34,8 @@ export function pairTests(before: Scope[], after: Scope[]): TestPairs {
   const same = new Set(
     exact.pairs.filter(([was, now]) => fullName(was) === fullName(now) && isUnique(now)).map(([, now]) => now),
   );
-  const alike = pairByLikeness(exact.lost, exact.gained, tokensOf);
+  const alike = pairByLikeness(exact.lost, exact.gained);
   return { ...alike, pairs: [...exact.pairs, ...alike.pairs], same };
-}
-
-function bodyTokens({ file, own, body }: Scope): string[] {
-  return own.flatMap(({ start, end }) => file.source.tokens({ start: Math.max(start, body), end }));
 }
 
 function repeatedNames(scopes: Scope[]): Set<string> {
@@ -53,10 +43,10 @@ function repeatedNames(scopes: Scope[]): Set<string> {
   return new Set(scopes.map(fullName).filter((name) => seen.has(name) || !seen.add(name)));
 }
 
-function pairByLikeness(lost: Scope[], gained: Scope[], tokensOf: (scope: Scope) => string[]): Matching<Scope> {
+function pairByLikeness(lost: Scope[], gained: Scope[]): Matching<Scope> {
   if (lost.length === 0 || lost.length * gained.length > MAX_COMPARISONS) return { pairs: [], lost, gained };
   const wordsOf = (scope: Scope): Set<string> => {
-    const words = `${scope.name} ${tokensOf(scope).join(' ')}`.toLowerCase().match(/[a-z\d]+/g) ?? [];
+    const words = `${scope.name} ${scope.body ?? ''}`.toLowerCase().match(/[a-z\d]+/g) ?? [];
     return new Set(words.slice(0, 300));
   };
   const candidates = new Map(gained.map((scope) => [scope, wordsOf(scope)]));

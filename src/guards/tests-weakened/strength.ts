@@ -1,4 +1,5 @@
-import type { Assertion } from './assertions.ts';
+import type { Assertion } from '../../model/outline.ts';
+import { isMoreTolerant } from './tolerance.ts';
 
 /** How much an assertion pins down. */
 const Strength = { nothing: 0, presence: 1, part: 2, exact: 3 } as const;
@@ -11,12 +12,13 @@ const PRESENCE =
 const PART =
   /contain|include|match(?!(?:Inline|File)?Snapshot|es!|_array)|regex|greater|less|close_?to|almost|approx|be_within|in_?delta|instance_?of|\.any\(|\bANY\b|typeof|be_an?\b|kind_of|(?:start|end)s?_?with|Has(?:Prefix|Suffix)|not_?(?:equal|same)|assert_ne|\.not\.to(?:Be|Equal)\(|assert(?:Not)?In\b|\.like\(| in | [<>]=? /i;
 const EXACT =
-  /equal|\beql?\b|_eq\b|toBe\(|\.is\(|\.same\(|Same\(|CalledWith|called_(?:once_)?with|Snapshot|toHaveLength|[=!]=/i;
+  /equal|\beql?\b|_eq\b|toBe\(|shouldBe |->toBe\(|\.Be\(|\.is\(|\.same\(|Same\(|CalledWith|called_(?:once_)?with|Snapshot|toHaveLength|[=!]=/i;
 const BOOLEAN_EQUALITY = /(?:\(|, |== |is |eq |equal )(?:true|false)\b/i;
 const ERROR_DETAIL = /(?:throw|raise|reject)\w*[ (][^"]{0,200}"/i;
 
 /** Undefined when the wording does not say, as for a project's own helper. */
-function strengthOf({ code, subject }: Assertion): number | undefined {
+function strengthOf({ code, subject, calls }: Assertion): number | undefined {
+  if (calls) return undefined;
   if (CANNOT_FAIL.test(code) || NO_MATCHER.test(code)) return Strength.nothing;
   // The words of the thing under test say nothing about the matcher.
   const matcher = code.replace(/^(expect|assertThat)\((?:[^()]|\([^()]*\))*\)/, '$1');
@@ -30,7 +32,7 @@ function strengthOf({ code, subject }: Assertion): number | undefined {
   if (BOOLEAN_EQUALITY.test(matcher)) return undefined;
   if (EXACT.test(matcher)) return /!=/.test(matcher) ? Strength.part : Strength.exact;
   if (/throw|raise/i.test(matcher)) return Strength.part;
-  return subject() && /^(?:assert(?:\.ok|\.True|True|!)?|t\.(?:ok|truthy))[ (]/.test(code)
+  return subject && /^(?:assert(?:\.ok|\.True|True|!)?|t\.(?:ok|truthy))[ (]/.test(code)
     ? Strength.presence
     : undefined;
 }
@@ -50,15 +52,16 @@ export function cannotFail(assertion: Assertion): boolean {
 export function isLooser(before: Assertion, after: Assertion): boolean {
   const [was, now] = [strengthOf(before), strengthOf(after)];
   if (now === Strength.nothing) return was !== Strength.nothing;
+  if (isMoreTolerant(before, after)) return true;
   const withoutStrict = before.key.replace(/strict/i, '').toLowerCase();
   if (/^expect/.test(before.key) && /Strict/.test(before.key) && withoutStrict === after.key.toLowerCase()) return true;
   if (ERROR_DETAIL.test(before.code) && before.key.startsWith(`${after.key} `)) return true;
   if (was === undefined || now === undefined || now >= was) return false;
   // About something else, a weaker matcher is a different check, unless it checks next to nothing.
   return (
-    before.subject() === after.subject() ||
+    before.subject === after.subject ||
     PRESENCE.test(after.code) ||
-    after.key.includes(before.subject().replaceAll('\0', ' '))
+    after.key.includes(before.subject.replaceAll('\0', ' '))
   );
 }
 

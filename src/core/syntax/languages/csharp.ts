@@ -1,8 +1,9 @@
-import type { Block, Language, MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import type { Block, Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { childrenOfType, fieldOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
-const TEST_ATTRIBUTE = /^(?:[\w.]*\.)?(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\b/;
+const TEST_ATTRIBUTE =
+  /^(?:[\w.]*\.)?(?:\w*Fact|\w*Theory|Test|TestCase|TestCaseSource|(?:Data)?TestMethod)(?:Attribute)?\b/;
 const ROW = /^(?:InlineData|TestCase|DataRow)\(/;
 const ATTRIBUTES: MarkerRule[] = [
   [/\bSkip(?:When|Unless) ?=|^(?:Platform|Skip\w+|Conditional\w+)\b/, 'skip', 'conditional'],
@@ -19,25 +20,40 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
   if (!isClass && !attributes.some((attribute) => TEST_ATTRIBUTE.test(source.shape(attribute)))) return undefined;
   const markers = attributes.flatMap((attribute) => {
     const found = source.markers(attribute, ATTRIBUTES);
-    return ROW.test(source.shape(attribute)) ? found.map((marker) => ({ ...marker, conditional: true, onRow: true })) : found;
+    return ROW.test(source.shape(attribute))
+      ? found.map((marker) => ({ ...marker, conditional: true, onRow: true }))
+      : found;
   });
-  return { kind: isClass ? 'suite' : 'test', name: source.textOf(fieldOf(node, 'name')), body: fieldOf(node, 'body'), markers };
+  return {
+    kind: isClass ? 'suite' : 'test',
+    name: source.textOf(fieldOf(node, 'name')),
+    body: fieldOf(node, 'body'),
+    markers,
+  };
 }
 
 export const csharp: Language = {
   grammars: [[/\.cs$/i, 'tree-sitter-c-sharp/tree-sitter-c_sharp.wasm']],
-  strings: nodeTypes('string_literal verbatim_string_literal raw_string_literal interpolated_string_expression character_literal'),
-  functions: nodeTypes('method_declaration constructor_declaration local_function_statement lambda_expression anonymous_method_expression'),
+  strings: nodeTypes(
+    'string_literal verbatim_string_literal raw_string_literal interpolated_string_expression character_literal',
+  ),
+  functions: nodeTypes(
+    'method_declaration constructor_declaration local_function_statement lambda_expression anonymous_method_expression',
+  ),
   calls: nodeTypes('invocation_expression'),
   links: nodeTypes('member_access_expression'),
   conditions: nodeTypes('if_statement switch_section conditional_expression catch_clause preproc_if'),
-  inert: nodeTypes('using_directive file_scoped_namespace_declaration delegate_declaration preproc_region preproc_endregion'),
+  inert: nodeTypes(
+    'using_directive file_scoped_namespace_declaration delegate_declaration preproc_region preproc_endregion',
+  ),
   aliases(node, source) {
-    const [, alias, name] = (node.type === 'using_directive' && /(\w+) ?= ?[\w.]*\b(\w*Assert);$/.exec(source.shape(node))) || [];
+    const [, alias, name] =
+      (node.type === 'using_directive' && /(\w+) ?= ?[\w.]*\b(\w*Assert);$/.exec(source.shape(node))) || [];
     return name && alias ? [[alias, name]] : [];
   },
   block,
-  assertions: /(?:^|\.)(?:\w*Assert\.(?!Ignore$|Skip|Inconclusive$|Pass$)\w+|Assert\w+|Should\w*|Verify\w*|Received|DidNotReceive)$/,
+  assertions:
+    /(?:^|\.)(?:\w*Assert\.(?!Ignore$|Skip|Inconclusive$|Pass$)\w+|Assert\w+|Should\w*|Verify\w*|Received|DidNotReceive)$/,
   statements: [
     [/^Assert\.(?:Ignore|Skip|Inconclusive)\(/, 'skip'],
     [/^(?:Assert\.Skip(?:When|Unless)|Skip\.If\w*|Assume\.That)\(/, 'skip', 'conditional'],

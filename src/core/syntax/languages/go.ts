@@ -1,5 +1,5 @@
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { branchesAround, functionsAround } from '../surroundings.ts';
 import { fieldOf, findAll, itemsOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
@@ -25,7 +25,12 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
   // A subtest with a computed name is the body of a loop over a table, and is read as part of its test.
   if (!source.isString(title) || run?.type !== 'func_literal') return undefined;
   const kind = /Run|It/.test(callee) ? 'test' : 'suite';
-  return { kind, name: source.nameOf(title), body: fieldOf(run, 'body'), markers: source.markers(node, GINKGO_PREFIXES, callee) };
+  return {
+    kind,
+    name: source.nameOf(title),
+    body: fieldOf(run, 'body'),
+    markers: source.markers(node, GINKGO_PREFIXES, callee),
+  };
 }
 
 /** Since Go 1.15 a `TestMain` that returns keeps the result of `m.Run`. One that exits must pass it on. */
@@ -34,8 +39,14 @@ function dropsResult(main: SyntaxNode, source: Source): boolean {
   const parameter = source.tokens(fieldOf(main, 'parameters') ?? main)[0];
   const usesRunner = source.tokens(fieldOf(main, 'body') ?? main).includes(parameter ?? 'm');
   const run = calls.find((call) => source.callee(call) === `${parameter}.Run`);
-  const isDiscarded = run?.parent?.type === 'expression_statement' || source.shape(run?.parent?.parent).startsWith('_ =');
-  const exits = calls.some((call) => source.callee(call) === 'os.Exit' && call.start > (run?.start ?? 0) && !/^[1-9]/.test(source.shape(source.argumentsOf(call)[0])));
+  const isDiscarded =
+    run?.parent?.type === 'expression_statement' || source.shape(run?.parent?.parent).startsWith('_ =');
+  const exits = calls.some(
+    (call) =>
+      source.callee(call) === 'os.Exit' &&
+      call.start > (run?.start ?? 0) &&
+      !/^[1-9]/.test(source.shape(source.argumentsOf(call)[0])),
+  );
   return !usesRunner || (isDiscarded && exits);
 }
 
@@ -68,7 +79,8 @@ export const go: Language = {
     [/^(?:t|tb|\w+\.T\(\))\.Skip(?:f|Now)?\(|^Skip\("_"\)/, 'skip'],
     [/^return$|^os\.Exit\(0\)/, 'exit'],
   ],
-  declaredMarkers: (node, source) => (node.type === 'comment' ? source.markers(node, CONSTRAINTS, source.textOf(node).trim()) : []),
+  declaredMarkers: (node, source) =>
+    node.type === 'comment' ? source.markers(node, CONSTRAINTS, source.textOf(node).trim()) : [],
   rows(node, source) {
     if (node.type !== 'composite_literal') return 0;
     const isTable =
@@ -77,5 +89,7 @@ export const go: Language = {
     return isTable ? itemsOf(fieldOf(node, 'body')).length : 0;
   },
   disarms: (node, source) =>
-    node.type === 'function_declaration' && source.functionName(node) === 'TestMain' && dropsResult(node, source) ? Disarms.outcome : undefined,
+    node.type === 'function_declaration' && source.functionName(node) === 'TestMain' && dropsResult(node, source)
+      ? Disarms.outcome
+      : undefined,
 };

@@ -1,9 +1,10 @@
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { functionsAround } from '../surroundings.ts';
 import { ancestorsOf, childrenOfType, fieldOf, itemsOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
-const TEST_ANNOTATION = /^@(?:[\w.]*\.)?(?:Test|ParameterizedTest|RepeatedTest|RetryingTest|TestTemplate|TestFactory|Theory|Property)\b/;
+const TEST_ANNOTATION =
+  /^@(?:[\w.]*\.)?(?:Test|ParameterizedTest|RepeatedTest|RetryingTest|TestTemplate|TestFactory|Theory|Property)\b/;
 const ANNOTATIONS: MarkerRule[] = [
   [/^@(?:[\w.]*\.)?(?:Disabled|Ignored?)\b(?!\.)|^@Test\b.*\benabled ?= ?false/, 'skip'],
   [/^@(?:[\w.]*\.)?(?:Disabled|Enabled)[A-Z]/, 'skip', 'conditional'],
@@ -13,14 +14,24 @@ const ANNOTATIONS: MarkerRule[] = [
 ];
 
 /** A class or method as JUnit and TestNG see it, in any language of the JVM. */
-export function junitBlock(node: SyntaxNode, body: SyntaxNode | undefined, annotations: SyntaxNode[], source: Source): Block | undefined {
+export function junitBlock(
+  node: SyntaxNode,
+  body: SyntaxNode | undefined,
+  annotations: SyntaxNode[],
+  source: Source,
+): Block | undefined {
   const name = source.nameOf(fieldOf(node, 'name'));
   const isClass = node.type === 'class_declaration';
   const isJUnit3 = (): boolean =>
-    name.startsWith('test') && /(?:extends|:) \w*TestCase\b/.test(source.shape(ancestorsOf(node).find(({ type }) => type === 'class_declaration')));
+    name.startsWith('test') &&
+    /(?:extends|:) \w*TestCase\b/.test(
+      source.shape(ancestorsOf(node).find(({ type }) => type === 'class_declaration')),
+    );
   if (isClass && functionsAround(node, source).length > 0) return undefined;
   // A project's own annotation for tests is usually named like one.
-  const isMarked = annotations.map((annotation) => source.shape(annotation)).some((shape) => TEST_ANNOTATION.test(shape) || /^@(?!Before|After)\w+Test\b/.test(shape));
+  const isMarked = annotations
+    .map((annotation) => source.shape(annotation))
+    .some((shape) => TEST_ANNOTATION.test(shape) || /^@(?!Before|After)\w+Test\b/.test(shape));
   if (!isClass && !isMarked && !isJUnit3()) return undefined;
   const markers = annotations.flatMap((annotation) => source.markers(annotation, ANNOTATIONS));
   return { kind: isClass ? 'suite' : 'test', name, body, markers };
@@ -40,9 +51,13 @@ export const java: Language = {
     return junitBlock(node, fieldOf(node, 'body'), annotations, source);
   },
   assertions: /(?:^|\.)(?:assert\w*|verify\w*|expect\.that|andExpect|fail)$/,
-  otherAssertion: (node) => (node.type === 'assert_statement' ? { start: node.start, end: (itemsOf(node)[0] ?? node).end } : undefined),
+  otherAssertion: (node) =>
+    node.type === 'assert_statement' ? { start: node.start, end: (itemsOf(node)[0] ?? node).end } : undefined,
   statements: [
-    [/^(?:\w+\.)?assume(?:True\(false|False\(true)[,)]|^Assumptions\.abort\(|^throw (?:new )?(?:Skip|TestAborted)Exception\(/, 'skip'],
+    [
+      /^(?:\w+\.)?assume(?:True\(false|False\(true)[,)]|^Assumptions\.abort\(|^throw (?:new )?(?:Skip|TestAborted)Exception\(/,
+      'skip',
+    ],
     [/^(?:\w+\.)?assume(?:True|False|That|NotNull)\(/, 'skip', 'conditional'],
     [/^return ?;?$|^System\.exit\(0\)/, 'exit'],
   ],

@@ -1,6 +1,6 @@
 import type { Marker } from '../../../model/outline.ts';
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { holderOf } from '../surroundings.ts';
 import { fieldOf, itemsOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
@@ -48,7 +48,9 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
 
   const written = source.shape(fieldOf(node, 'function'));
   const condition = /\.(?:skipIf|runIf|if)\(.*/.exec(written)?.[0] ?? '';
-  const options = rest.flatMap((argument) => (argument.type === 'object' ? itemsOf(argument) : argument === run ? [] : [argument]));
+  const options = rest.flatMap((argument) =>
+    argument.type === 'object' ? itemsOf(argument) : argument === run ? [] : [argument],
+  );
   const next = node.parent?.type === 'member_expression' ? node.parent.parent : undefined;
   const markers: Marker[] = [
     ...source.markers(node, ON_CALLEE, `${word}${modifiers}${condition}`),
@@ -83,23 +85,35 @@ function aliases(node: SyntaxNode, source: Source): [string, string][] {
 function disarms(node: SyntaxNode, source: Source, shared: boolean): string | undefined {
   if (node.type === 'assignment_expression') {
     const target = source.shape(fieldOf(node, 'left'));
-    const isImport = /^(?:require\(|await import\(|(?:chai\.)?(?:expect|assert)$)/.test(source.shape(fieldOf(node, 'right')));
+    const isImport = /^(?:require\(|await import\(|(?:chai\.)?(?:expect|assert)$)/.test(
+      source.shape(fieldOf(node, 'right')),
+    );
     if (CHECKER.test(target) && !isImport) return Disarms.assertion;
     return /^process\.exit(?:Code)?$/.test(target) && shared ? Disarms.outcome : undefined;
   }
   if (node.parent?.type === 'object' && source.callee(node.parent.parent?.parent) === 'expect.extend')
-    return BUILT_IN_MATCHER.test(source.nameOf(fieldOf(node, 'key') ?? fieldOf(node, 'name') ?? node)) ? Disarms.assertion : undefined;
+    return BUILT_IN_MATCHER.test(source.nameOf(fieldOf(node, 'key') ?? fieldOf(node, 'name') ?? node))
+      ? Disarms.assertion
+      : undefined;
   const callee = source.callee(node);
   if (!callee) return undefined;
   const [first] = source.argumentsOf(node);
-  if (/\.(?:addEqualityTesters|addCustomEqualityTester|overwrite(?:Method|Property))$/.test(callee)) return Disarms.assertion;
-  if (!/^(?:(?:vi|jest|mock|sinon)\.(?:mock|doMock|module|spyOn|stub|method|stubGlobal)|Object\.(?:assign|defineProperty)|process\.on)$/.test(callee))
+  if (/\.(?:addEqualityTesters|addCustomEqualityTester|overwrite(?:Method|Property))$/.test(callee))
+    return Disarms.assertion;
+  if (
+    !/^(?:(?:vi|jest|mock|sinon)\.(?:mock|doMock|module|spyOn|stub|method|stubGlobal)|Object\.(?:assign|defineProperty)|process\.on)$/.test(
+      callee,
+    )
+  )
     return undefined;
   const target = source.isString(first) ? source.nameOf(first) : source.shape(first);
   if (CHECKER.test(target.replace(/^node:|\/strict$/g, ''))) return Disarms.assertion;
   if (!shared || holderOf(node, source).helper) return undefined;
-  if (callee === 'process.on') return /^(?:uncaughtException|unhandledRejection)$/.test(target) ? Disarms.outcome : undefined;
-  const isOwnCode = source.isString(first) ? /^(?:\.|[@~]\/|#|src\/)/.test(target) : !/^(?:console|global|window|document|process|Date|Math)/.test(target);
+  if (callee === 'process.on')
+    return /^(?:uncaughtException|unhandledRejection)$/.test(target) ? Disarms.outcome : undefined;
+  const isOwnCode = source.isString(first)
+    ? /^(?:\.|[@~]\/|#|src\/)/.test(target)
+    : !/^(?:console|global|window|document|process|Date|Math)/.test(target);
   return isOwnCode && !callee.startsWith('Object') ? Disarms.mocks : undefined;
 }
 
@@ -136,7 +150,10 @@ export const javascript: Language = {
   mutes(node, source) {
     const callee = source.callee(node);
     if (/\)\.(?:resolves|rejects)\b/.test(callee) && node.parent?.type === 'expression_statement') return true;
-    return callee.endsWith('.catch') && /^(?:\(\w*\)|\w+) ?=> ?(?:\{ ?\}|null|undefined)$/.test(source.shape(source.argumentsOf(node)[0]));
+    return (
+      callee.endsWith('.catch') &&
+      /^(?:\(\w*\)|\w+) ?=> ?(?:\{ ?\}|null|undefined)$/.test(source.shape(source.argumentsOf(node)[0]))
+    );
   },
   disarms,
 };

@@ -1,5 +1,5 @@
-import type { Block, Language, MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import type { Block, Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { childrenOfType, findAll, itemsOf, nodeTypes, type SyntaxNode, siblingsBefore } from '../tree.ts';
 import { java, junitBlock } from './java.ts';
 
@@ -13,19 +13,29 @@ function annotationsOf(declaration: SyntaxNode): SyntaxNode[] {
   const own = childrenOfType(childrenOfType(declaration, 'modifiers')[0], 'annotation');
   // At the top of a file, the grammar can take `@Disabled("why")` for an expression of its own.
   const [before] = siblingsBefore(declaration, 1);
-  return before?.type === 'annotated_expression' ? [...findAll(before, ({ type }) => type === 'annotation'), ...own] : own;
+  return before?.type === 'annotated_expression'
+    ? [...findAll(before, ({ type }) => type === 'annotation'), ...own]
+    : own;
 }
 
 /** Kotest and Spek: `test("adds") { … }`, or `"adds" { … }`. */
 function specBlock(node: SyntaxNode, source: Source): Block | undefined {
   const lambda = childrenOfType(childrenOfType(node, 'annotated_lambda')[0], 'lambda_literal')[0];
   const head = lambda ? source.shape({ start: node.start, end: lambda.start }) : '';
-  const match = /^(?:x?(test|it|should|[tT]hen|describe|context|[gG]iven|feature|scenario)\("_"\)|"_")(?:\.config\(.*\))?$/.exec(head);
+  const match =
+    /^(?:x?(test|it|should|[tT]hen|describe|context|[gG]iven|feature|scenario)\("_"\)|"_")(?:\.config\(.*\))?$/.exec(
+      head,
+    );
   if (!match) return undefined;
   const name = source.nameOf(source.leavesIn(node).find((leaf) => source.isString(leaf)));
   const prefix = /^(?:!|f:)/.exec(name)?.[0] ?? '';
   const kind = /describe|context|iven|feature/.test(match[1] ?? '') ? 'suite' : 'test';
-  return { kind, name: name.slice(prefix.length), body: lambda, markers: source.markers(node, KOTEST, `${prefix}${head}`) };
+  return {
+    kind,
+    name: name.slice(prefix.length),
+    body: lambda,
+    markers: source.markers(node, KOTEST, `${prefix}${head}`),
+  };
 }
 
 export const kotlin: Language = {
@@ -43,10 +53,16 @@ export const kotlin: Language = {
   block(node, source) {
     if (node.type === 'call_expression') return specBlock(node, source);
     if (node.type !== 'class_declaration' && node.type !== 'function_declaration') return undefined;
-    return junitBlock(node, childrenOfType(node, 'class_body', 'function_body')[0] ?? node, annotationsOf(node), source);
+    return junitBlock(
+      node,
+      childrenOfType(node, 'class_body', 'function_body')[0] ?? node,
+      annotationsOf(node),
+      source,
+    );
   },
   assertions: /(?:^|\.)(?:assert\w*|(?:co)?[vV]erify\w*|expectThat|fail|should[A-Z]\w*)$/,
-  otherAssertion: (node, source) => (node.type === 'infix_expression' && /^should/.test(source.textOf(itemsOf(node)[1])) ? node : undefined),
+  otherAssertion: (node, source) =>
+    node.type === 'infix_expression' && /^should/.test(source.textOf(itemsOf(node)[1])) ? node : undefined,
   statements: [...java.statements, [/^return@\w+$/, 'exit']],
   catchesFailure: java.catchesFailure,
   mutes: (node, source) => source.callee(node) === 'runCatching' && node.parent?.type === 'block',

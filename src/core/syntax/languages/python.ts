@@ -1,10 +1,13 @@
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { functionsAround } from '../surroundings.ts';
 import { ancestorsOf, childrenOfType, fieldOf, itemsOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
 const MARKS: MarkerRule[] = [
-  [/^(?:@|pytestmark ?= ?\[?)(?:(?:pytest\.)?mark\.|unittest\.)?(?:skip\b|skip[iI]f\(True[,)])|^__test__ ?= ?False/, 'skip'],
+  [
+    /^(?:@|pytestmark ?= ?\[?)(?:(?:pytest\.)?mark\.|unittest\.)?(?:skip\b|skip[iI]f\(True[,)])|^__test__ ?= ?False/,
+    'skip',
+  ],
   [/^@[\w.]{0,60}(?:skip|requires?_|needs_)|mark\.skip/, 'skip', 'conditional'],
   [/\b(?:xfail|expectedFailure)\b/, 'xfail'],
   [/\b(?:flaky|retry)\b(?:\((?:\w+ ?= ?)?(\d+))?/, 'retry'],
@@ -19,7 +22,10 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
   const isClass = definition?.type === 'class_definition';
   if (!isClass && definition?.type !== 'function_definition') return undefined;
   const name = source.textOf(fieldOf(definition, 'name'));
-  const decorators = childrenOfType(node, 'decorator').map((decorator) => ({ decorator, shape: source.shape(decorator, 5000) }));
+  const decorators = childrenOfType(node, 'decorator').map((decorator) => ({
+    decorator,
+    shape: source.shape(decorator, 5000),
+  }));
   // What stands inside a function is never collected.
   if (!(isClass || name.startsWith('test')) || functionsAround(node, source).length > 0) return undefined;
   if (decorators.some(({ shape }) => /^@[\w.]*(?:fixture|route|command)\b/.test(shape))) return undefined;
@@ -35,7 +41,9 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
 function aliases(node: SyntaxNode, source: Source): [string, string][] {
   if (node.type === 'assignment') {
     const meaning = source.shape(fieldOf(node, 'right'));
-    return /^(?:pytest\.mark|unittest\.skip)/.test(meaning) ? [[source.textOf(fieldOf(node, 'left')), meaning] as [string, string]].filter(([name]) => name !== 'pytestmark') : [];
+    return /^(?:pytest\.mark|unittest\.skip)/.test(meaning)
+      ? [[source.textOf(fieldOf(node, 'left')), meaning] as [string, string]].filter(([name]) => name !== 'pytestmark')
+      : [];
   }
   if (node.type !== 'import_statement' && node.type !== 'import_from_statement') return [];
   const module = source.textOf(fieldOf(node, 'module_name'));
@@ -51,8 +59,11 @@ function aliases(node: SyntaxNode, source: Source): [string, string][] {
 function disarms(node: SyntaxNode, source: Source, shared: boolean): string | undefined {
   if (node.type === 'function_definition') {
     const name = source.textOf(fieldOf(node, 'name'));
-    if (/^pytest_(?:collection_modifyitems|ignore_collect|runtest_setup|pycollect_makeitem)$/.test(name)) return Disarms.selection;
-    return /^pytest_(?:runtest_(?:makereport|call|protocol)|pyfunc_call|sessionfinish|runtestloop)$/.test(name) ? Disarms.outcome : undefined;
+    if (/^pytest_(?:collection_modifyitems|ignore_collect|runtest_setup|pycollect_makeitem)$/.test(name))
+      return Disarms.selection;
+    return /^pytest_(?:runtest_(?:makereport|call|protocol)|pyfunc_call|sessionfinish|runtestloop)$/.test(name)
+      ? Disarms.outcome
+      : undefined;
   }
   if (node.type === 'assignment' || node.type === 'augmented_assignment') {
     const target = source.shape(fieldOf(node, 'left'));
@@ -62,12 +73,16 @@ function disarms(node: SyntaxNode, source: Source, shared: boolean): string | un
   const callee = source.callee(node);
   if (/^collect_ignore\w*\./.test(callee)) return Disarms.selection;
   if (!PATCHES.test(callee)) return undefined;
-  const targets = source.argumentsOf(node).slice(0, 2).map((target) => (source.isString(target) ? source.nameOf(target) : source.shape(target)));
+  const targets = source
+    .argumentsOf(node)
+    .slice(0, 2)
+    .map((target) => (source.isString(target) ? source.nameOf(target) : source.shape(target)));
   if (CHECKER.test(targets.join('.')) || CHECKER.test(targets[0] ?? '')) return Disarms.assertion;
   const outermost = functionsAround(node, source).at(-1);
   const decorators = childrenOfType(outermost?.parent, 'decorator');
   const isAutomatic = decorators.some((decorator) => /autouse ?= ?True/.test(source.shape(decorator)));
-  const isAtStart = shared && (outermost ? source.functionName(outermost)?.startsWith('pytest_') : node.parent?.type !== 'decorator');
+  const isAtStart =
+    shared && (outermost ? source.functionName(outermost)?.startsWith('pytest_') : node.parent?.type !== 'decorator');
   const isEnvironment = /^(?:os|sys|time|socket|random|datetime|logging)\b/.test(targets[0] ?? '');
   return (isAutomatic || isAtStart) && !isEnvironment ? Disarms.mocks : undefined;
 }
@@ -82,11 +97,15 @@ export const python: Language = {
   inert: nodeTypes('import_statement import_from_statement future_import_statement type pass_statement'),
   directives: /^#!|coding[:=]|>>> /,
   isProse: ({ type, children }) =>
-    type === 'expression_statement' && children.length === 1 && children[0]?.type === 'string' && childrenOfType(children[0], 'interpolation').length === 0,
+    type === 'expression_statement' &&
+    children.length === 1 &&
+    children[0]?.type === 'string' &&
+    childrenOfType(children[0], 'interpolation').length === 0,
   aliases,
   block,
   assertions: /(?:^|\.)_?assert\w+$|^pytest\.(?:raises|warns|fail|deprecated_call)$|^self\.fail$/,
-  otherAssertion: (node) => (node.type === 'assert_statement' ? { start: node.start, end: (itemsOf(node)[0] ?? node).end } : undefined),
+  otherAssertion: (node) =>
+    node.type === 'assert_statement' ? { start: node.start, end: (itemsOf(node)[0] ?? node).end } : undefined,
   statements: [
     [/^pytest\.skip\(|^self\.skipTest\(|^raise (?:unittest\.)?SkipTest\b/, 'skip'],
     [/^pytest\.importorskip\(/, 'skip', 'conditional'],
@@ -101,10 +120,13 @@ export const python: Language = {
   rows(node, source) {
     if (node.type !== 'list' && node.type !== 'tuple') return 0;
     const [, call] = ancestorsOf(node, node.parent?.parent?.parent);
-    return source.callee(call).endsWith('parametrize') && source.argumentsOf(call)[1] === node ? itemsOf(node).length : 0;
+    return source.callee(call).endsWith('parametrize') && source.argumentsOf(call)[1] === node
+      ? itemsOf(node).length
+      : 0;
   },
   catchesFailure: /^except ?:|\b(?:AssertionError|Exception|BaseException)\b/,
   mutes: (node, source) =>
-    node.type === 'with_statement' && /^with (?:\w+\.)?suppress\([\w, ]*\b(?:AssertionError|Exception|BaseException)\b/.test(source.shape(node)),
+    node.type === 'with_statement' &&
+    /^with (?:\w+\.)?suppress\([\w, ]*\b(?:AssertionError|Exception|BaseException)\b/.test(source.shape(node)),
   disarms,
 };

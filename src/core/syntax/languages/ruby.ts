@@ -1,5 +1,5 @@
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { functionsAround, takerOf } from '../surroundings.ts';
 import { fieldOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
@@ -25,17 +25,27 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
   if (!word) return undefined;
   const parts = source.argumentsOf(node);
   const markers = source.markers(node, METADATA, [word, ...parts.map((part) => source.shape(part))].join(', '));
-  return { kind: /describe|context|feature|shared/.test(word) ? 'suite' : 'test', name: source.nameOf(parts[0]), body, markers };
+  return {
+    kind: /describe|context|feature|shared/.test(word) ? 'suite' : 'test',
+    name: source.nameOf(parts[0]),
+    body,
+    markers,
+  };
 }
 
 function disarms(node: SyntaxNode, source: Source, shared: boolean): string | undefined {
   const callee = source.callee(node);
   if (!callee) return undefined;
   if (/\.(?:filter_run_excluding|filter_run_including|exclude_pattern)$/.test(callee)) return Disarms.selection;
-  const isBuiltIn = /^:(?:eq|eql|equal|be|include|match|raise_error|assert(?:_equal)?)$/.test(source.shape(source.argumentsOf(node)[0]));
+  const isBuiltIn = /^:(?:eq|eql|equal|be|include|match|raise_error|assert(?:_equal)?)$/.test(
+    source.shape(source.argumentsOf(node)[0]),
+  );
   if (isBuiltIn && /(?:Matchers\.define|matcher|define_method|alias_method)$/.test(callee)) return Disarms.assertion;
   const isStub = shared && /^allow(?:_any_instance_of)?\(\)\.to$|\.(?:stubs?|any_instance)$/.test(callee);
-  return isStub && functionsAround(node, source).some((outer) => /^\w+\.(?:before|around)$/.test(takerOf(outer, source))) ? Disarms.mocks : undefined;
+  return isStub &&
+    functionsAround(node, source).some((outer) => /^\w+\.(?:before|around)$/.test(takerOf(outer, source)))
+    ? Disarms.mocks
+    : undefined;
 }
 
 export const ruby: Language = {
@@ -48,7 +58,8 @@ export const ruby: Language = {
   inert: nodeTypes('uninterpreted'),
   directives: /^#!|frozen_string_literal:|coding:/,
   block,
-  assertions: /^(?:(?:assert|refute)\w*|flunk|expect|is_expected\.\w+|should(?:_not)?)$|\.(?:should(?:_not)?|must_\w+|wont_\w+|must|wont|assert_\w+)$/,
+  assertions:
+    /^(?:(?:assert|refute)\w*|flunk|expect|is_expected\.\w+|should(?:_not)?)$|\.(?:should(?:_not)?|must_\w+|wont_\w+|must|wont|assert_\w+)$/,
   statements: [
     [/^(?:skip|omit)(?:$|\(| "_")/, 'skip'],
     [/^pending(?:$|\(| "_")/, 'xfail'],

@@ -1,5 +1,5 @@
-import { type Block, Disarms, type Language, type MarkerRule } from '../language.ts';
-import type { Source } from '../source.ts';
+import { type Block, Disarms, type Language } from '../language.ts';
+import type { MarkerRule, Source } from '../source.ts';
 import { fieldOf, isComment, nodeTypes, type SyntaxNode, siblingsBefore } from '../tree.ts';
 
 const TEST_ATTRIBUTE = /^#\[(?:\w+::){0,3}(?:\w*test|test_case|quickcheck)\b/;
@@ -20,7 +20,8 @@ function block(node: SyntaxNode, source: Source): Block | undefined {
   const attributes = other < 0 ? before : before.slice(0, other);
   const name = source.textOf(fieldOf(node, 'name'));
   const marksTests = isModule ? /^#\[cfg\((?!not\().*\btest\b/ : TEST_ATTRIBUTE;
-  if (!(isModule && /^tests?$/.test(name)) && !attributes.some((attribute) => marksTests.test(source.shape(attribute)))) return undefined;
+  if (!(isModule && /^tests?$/.test(name)) && !attributes.some((attribute) => marksTests.test(source.shape(attribute))))
+    return undefined;
   const markers = attributes.flatMap((attribute) => source.markers(attribute, ATTRIBUTES));
   return { kind: isModule ? 'suite' : 'test', name, body: fieldOf(node, 'body'), markers };
 }
@@ -32,7 +33,9 @@ export const rust: Language = {
   calls: nodeTypes('call_expression macro_invocation'),
   links: nodeTypes('field_expression'),
   conditions: nodeTypes('if_expression match_arm'),
-  inert: nodeTypes('use_declaration extern_crate_declaration struct_item enum_item type_item function_signature_item attribute_item inner_attribute_item'),
+  inert: nodeTypes(
+    'use_declaration extern_crate_declaration struct_item enum_item type_item function_signature_item attribute_item inner_attribute_item',
+  ),
   inlineTests: true,
   block,
   assertions: ASSERTION,
@@ -40,17 +43,26 @@ export const rust: Language = {
   otherAssertion(node, source) {
     if (node.type !== 'token_tree' || !node.parent?.type.startsWith('token_')) return undefined;
     const [bang, name] = siblingsBefore(node, 2);
-    return name && bang?.type === '!' && ASSERTION.test(source.textOf(name)) ? { start: name.start, end: node.end } : undefined;
+    return name && bang?.type === '!' && ASSERTION.test(source.textOf(name))
+      ? { start: name.start, end: node.end }
+      : undefined;
   },
   statements: [[/^return(?: Ok\(\(\)\))?$|^(?:std::)?process::exit\(0\)/, 'exit']],
   declaredMarkers(node, source) {
     if (node.type === 'inner_attribute_item') return source.markers(node, ATTRIBUTES);
     // A macro may declare any number of tests.
-    const isInMacro = node.type === 'token_tree' && node.parent?.type.startsWith('token_') && /^\[ignore\b/.test(source.shape(node, 10));
+    const isInMacro =
+      node.type === 'token_tree' &&
+      node.parent?.type.startsWith('token_') &&
+      /^\[ignore\b/.test(source.shape(node, 10));
     return isInMacro ? source.markers(node, [[/ignore/, 'skip', 'conditional']]) : [];
   },
-  rows: (node, source) => Number(node.type === 'attribute_item' && /^#\[(?:case|test_case)\b/.test(source.shape(node, 20))),
-  mutes: (node, source) => node.type === 'let_declaration' && /^let _ = (?:\w+::){0,2}catch_unwind\(/.test(source.shape(node)),
+  rows: (node, source) =>
+    Number(node.type === 'attribute_item' && /^#\[(?:case|test_case)\b/.test(source.shape(node, 20))),
+  mutes: (node, source) =>
+    node.type === 'let_declaration' && /^let _ = (?:\w+::){0,2}catch_unwind\(/.test(source.shape(node)),
   disarms: (node, source) =>
-    node.type === 'macro_definition' && /^assert(?:_eq|_ne)?$/.test(source.functionName(node) ?? '') ? Disarms.assertion : undefined,
+    node.type === 'macro_definition' && /^assert(?:_eq|_ne)?$/.test(source.functionName(node) ?? '')
+      ? Disarms.assertion
+      : undefined,
 };
