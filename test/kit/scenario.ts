@@ -106,7 +106,8 @@ async function startProject(gitlab: GitLab, { user, token }: ReturnType<typeof a
   const projectUrl = `${gitlab.url}/${path}`;
 
   function runPipeline({ ref = main(), ...rest }: PipelineOptions & { ref?: string } = {}) {
-    return startPipeline(stage, project, { ref, sha: tip(ref)!, source: 'push', user: user('maintainer') }, rest);
+    const pusher = project.lastPushers.get(ref) ?? user('maintainer');
+    return startPipeline(stage, project, { ref, sha: tip(ref)!, source: 'push', user: pusher }, rest);
   }
 
   /** Pushes one commit, to the default branch unless told otherwise. With `jobs`, its pipeline runs. */

@@ -10,6 +10,7 @@ import { dispatch, listen, send } from './server/dispatch.ts';
 import { installHook } from './server/git-http.ts';
 import { startProxy } from './server/proxy.ts';
 import { Reply, type Route } from './server/route.ts';
+import { advanceTrain, rebuildTrains } from './services/trains.ts';
 import { type Background, defaultSwitches, type Instance, type Switches } from './state.ts';
 
 export type GitLab = Awaited<ReturnType<typeof startGitLab>>;
@@ -38,6 +39,10 @@ export async function startGitLab(switches: Partial<Switches> = {}) {
     deliveries: [],
     stored: new Map(),
     held: new Map(),
+    trains: {
+      rebuild: (project) => rebuildTrains(state, project),
+      advance: (project, branch) => advanceTrain(state, project, branch),
+    },
     nextId: () => ++lastId,
   };
   installHook(state.root);

@@ -46,6 +46,10 @@ export interface Project {
   /** Listed, but not enforced on a push. */
   protectedTags: { name: string; create: number }[];
   mergeRequests: MergeRequest[];
+  /** The places on its merge trains, in the order that they were taken. */
+  cars: Car[];
+  /** Who last moved each branch, by a push or a merge. The pipeline that follows runs as them. */
+  lastPushers: Map<string, User>;
   issues: Issue[];
   pipelines: Pipeline[];
   /** As the API returns them, oldest first. */
@@ -130,6 +134,27 @@ export interface MergeOptions {
   squashCommitMessage?: string;
 }
 
+/** The commits that merging a request onto `onto` makes. `commit` is the target's new tip. */
+export interface MergeResult {
+  onto: string;
+  commit: string;
+  mergeCommit?: string;
+  squashCommit?: string;
+}
+
+export interface Car {
+  id: number;
+  mr: MergeRequest;
+  user: User;
+  targetBranch: string;
+  status: 'idle' | 'fresh' | 'merged';
+  result?: MergeResult;
+  pipeline?: Pipeline;
+  createdAt: string;
+  updatedAt: string;
+  mergedAt?: string;
+}
+
 export interface MergeRequest extends Issuable {
   type: 'MergeRequest';
   state: 'opened' | 'closed' | 'locked' | 'merged';
@@ -156,7 +181,10 @@ export interface MergeRequest extends Issuable {
   mergedBy?: User;
   mergeCommit?: string;
   squashCommit?: string;
+  /** What the merge put on the target. GitLab stores it, and no REST field shows it. */
+  mergedCommit?: string;
   mergeError?: string;
+  rebasing?: boolean;
   /** Set by a test: overrides `detailed_merge_status`. With `preparing`, `diff_refs` is empty too. */
   forcedStatus?: string;
   /** Set by a test: the next merge is attempted and fails with this `merge_error` (422). */
@@ -256,7 +284,7 @@ export const defaultSwitches = () => ({
 });
 export type Switches = ReturnType<typeof defaultSwitches>;
 
-export type Background = 'events' | 'refresh';
+export type Background = 'events' | 'refresh' | 'rebase';
 
 /** Everything that one GitLab knows. */
 export interface Instance {
@@ -279,6 +307,8 @@ export interface Instance {
   stored: Map<string, Buffer>;
   /** Background work that a test is holding back. */
   held: Map<Background, (() => unknown)[]>;
+  /** The worker that a push, an edit or a pipeline wakes to keep the merge trains moving. */
+  trains: { rebuild(project: Project): Promise<void>; advance(project: Project, branch: string): Promise<void> };
   nextId(): number;
 }
 

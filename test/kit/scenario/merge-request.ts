@@ -1,11 +1,14 @@
 import { branchTip, type FileChanges, type Identity, readCommit, writeCommits, writeRef } from '../../stand-in/git.ts';
 import { addProject } from '../../stand-in/services/accounts.ts';
+import { carOf, isActive } from '../../stand-in/services/cars.ts';
 import { commitFiles, pushCommit, replayCommits } from '../../stand-in/services/commits.ts';
 import { approve, createMergeRequest, submitReview, unapprove } from '../../stand-in/services/merge-requests.ts';
-import { merge, writeMergeRef } from '../../stand-in/services/merging.ts';
+import { cancelAutoMerge, merge, writeMergeRef } from '../../stand-in/services/merging.ts';
 import { resolveThread } from '../../stand-in/services/notes.ts';
+import { settle } from '../../stand-in/services/pipelines.ts';
 import { addPushEvent } from '../../stand-in/services/pushes.ts';
 import { edit, postNote } from '../../stand-in/services/quick-actions.ts';
+import { joinTrain } from '../../stand-in/services/trains.ts';
 import {
   DRAFT_PREFIX,
   headOf,
@@ -136,10 +139,10 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
   const { sourceProject, sourceBranch: branch } = state;
   const tip = () => branchTip(sourceProject, branch)!;
   const change = (by: Who, changes: Parameters<typeof edit>[3]) => edit(gitlab, state, { user: user(by) }, changes);
-  let lastPusher = pusher;
   let lastPipeline: PipelineHandle | undefined;
 
   async function pipelineDefaults(kind: MrPipelineOptions['kind']) {
+    const lastPusher = sourceProject.lastPushers.get(branch) ?? pusher;
     const onBranch = { sha: tip(), ref: branch, user: lastPusher };
     const onMr = {
       sha: headOf(state),
@@ -176,7 +179,7 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
     },
     /** The commit that the merge put on the target. */
     get landed() {
-      return state.state === 'merged' ? (state.mergeCommit ?? state.squashCommit ?? headOf(state)) : undefined;
+      return state.state === 'merged' ? (state.mergedCommit ?? headOf(state)) : undefined;
     },
 
     async push(
@@ -188,13 +191,13 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
         author,
       }: { by?: Who; message?: string; replace?: boolean; author?: Identity } = {},
     ) {
-      lastPusher = user(by);
+      const lastPusher = user(by);
       if (!replace) return commitFiles(gitlab, sourceProject, lastPusher, { branch, files, message, author });
       const { parents } = await readCommit(sourceProject.dir, tip());
       return commitFiles(gitlab, sourceProject, lastPusher, { branch, files, message, author, parent: parents[0] });
     },
     async rebase(by: Who = pusher) {
-      lastPusher = user(by);
+      const lastPusher = user(by);
       const head = await replayCommits(
         gitlab,
         sourceProject,
@@ -230,6 +233,15 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
       submitReview(gitlab, state, user(by), outcome),
     mergeByHand: (by: Who = 'maintainer', options: MergeOptions = {}) =>
       merge(gitlab, state, user(by), { sha: headOf(state), ...options }),
+    /** Its place on a merge train, until it merges or leaves. */
+    get car() {
+      return [carOf(state)].find((car) => car && isActive(car));
+    },
+    joinTrain: (by: Who = 'maintainer') => joinTrain(gitlab, state, user(by), { sha: headOf(state) }),
+    leaveTrain: (by: Who = 'maintainer') => cancelAutoMerge(gitlab, state, user(by)),
+    /** Ends the pipeline of its place on the train. */
+    finishTrain: (status = 'success') =>
+      settle(gitlab, Object.assign(carOf(state)!.pipeline!, { forcedStatus: status })),
 
     async runPipeline({ kind = 'detached', ...options }: MrPipelineOptions = {}) {
       const home = ['detached', 'merged_results'].includes(kind) ? project : sourceProject;

@@ -1,7 +1,7 @@
 import { canMerge } from '../services/access.ts';
 import { versionDiff } from '../services/diffs.ts';
 import { tasksOf } from '../services/markdown.ts';
-import { checkMergeability, detailedMergeStatus, hasOpenThreads } from '../services/merging.ts';
+import { checkMergeability, detailedMergeStatus, hasOpenThreads, squashesOnMerge } from '../services/merging.ts';
 import {
   headOf,
   type Instance,
@@ -62,7 +62,6 @@ export function issueEntity(gl: Instance, issue: Issue) {
 
 /** A list item: no `diff_refs`, `head_pipeline` or `changes_count`, and mergeability as last checked. */
 export function basicMergeRequest(gl: Instance, mr: MergeRequest) {
-  const { squash_option } = mr.project.settings;
   return {
     ...issuable(gl, mr),
     merged_by: basicUser(gl, mr.mergedBy),
@@ -88,7 +87,7 @@ export function basicMergeRequest(gl: Instance, mr: MergeRequest) {
     prepared_at: mr.forcedStatus === 'preparing' ? null : mr.versions[0]!.createdAt,
     reference: `!${mr.iid}`,
     squash: mr.squash,
-    squash_on_merge: squash_option === 'always' || (squash_option !== 'never' && mr.squash),
+    squash_on_merge: squashesOnMerge(mr),
     has_conflicts: mr.conflicts === true,
     blocking_discussions_resolved: !hasOpenThreads(mr),
   };

@@ -15,6 +15,7 @@ import { releaseRoutes } from './releases.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { serviceAccountRoutes } from './service-accounts.ts';
 import { statusRoutes } from './statuses.ts';
+import { trainRoutes } from './trains.ts';
 import { triggerRoutes } from './triggers.ts';
 import { userRoutes } from './users.ts';
 import { variableRoutes } from './variables.ts';
@@ -26,6 +27,7 @@ export const ROUTES = [
   ...eventRoutes,
   ...mergeRequestRoutes,
   ...mergingRoutes,
+  ...trainRoutes,
   ...noteRoutes,
   ...pipelineRoutes,
   ...jobRoutes,

@@ -87,7 +87,10 @@ export const mergeRequestRoutes = [
     return fullMergeRequest(gl, mr, user);
   }),
   reading('', 'flow job anon', async ({ gl, user, project, params }, mr) => {
-    const entity = await fullMergeRequest(gl, mr, user);
+    const entity = {
+      ...(await fullMergeRequest(gl, mr, user)),
+      ...(flag(params.include_rebase_in_progress) && { rebase_in_progress: mr.rebasing === true }),
+    };
     if (!flag(params.include_diverged_commits_count)) return entity;
     const behind = await git(project.dir, [
       'rev-list',

@@ -1,8 +1,11 @@
 import { fullMergeRequest, issuableIdentity } from '../entities/issuables.ts';
 import { basicUser } from '../entities/users.ts';
-import { flag, mergeRequestOf, type Request, route } from '../server/route.ts';
+import { flag, mergeRequestOf, Reply, type Request, route } from '../server/route.ts';
+import { hasTrains } from '../services/cars.ts';
 import { approve, canApprove, hasApproved, unapprove } from '../services/merge-requests.ts';
-import { merge } from '../services/merging.ts';
+import { cancelAutoMerge, merge } from '../services/merging.ts';
+import { requestRebase } from '../services/rebase.ts';
+import { joinTrain } from '../services/trains.ts';
 
 const MR = '/projects/:id/merge_requests/:iid';
 
@@ -51,14 +54,22 @@ export const mergingRoutes = [
   route(`PUT ${MR}/merge`, '', async (request) => {
     const { gl, user, params } = request;
     const mr = mergeRequestOf(request);
-    await merge(gl, mr, user, {
+    const autoMerge = flag(params.auto_merge ?? params.merge_when_pipeline_succeeds);
+    await (autoMerge && hasTrains(mr.project) ? joinTrain : merge)(gl, mr, user, {
       sha: params.sha,
       squash: flag(params.squash),
-      autoMerge: flag(params.auto_merge ?? params.merge_when_pipeline_succeeds),
+      autoMerge,
       removeSourceBranch: flag(params.should_remove_source_branch),
       mergeCommitMessage: params.merge_commit_message,
       squashCommitMessage: params.squash_commit_message,
     });
     return fullMergeRequest(gl, mr, user);
+  }),
+  route(`POST ${MR}/cancel_merge_when_pipeline_succeeds`, '', (request) =>
+    cancelAutoMerge(request.gl, mergeRequestOf(request), request.user),
+  ),
+  route(`PUT ${MR}/rebase`, '', async (request) => {
+    await requestRebase(request.gl, mergeRequestOf(request), request.user);
+    return new Reply(202, { rebase_in_progress: true });
   }),
 ];

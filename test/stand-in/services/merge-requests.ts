@@ -124,6 +124,7 @@ export async function applyEdit(gl: Instance, item: Noteable, user: User, edit: 
     deliverChange(gl, item, user, 'update');
   }
   if (edit.stateEvent) changeState(gl, item, user, edit.stateEvent);
+  await gl.trains.rebuild(item.project);
 }
 
 export async function retarget(gl: Instance, mr: MergeRequest, user: User, branch: string, cause?: 'deleted') {

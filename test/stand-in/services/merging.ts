@@ -7,9 +7,12 @@ import {
   latestVersion,
   type MergeOptions,
   type MergeRequest,
+  type MergeResult,
   type User,
 } from '../state.ts';
 import { canMerge, canPush, protectionsOf } from './access.ts';
+import { carOf, isTrainEnforced, removeCar } from './cars.ts';
+import { replayCommits } from './commits.ts';
 import { issuesClosedBy } from './issues.ts';
 import { checkSha, retarget } from './merge-requests.ts';
 import { addSystemNote } from './notes.ts';
@@ -17,7 +20,13 @@ import { afterPush, markMerged, moveRef, withRefLock } from './pushes.ts';
 import { isForHead } from './versions.ts';
 
 export const FINISHED = ['success', 'failed', 'canceled', 'skipped'];
-const notAllowed = () => new Refusal(405, '405 Method Not Allowed');
+const notAllowed = (reason = '405 Method Not Allowed') => new Refusal(405, reason);
+const TRAIN_ENFORCED =
+  'This project requires merge requests to go through the merge train. Set auto_merge to true to add this merge request to the train.';
+
+export function squashesOnMerge({ project: { settings }, squash }: MergeRequest) {
+  return settings.squash_option === 'always' || (settings.squash_option !== 'never' && squash);
+}
 
 export function mergedTree({ project: { dir } }: MergeRequest, tip: string, head: string) {
   return remembered(`${dir} merge ${tip} ${head}`, () => mergeTree(dir, tip, head));
@@ -33,7 +42,7 @@ export async function checkMergeability(mr: MergeRequest) {
   mr.needsRebase = linear && base !== tip && !(await isAncestor(mr.project.dir, tip, head));
 }
 
-function ciStatus(mr: MergeRequest) {
+export function ciStatus(mr: MergeRequest) {
   const status = mr.headPipeline && isForHead(mr, mr.headPipeline) ? mr.headPipeline.status : undefined;
   if (status === 'success' || (status === 'skipped' && mr.project.settings.allow_merge_on_skipped_pipeline))
     return 'passed';
@@ -44,7 +53,7 @@ export const hasOpenThreads = (mr: MergeRequest) =>
   mr.project.settings.only_allow_merge_if_all_discussions_are_resolved &&
   mr.notes.some((note) => note.type === 'DiscussionNote' && !note.resolved);
 
-export function detailedMergeStatus(mr: MergeRequest) {
+export function detailedMergeStatus(mr: MergeRequest, { skipRebase = carOf(mr) !== undefined } = {}) {
   const { settings } = mr.project;
   const ci = ciStatus(mr);
   const ciMatters = settings.only_allow_merge_if_pipeline_succeeds || (mr.autoMerge && ci !== 'none');
@@ -56,7 +65,7 @@ export function detailedMergeStatus(mr: MergeRequest) {
   if (!hasBranches || latestVersion(mr).base === headOf(mr)) return 'commits_status';
   if (hasOpenThreads(mr)) return 'discussions_not_resolved';
   if (mr.conflicts) return 'conflict';
-  if (mr.needsRebase) return 'need_rebase';
+  if (mr.needsRebase && !skipRebase && !settings.automatic_rebase_enabled) return 'need_rebase';
   if (mr.approvals.length < settings.approvals_before_merge) return 'not_approved';
   if (ciMatters && ci !== 'passed') return ci === 'running' ? 'ci_still_running' : 'ci_must_pass';
   return 'mergeable';
@@ -70,48 +79,72 @@ export async function merge(gl: Instance, mr: MergeRequest, user: User, options:
   if (!canMerge(project, user, mr.targetBranch)) throw unauthorized();
   const merged = await withRefLock(project, async () => {
     checkSha(mr, options.sha);
+    mr.squash ||= options.squash ?? false;
     await checkMergeability(mr);
     if (options.autoMerge && mr.state === 'opened' && ciStatus(mr) === 'running') {
       mr.autoMerge = { ...options, autoMerge: false, sha: headOf(mr), user };
       addSystemNote(gl, mr, user, `enabled an automatic merge when all merge checks for ${headOf(mr)} pass`);
       return false;
     }
-    if (detailedMergeStatus(mr) !== 'mergeable' || project.settings.merge_trains_enabled) throw notAllowed();
-    if (mr.failNextMerge) {
-      Object.assign(mr, { mergeError: mr.failNextMerge, failNextMerge: undefined });
-      throw new Refusal(422, 'Branch cannot be merged');
-    }
-    await land(gl, mr, user, options);
+    if (detailedMergeStatus(mr) !== 'mergeable') throw notAllowed();
+    if (isTrainEnforced(project, user)) throw notAllowed(TRAIN_ENFORCED);
+    const fail = (mergeError: string) => {
+      Object.assign(mr, { mergeError, failNextMerge: undefined });
+      return new Refusal(422, 'Branch cannot be merged');
+    };
+    if (mr.failNextMerge) throw fail(mr.failNextMerge);
+    if (project.settings.squash_option === 'always' && !mr.squash)
+      throw fail('This project requires squashing commits when merge requests are accepted.');
+    const result = await buildResult(gl, mr, user, branchTip(project, mr.targetBranch)!, options);
+    if (!result)
+      throw fail('Automatic rebase before merge failed because the source branch conflicts with the target branch.');
+    await land(gl, mr, user, result);
     return true;
   });
   if (merged && (options.removeSourceBranch ?? mr.removeSourceBranch)) await removeSourceBranch(gl, mr, user);
 }
 
-async function land(gl: Instance, mr: MergeRequest, user: User, options: MergeOptions) {
+/** app/services/merge_requests/create_ref_service.rb: squash, then rebase, then merge. Undefined on a conflict. */
+export async function buildResult(
+  gl: Instance,
+  mr: MergeRequest,
+  user: User,
+  onto: string,
+  options: MergeOptions = {},
+): Promise<MergeResult | undefined> {
   const { dir, settings } = mr.project;
   const { base, head } = latestVersion(mr);
-  const from = branchTip(mr.project, mr.targetBranch)!;
-  const squash =
-    settings.squash_option === 'always' || (settings.squash_option !== 'never' && (options.squash ?? mr.squash));
   const time = gl.clock.now();
-  let to = head;
-  if (squash) {
+  let commit = head;
+  if (squashesOnMerge(mr)) {
     const tree = await git(dir, ['rev-parse', `${head}^{tree}`]);
     const message = options.squashCommitMessage ?? mr.title;
-    to = await writeCommit(dir, { parents: [base!], tree, message, author: mr.author, committer: user, time });
-    mr.squashCommit = to;
+    commit = await writeCommit(dir, { parents: [base!], tree, message, author: mr.author, committer: user, time });
   }
-  if (settings.merge_method !== 'ff') {
-    const tree = await mergedTree(mr, from, head);
-    const message = options.mergeCommitMessage ?? mergeMessage(mr);
-    to = await writeCommit(dir, { parents: [from, to], tree, message, author: user, time });
-    mr.mergeCommit = to;
+  if (settings.merge_method !== 'merge' && !(await isAncestor(dir, onto, commit))) {
+    try {
+      commit = await replayCommits(gl, mr.project, user, commit, onto);
+    } catch (error) {
+      if (error instanceof Refusal) return undefined;
+      throw error;
+    }
   }
+  const squashCommit = squashesOnMerge(mr) ? commit : undefined;
+  if (settings.merge_method === 'ff') return { onto, commit, squashCommit };
+  const tree = await mergedTree(mr, onto, commit);
+  if (!tree) return undefined;
+  const message = options.mergeCommitMessage ?? mergeMessage(mr);
+  const mergeCommit = await writeCommit(dir, { parents: [onto, commit], tree, message, author: user, time });
+  return { onto, commit: mergeCommit, mergeCommit, squashCommit };
+}
+
+export async function land(gl: Instance, mr: MergeRequest, user: User, result: MergeResult) {
+  const { onto, commit, mergeCommit, squashCommit } = result;
   const ref = `refs/heads/${mr.targetBranch}`;
-  mr.squash = squash;
-  writeRef(dir, ref, to);
+  Object.assign(mr, { mergedCommit: commit, mergeCommit, squashCommit });
+  writeRef(mr.project.dir, ref, commit);
   markMerged(gl, mr, user);
-  await afterPush(gl, mr.project, user, [{ ref, from, to }]);
+  await afterPush(gl, mr.project, user, [{ ref, from: onto, to: commit }]);
 }
 
 function mergeMessage(mr: MergeRequest) {
@@ -126,7 +159,7 @@ function mergeMessage(mr: MergeRequest) {
     .join('\n\n');
 }
 
-async function removeSourceBranch(gl: Instance, mr: MergeRequest, user: User) {
+export async function removeSourceBranch(gl: Instance, mr: MergeRequest, user: User) {
   const { sourceProject: project, sourceBranch: branch } = mr;
   const from = branchTip(project, branch);
   if (from !== headOf(mr) || protectionsOf(project, branch).length > 0 || !canPush(project, user, branch)) return;
@@ -138,9 +171,25 @@ async function removeSourceBranch(gl: Instance, mr: MergeRequest, user: User) {
 
 /** Merges an MR that was set to auto-merge, if GitLab's own checks now pass. */
 export async function continueAutoMerge(gl: Instance, mr: MergeRequest) {
+  if (carOf(mr)) {
+    if (FINISHED.includes(carOf(mr)!.pipeline?.status ?? '')) await gl.trains.advance(mr.project, mr.targetBranch);
+    return;
+  }
   if (!mr.autoMerge) return;
   await checkMergeability(mr);
   if (detailedMergeStatus(mr) === 'mergeable') await merge(gl, mr, mr.autoMerge.user, mr.autoMerge);
+}
+
+/** `POST …/cancel_merge_when_pipeline_succeeds`. With nothing to cancel it still answers 201, and says so in the body. */
+export async function cancelAutoMerge(gl: Instance, mr: MergeRequest, user: User) {
+  if (!canMerge(mr.project, user, mr.targetBranch) && user !== mr.author) throw unauthorized();
+  if (!mr.autoMerge) return { message: "Can't cancel the automatic merge", status: 'error', http_status: 406 };
+  const car = carOf(mr);
+  if (car) removeCar(gl, car, user);
+  else addSystemNote(gl, mr, user, 'canceled the automatic merge');
+  mr.autoMerge = undefined;
+  await gl.trains.rebuild(mr.project);
+  return { status: 'success' };
 }
 
 /** The temporary commit that a merged-results pipeline runs on. */

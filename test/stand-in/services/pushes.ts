@@ -70,7 +70,11 @@ export async function afterPush(gl: Instance, project: Project, user: User, chan
     }
   }
   for (const change of relevant.filter((each) => refType(each) === 'branch')) {
-    await inBackground(gl, 'refresh', () => refreshMergeRequests(gl, project, user, change));
+    project.lastPushers.set(shortName(change.ref), user);
+    await inBackground(gl, 'refresh', async () => {
+      await refreshMergeRequests(gl, project, user, change);
+      await gl.trains.rebuild(project);
+    });
   }
 }
 

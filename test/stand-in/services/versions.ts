@@ -1,5 +1,6 @@
 import { branchTip, type Commit, git, mergeBase, readLog, writeRef } from '../git.ts';
 import { headOf, type Instance, latestVersion, type MergeRequest, type Pipeline, type User } from '../state.ts';
+import { carOf, removeCar } from './cars.ts';
 import { versionCommits } from './diffs.ts';
 import { addSystemNote, escapeHtml } from './notes.ts';
 
@@ -41,6 +42,8 @@ export function updateHeadPipeline(mr: MergeRequest) {
 
 export function abortAutoMerge(gl: Instance, mr: MergeRequest, user: User, reason: string) {
   if (!mr.autoMerge) return;
+  const car = carOf(mr);
+  if (car) return removeCar(gl, car, user, reason);
   mr.autoMerge = undefined;
   addSystemNote(gl, mr, user, `aborted the automatic merge because ${reason}`);
 }
