@@ -1,4 +1,5 @@
 import { verify } from '../decide/verify.ts';
+import { readBranch } from '../gather/branch.ts';
 import { fetchRecords } from '../gather/ledger.ts';
 import { gatherMergeRequest } from '../gather/merge-request.ts';
 import { loadPolicyFile } from '../gather/policy.ts';
@@ -37,7 +38,15 @@ export async function verifyMergeRequest(
     const { records, problems } = await fetchRecords(project, policy);
     const now = Date.now();
     const { snapshot } = await gatherMergeRequest(
-      { project, policy, records, events: eventLog(project), now, recompute },
+      {
+        project,
+        policy,
+        records,
+        events: eventLog(project),
+        now,
+        recompute,
+        branch: (tip) => readBranch(project, tip, records),
+      },
       request,
     );
     const frozen = problems[0] && `the ledger needs repair: ${problems[0].message}`;

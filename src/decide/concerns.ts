@@ -4,18 +4,23 @@ import { isLockfilePath } from '../formats/manifests/names.ts';
 import { SCAN_GUARDS } from '../guards/new-risks.ts';
 import type { FileChange } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
+import type { RequestFacts } from '../model/request.ts';
 import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
+import { branchState } from './branch-state.ts';
 import type { Case, Concern } from './case.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutTestRuns } from './test-concerns.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
+const MAX_CLASHES_NAMED = 3;
 
 /** Everything that makes a person necessary, the most particular first. */
 export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
+  const { concern: aboutBranch } = branchState(facts);
   return [
+    ...(aboutBranch ? [aboutBranch] : []),
     ...aboutClaims(facts, pipeline),
     ...aboutGuards(facts, pipeline),
     ...aboutTestRuns(facts, pipeline),
@@ -126,16 +131,21 @@ function* aboutHandsOff({ changes, categoryOf, policy, request, standing }: Case
       next: REVIEW,
     };
   }
-  const { upToDate } = policy.merge;
-  if (request && (upToDate === 'always' ? request.behind : upToDate === 'overlap' && request.overlap.length > 0)) {
-    const message =
-      request.overlap.length > 0
-        ? `the target has since changed ${listOf(request.overlap)}`
-        : 'the target has moved on';
-    yield { code: 'behind_target', message, next: 'The agent has to rebase, or a person to approve.' };
-  }
+  const behind = request && whyBehind(request, policy.merge.upToDate);
+  if (behind)
+    yield { code: 'behind_target', message: behind, next: 'The agent has to rebase, or a person to approve.' };
   if (standing.incident)
     yield { code: 'incident', message: standing.incident, next: 'Wait for the recovery, or have a person approve.' };
+}
+
+function whyBehind(
+  { behind, overlap, clashes = [] }: RequestFacts,
+  upToDate: Case['policy']['merge']['upToDate'],
+): string | undefined {
+  if (upToDate === 'never') return undefined;
+  if (overlap.length > 0) return `the target has since changed ${listOf(overlap)}`;
+  if (clashes.length > 0) return clashes.slice(0, MAX_CLASHES_NAMED).join('; ');
+  return upToDate === 'always' && behind ? 'the target has moved on' : undefined;
 }
 
 function isOpaque({ binary, path, status }: FileChange): boolean {

@@ -2,6 +2,7 @@ import { isPresent } from '../model/evidence.ts';
 import { claimLabel, type DecisionWord, type Reason } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
+import { branchState } from './branch-state.ts';
 import type { Case, Obstacle } from './case.ts';
 import { concernsOf } from './concerns.ts';
 import { BASE_UNDECIDED, STACKED } from './excuses.ts';
@@ -38,6 +39,11 @@ export function decide(facts: Case): Decision {
   const holds = [...holdsOf(facts)];
   const waits = [...holds, ...waitsOf(facts, pipeline)];
   const concerns = concernsOf(facts, pipeline);
+  const branch = branchState(facts);
+  if (branch.awaited && concerns.length === 0) {
+    const waiting = outcome('wait', [...waits, branch.awaited]);
+    return { ...waiting, expiresAt: Math.min(waiting.expiresAt ?? Infinity, branch.deadline ?? Infinity) };
+  }
   const approvals = concerns.length > 0 ? approvalState(facts, pipeline, concerns) : NO_APPROVALS;
   const remarks = [...approvalRemarks(approvals)];
   if (holds.length === 0 && approvals.awaiting && canApproveNow(facts, pipeline, approvals)) {

@@ -23,7 +23,7 @@ export function pardonable(records: readonly LedgerRecord[]): LedgerRecord[] {
   const contradicted = ofType(records, 'verification').filter(({ body }) =>
     body.claims.some(({ verdict }) => verdict === 'contradicted'),
   );
-  return [...contradicted, ...ofType(records, 'revert'), ...ofType(records, 'revoke')];
+  return [...contradicted, ...ofType(records, 'revert'), ...ofType(records, 'breakage'), ...ofType(records, 'revoke')];
 }
 
 /** The record for an entry that needs no second judgement. */

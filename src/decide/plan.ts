@@ -63,7 +63,13 @@ export function isInMotion({ reasons }: Verification): boolean {
 
 /** And nothing else stands in its way, so it is worth waiting for. */
 export function isCandidate({ decision, reasons }: Verification): boolean {
-  return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code));
+  return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code) || code === 'branch_pending');
+}
+
+/** Set when the default branch's pipeline stands in its way, so that news of that pipeline wakes it. */
+export function branchWaitOf(verification: Verification): Bookmark['branch'] {
+  if (!verification.reasons.some(({ code }) => code.startsWith('branch_'))) return undefined;
+  return isCandidate(verification) ? 'awaited' : 'held';
 }
 
 const SETTLING = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];

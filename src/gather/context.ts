@@ -3,6 +3,7 @@ import type { FileChange } from '../model/change.ts';
 import type { LedgerRecord } from '../model/record.ts';
 import type { MadeClaim } from '../model/snapshot.ts';
 import type { Policy } from '../policy/schema.ts';
+import type { Branch } from './branch.ts';
 import type { Project } from './project.ts';
 import type { Recompute } from './recompute.ts';
 
@@ -15,6 +16,8 @@ export interface GatherContext {
   now: number;
   /** Left out where the verifiers are not at hand, as in the flow's bundle. */
   recompute?: Recompute;
+  /** Reads the default branch's pipelines. Left out in a flow, which goes by the executor's record, and in a replay. */
+  branch?: (tip: string) => Promise<Branch>;
   /** Whose standing claims apply, for a token that cannot see who pushed. */
   agent?: string;
   /** For a replay: the claims to check in place of those that were made. */

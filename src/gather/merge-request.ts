@@ -2,13 +2,12 @@ import { clearedClaims } from '../decide/excuses.ts';
 import { identify } from '../decide/identity.ts';
 import { withStandingClaims } from '../decide/standing-claims.ts';
 import { readClaims } from '../formats/claims-section.ts';
-import { changedPaths, patchId } from '../git/changes.ts';
+import { patchId } from '../git/changes.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../git/remote.ts';
 import { findCommit, mergeBase } from '../git/revisions.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { authorOf, type EventLog, findEvent } from '../gitlab/events.ts';
 import type { MergeRequest, Note } from '../gitlab/merge-requests.ts';
-import { touchedPaths } from '../model/change.ts';
 import { PermitError } from '../model/errors.ts';
 import { ofType } from '../model/record.ts';
 import type { Account } from '../model/record-bodies.ts';
@@ -23,6 +22,7 @@ import { findPushers } from './pushers.ts';
 import { gatherCi } from './request-ci.ts';
 import { gatherReview } from './review.ts';
 import { findStacked } from './stacked.ts';
+import { compareWithTarget } from './target-changes.ts';
 import { readTimeline, type Timeline } from './timeline.ts';
 
 export interface Gathered {
@@ -63,21 +63,22 @@ export async function gatherMergeRequest(
   const agent = context.agent ?? identify(pushers, policy, written.claims.length > 0).agent;
   const made = withStandingClaims(written.claims, policy.agents[agent ?? '']?.standingClaims ?? []);
   const claims = context.suppose?.(made, diff.changes) ?? made;
-  const [ci, approvals, writer, targetChanges] = await Promise.all([
+  const open = request.state === 'opened';
+  const mayMerge = open && until === undefined && request.target_branch === project.defaultBranch;
+  const withNames = mayMerge && agent !== undefined && policy.merge.upToDate === 'overlap';
+  const [ci, approvals, writer, sinceBase] = await Promise.all([
     gatherCi(context, request, range, targetTip, claims),
     gatherApprovals(project, request.iid, timeline, context.records),
     findWriter(events, request, timeline, pushers),
-    changedPaths(project.repo, base, targetTip),
+    compareWithTarget(project.repo, { base, target: targetTip, changes: diff.changes }, withNames),
   ]);
 
-  const open = request.state === 'opened';
   const newest = timeline.versions[0]?.head_commit_sha ?? head;
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
-  const touched = new Set(touchedPaths(diff.changes));
-  const overlap = targetChanges.filter((path) => touched.has(path));
-  const [{ review, mark }, notices] = await Promise.all([
+  const [{ review, mark }, notices, branch] = await Promise.all([
     gatherReview(project, request, timeline, until),
     policyNotices(project.repo, targetTip, diff.changes, policy),
+    mayMerge ? context.branch?.(targetTip) : undefined,
   ]);
   const snapshot: Snapshot = {
     ...{ base, head, dirty: false, claims, claimsProblem: written.problem, ...diff, ...ci },
@@ -101,10 +102,10 @@ export async function gatherMergeRequest(
       review,
       clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
       patchId: await patchId(project.repo, base, head),
-      stacked: overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
+      stacked: sinceBase.overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
       entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,
-      behind: base !== targetTip,
-      overlap,
+      ...sinceBase,
+      branch: branch?.health,
     },
   };
   return { snapshot, notes: timeline.notes, reviewMark: mark };

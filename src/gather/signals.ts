@@ -10,6 +10,8 @@ export interface Signals {
   pushes: ProjectEvent[];
   iids: Set<number>;
   branches: Set<string>;
+  /** The refs with a pipeline that has changed and is neither green nor under way. */
+  troubled: Set<string>;
   /** How many rows it took to learn this. */
   rows: number;
 }
@@ -46,6 +48,7 @@ export async function readSignals(project: ProjectRef, events: EventLog, last: C
     pushes,
     iids: new Set([...approvals.flatMap(({ target_iid }) => target_iid ?? []), ...ofRequest]),
     branches: new Set([...pushes.flatMap(({ push_data }) => push_data?.ref ?? []), ...pipelines.map(({ ref }) => ref)]),
+    troubled: new Set(pipelines.filter(({ status }) => ['failed', 'canceled'].includes(status)).map(({ ref }) => ref)),
     rows: pushes.length + approvals.length + pipelines.length,
   };
 }

@@ -40,6 +40,7 @@ export async function listPipelines({ gitlab, id }: ProjectRef, filter: Pipeline
 const JobItem = z.object({
   id: z.int(),
   name: z.string(),
+  stage: z.string().optional(),
   status: z.string(),
   allow_failure: z.boolean().default(false),
   failure_reason: z.string().nullish(),
@@ -56,6 +57,10 @@ export type JobItem = z.infer<typeof JobItem>;
 /** With earlier attempts, which GitLab hides unless asked. */
 export function listJobs({ gitlab, id }: ProjectRef, pipelineId: number): Promise<JobItem[]> {
   return parsedList(JobItem, gitlab.api.Jobs.all(id, { pipelineId, includeRetried: true, perPage: 100 }));
+}
+
+export async function retryJob({ gitlab, id }: ProjectRef, jobId: number): Promise<void> {
+  await gitlab.api.Jobs.retry(id, jobId);
 }
 
 export function listBridges({ gitlab, id }: ProjectRef, pipelineId: number): Promise<JobItem[]> {

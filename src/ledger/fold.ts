@@ -59,7 +59,7 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
     } else if (type === 'verification') {
       if (isContradiction(record)) spent.add(body.mr);
       if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
-    } else if (type === 'revert') demote(tracks, record, body.agent, body.categories, false);
+    } else if (type === 'revert' || type === 'breakage') demote(tracks, record, body.agent, body.categories, false);
     else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
     else if (type === 'repair' && resetsLevels(body)) {
       for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);

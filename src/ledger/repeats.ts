@@ -34,6 +34,8 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
     case 'merge':
       return newest(type, ({ mr }) => mr === body.mr);
     case 'revert':
+    case 'breakage':
+    case 'revert_request':
       return newest(type, ({ merge }) => merge === body.merge);
     case 'deployment': {
       const last = newest(type, ({ environment }) => environment === body.environment);

@@ -9,6 +9,10 @@ export const Bookmark = z.object({
   categories: z.array(z.string()),
   again: z.boolean().optional().describe('It waits on something that sends no signal.'),
   reviewMark: z.string().optional().describe('It has threads or reviewers, which change with no signal.'),
+  branch: z
+    .enum(['awaited', 'held'])
+    .optional()
+    .describe("The default branch's pipeline stands in its way. `awaited`: it merges once that passes."),
   expiresAt: z.number().optional(),
   mergeStatus: z.string().optional().describe('It was ready, and GitLab refused for this reason.'),
 });
@@ -25,5 +29,6 @@ export const Bookmarks = z.object({
   ledger: z.object({ tip: z.string().optional(), seq: z.int() }),
   requests: z.record(z.string(), Bookmark),
   unattested: z.record(z.string(), z.number()).describe('When each inbox commit with no push event was first seen.'),
+  branch: z.enum(['red', 'again']).optional().describe('The default branch was red, or could not be dealt with.'),
 });
 export type Bookmarks = z.infer<typeof Bookmarks>;

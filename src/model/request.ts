@@ -1,3 +1,4 @@
+import type { BranchHealth } from './branch.ts';
 import type { FileChange } from './change.ts';
 import type { Absence } from './evidence.ts';
 import type { Account } from './record-bodies.ts';
@@ -70,4 +71,8 @@ export interface RequestFacts {
   /** The target has commits that the head lacks; and the files that both sides changed. */
   behind: boolean;
   overlap: string[];
+  /** Names that one side removed or redefined and the other began to use, each as a phrase. */
+  clashes?: string[];
+  /** Unset where the default branch's pipelines were not read, as in a flow or a replay. */
+  branch?: BranchHealth;
 }

@@ -44,6 +44,10 @@ export function describeRecord({ type, body }: LedgerRecord): string {
       );
     case 'revert':
       return `!${body.mr} by commit ${shortSha(body.commit)}`;
+    case 'breakage':
+      return `!${body.mr} as ${shortSha(body.commit)} failed twice in ${listOf(body.jobs)}`;
+    case 'revert_request':
+      return `!${body.request} would revert !${body.mr}`;
     case 'revoke':
       return `${body.agent} in ${body.categories?.join(', ') ?? 'every category'}, by ${body.by.username}: ${body.reason}`;
     case 'pardon':

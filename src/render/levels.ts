@@ -49,6 +49,7 @@ function newest(records: readonly RecordRef[]): string {
 const DEMOTIONS: Record<string, string> = {
   verification: 'contradicted',
   revert: 'reverted',
+  breakage: 'broke the branch',
   revoke: 'revoked',
   repair: 'reset',
 };

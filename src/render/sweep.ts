@@ -30,5 +30,7 @@ function visitLines({ iid, title, decision, reasons, merged, held }: Visited, pa
 function describe(action: Action): string {
   if (action.action === 'delete_branch') return `delete ${action.branch}: ${action.why}`;
   if (action.action === 'record') return `record ${action.type}${action.mr ? ` of !${action.mr}` : ''}`;
-  return `${{ note: 'write the note on', mark_ready: 'mark ready', merge: 'merge' }[action.action]} !${action.mr}`;
+  if (action.action === 'retry') return `retry ${action.job}, which failed after !${action.mr}`;
+  const verbs = { note: 'write the note on', mark_ready: 'mark ready', merge: 'merge', open_revert: 'ask to revert' };
+  return `${verbs[action.action]} !${action.mr}`;
 }

@@ -5,7 +5,7 @@ import { readLedger } from '../../src/git/ledger-store.ts';
 import { generateKey } from '../../src/ledger/keys.ts';
 import { standingOf } from '../../src/ledger/levels.ts';
 import type { Entry } from '../../src/model/record.ts';
-import { type MrOptions, startWorld, testJob, type WorldOptions } from './scenario.ts';
+import { type JobSpec, type MrOptions, startWorld, testJob, type WorldOptions } from './scenario.ts';
 
 export type ExecutorWorld = Awaited<ReturnType<typeof startExecutorWorld>>;
 
@@ -30,6 +30,11 @@ export async function startExecutorWorld({
     files: { 'README.md': '# Shop\n', '.permit/policy.yml': policyText(), ...files },
   });
   world.protect('permit/ledger');
+  /** The jobs of the pipeline that each merge starts on its target; null starts none. */
+  const runAfterMerges = (jobs: JobSpec[] | null) => {
+    world.project.afterMerge = (push) => jobs && world.runPipeline({ ...push, jobs });
+  };
+  runAfterMerges([testJob()]);
   const executorEnv = { ...world.env('executor'), PERMIT_SIGNING_KEY: key.privateKey };
   const target = { project: world.projectUrl, env: executorEnv };
   const trust = { keys: [{ publicKey: key.publicKey }] };
@@ -53,6 +58,7 @@ export async function startExecutorWorld({
       (await records()).filter(({ body }) => 'mr' in body && body.mr === iid).map(({ type }) => type),
     sweep: (more: SweepOptions = {}) => sweep({ ...target, ...more }),
     levelOf: async (category: string, agent = 'agent') => standingOf(await records()).levelOf(agent, category),
+    runAfterMerges,
     setPolicy: (changes: object) => world.commit({ '.permit/policy.yml': policyText(changes) }, { jobs: [testJob()] }),
 
     /** An honest backend change with a green pipeline. */

@@ -52,6 +52,8 @@ export interface Project {
   lastPushers: Map<string, User>;
   issues: Issue[];
   pipelines: Pipeline[];
+  /** No CI file is read, so this is where a test starts the pipeline of a merge's push. */
+  afterMerge?: (push: { ref: string; sha: string; by: User }) => unknown;
   /** As the API returns them, oldest first. */
   events: any[];
   releases: any[];

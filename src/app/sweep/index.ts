@@ -13,6 +13,7 @@ import type { Executor } from '../executor.ts';
 import { type Admission, admitInbox } from './admit.ts';
 import { departed, settle } from './landed.ts';
 import { mergeIfStillReady } from './merge-ready.ts';
+import { mendBranch } from './red-branch.ts';
 import { recordReverts } from './reverts.ts';
 import { AGAIN, folded, isolated, type Session } from './session.ts';
 import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
@@ -42,12 +43,31 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   for (const iid of departed(session, new Set(open.map((request) => request.iid))))
     await isolated(session, iid, () => settle(session, iid));
   await recordReverts(session);
-  const ready = await visitChanged(session, open, all ? undefined : signals);
+  const watch = await watchBranch(session, signals, all);
+  const ready = await visitChanged(session, open, all || watch.hasTurned ? undefined : signals);
   for (const iid of ready) await isolated(session, iid, () => mergeIfStillReady(session, iid, admission.ignored));
 
   report.expecting ||= admission.pending;
-  await isolated(session, undefined, () => remember(session, signals, admission));
+  await isolated(session, undefined, () => remember(session, signals, admission, watch));
   return report;
+}
+
+interface BranchWatch {
+  state: Bookmarks['branch'];
+  /** From green to red or back, which bears on every merge request. */
+  hasTurned: boolean;
+  wasRead: boolean;
+}
+
+/** A green default branch is looked at only when a pipeline of it fails, and a red one when anything happens on it. */
+async function watchBranch(session: Session, signals: Signals, all: boolean): Promise<BranchWatch> {
+  const { bookmarks } = session.stored;
+  const last = bookmarks?.branch;
+  const hasNews = (last ? signals.branches : signals.troubled).has(session.project.defaultBranch);
+  if (bookmarks && !all && !hasNews && last !== 'again') return { state: last, hasTurned: false, wasRead: false };
+  const isDone = await isolated(session, undefined, () => mendBranch(session).then(() => true));
+  const state = isDone ? session.branch?.health.red && 'red' : 'again';
+  return { state, hasTurned: state !== last && state !== 'again', wasRead: bookmarks !== undefined && hasNews };
 }
 
 /** Returns those that are ready to merge. With no signals, every one is visited. */
@@ -61,10 +81,14 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const last = stored.bookmarks?.requests[iid];
       const isQuiet =
         signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
+      const isWoken = last?.branch !== undefined && signals?.branches.has(project.defaultBranch);
       const isUnchanged =
         isQuiet &&
+        !isWoken &&
         isCurrent(last, listed, folded(session).keyOf, Date.now()) &&
         (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
+      if (isUnchanged && last.branch === 'awaited' && session.policy.mode === 'enforce')
+        session.report.expecting = true;
       if (isUnchanged && last.mergeStatus === undefined) return bookmarks.set(iid, last);
       if (await isPlainlyNotOurs(session, listed))
         return bookmarks.set(iid, { key: folded(session).keyOf(listed, { categories: [] }), categories: [] });
@@ -82,7 +106,12 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
   return ready;
 }
 
-async function remember(session: Session, signals: Signals, { unattested }: Admission): Promise<void> {
+async function remember(
+  session: Session,
+  signals: Signals,
+  { unattested }: Admission,
+  watch: BranchWatch,
+): Promise<void> {
   const { project, signer, stored, ledger, report } = session;
   const requests = Object.fromEntries(session.bookmarks);
   const next: Bookmarks = {
@@ -92,6 +121,7 @@ async function remember(session: Session, signals: Signals, { unattested }: Admi
     ledger: { tip: ledger.tip, seq: ledger.records.at(-1)?.seq ?? -1 },
     requests,
     unattested,
+    branch: watch.state,
   };
   const isSame = (part: 'requests' | 'unattested'): boolean =>
     canonicalize(next[part]) === canonicalize(stored.bookmarks?.[part] ?? {});
@@ -101,6 +131,8 @@ async function remember(session: Session, signals: Signals, { unattested }: Admi
   const isIdle =
     isSame('requests') &&
     isSame('unattested') &&
+    watch.state === stored.bookmarks?.branch &&
+    !watch.wasRead &&
     !wasSignalled &&
     report.actions.length === 0 &&
     signals.rows <= MOST_ROWS_REREAD;

@@ -1,19 +1,19 @@
 import { awaitMergeStatus, CHANGED, mergeVerified } from '../../apply/merge.ts';
-import { approvalEntries, gradeOf, subjectOf } from '../../decide/entries.ts';
+import { PIPELINE_GRACE_MS } from '../../decide/branch-state.ts';
+import { approvalEntries, gradeOf, openIntents, subjectOf } from '../../decide/entries.ts';
 import { readMergeStatus } from '../../decide/plan.ts';
 import { fetchInbox } from '../../gather/inbox.ts';
 import { fetchPolicy } from '../../gather/project.ts';
 import { listFiles } from '../../git/objects.ts';
+import { ifAllowed } from '../../gitlab/client.ts';
 import { eventLog } from '../../gitlab/events.ts';
-import type { MergeRequest } from '../../gitlab/merge-requests.ts';
+import { type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
 import { digestOf } from '../../model/digest.ts';
 import { readInboxBranch } from '../../model/inbox.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
 import { AGAIN, record, type Session } from './session.ts';
 import { abandonIntents, type Conclusion, conclude, type Visit, visit } from './visit.ts';
 
-/** A pipeline is created a moment after its push. Until then a change that needs none looks done. */
-const PIPELINE_GRACE_MS = 30_000;
 /** A status that should pass by itself can stick. After this long the note says so, and no run lingers for it. */
 const SETTLING_MS = 10 * 60_000;
 
@@ -21,7 +21,7 @@ const SETTLING_MS = 10 * 60_000;
 export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
   const { policy, tip } = await fetchPolicy(session.project);
   if (digestOf(policy) !== digestOf(session.policy)) session.policy = policy;
-  Object.assign(session, { tip, events: eventLog(session.project) });
+  Object.assign(session, { tip, events: eventLog(session.project), branch: undefined });
   await session.ledger.refresh();
 
   const visited = await visit(session, await awaitMergeStatus(session.project, iid));
@@ -36,8 +36,8 @@ export async function mergeIfStillReady(session: Session, iid: number, ignored: 
 }
 
 async function whyHeld(
-  { project }: Session,
-  { request, snapshot, recorded }: Visit,
+  { project, ledger }: Session,
+  { request, snapshot, recorded, judgement }: Visit,
   ignored: ReadonlySet<string>,
 ): Promise<Conclusion | undefined> {
   const unread = (await fetchInbox(project))
@@ -45,6 +45,13 @@ async function whyHeld(
     .map(({ branch }) => readInboxBranch(branch));
   if (unread.some(({ order, mr }) => order || mr === request.iid)) return soon('an inbox entry has yet to be admitted');
 
+  // The wait for the branch's pipeline goes by the ledger, which a lost answer leaves a merge behind.
+  for (const { body } of judgement.approvals.counted.length === 0 ? openIntents(ledger.records) : []) {
+    if (body.mr !== request.iid && (await ifAllowed(showMergeRequest(project, body.mr)))?.state === 'merged')
+      return soon(`the merge of !${body.mr} has yet to be recorded`);
+  }
+
+  // Until its pipeline exists, a change that needs none looks done.
   const justPushed = Date.now() - Date.parse(snapshot.request?.pushedAt ?? '') < PIPELINE_GRACE_MS;
   if (
     justPushed &&

@@ -47,9 +47,11 @@ export async function recordReverts(session: Session): Promise<void> {
       // With no name to go by, the commit must also do little else, or it may be meant for other work in those files.
       if (!undoes(taken, merged) || (isUnnamed && !undoes(merged, taken))) continue;
       reverted.add(merge.seq);
+      // It has been demoted for this merge already, or pardoned.
+      const isSettled = ofType(ledger.records, 'breakage').some(({ body }) => body.merge === merge.seq);
       await record(session, {
         type: 'revert',
-        body: { mr, merge: merge.seq, commit, agent, categories: categories.map(({ name }) => name) },
+        body: { mr, merge: merge.seq, commit, agent, categories: isSettled ? [] : categories.map(({ name }) => name) },
       });
       if (isUnnamed) break;
     }

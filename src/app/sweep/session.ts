@@ -1,5 +1,6 @@
 import { bookmarkKeys, type KeyOf } from '../../decide/plan.ts';
 import { type Judgement, verify } from '../../decide/verify.ts';
+import { type Branch, readBranch } from '../../gather/branch.ts';
 import { type Gathered, gatherMergeRequest } from '../../gather/merge-request.ts';
 import { recompute } from '../../gather/recompute.ts';
 import { readTimeline } from '../../gather/timeline.ts';
@@ -17,6 +18,8 @@ export interface Session extends Executor {
   report: SweepReport;
   bookmarks: Map<number, Bookmark>;
   folded?: { of: unknown[]; standing: Standing; keyOf: KeyOf };
+  /** Read when first needed, and again before each merge. */
+  branch?: Branch;
 }
 
 export interface Judged extends Gathered {
@@ -35,6 +38,11 @@ export function folded(session: Session): { standing: Standing; keyOf: KeyOf } {
   return session.folded;
 }
 
+export async function branchOf(session: Session): Promise<Branch> {
+  session.branch ??= await readBranch(session.project, session.tip, session.ledger.records);
+  return session.branch;
+}
+
 /** `until` judges the request as it stood at an earlier moment. */
 export async function judge(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
   const judged = await judgeAt(session, request, until);
@@ -51,7 +59,7 @@ async function judgeAt(session: Session, request: MergeRequest, until?: number):
   const { project, policy, events, ledger } = session;
   const now = Date.now();
   const gathered = await gatherMergeRequest(
-    { project, policy, events, records: ledger.records, now, recompute },
+    { project, policy, events, records: ledger.records, now, recompute, branch: () => branchOf(session) },
     request,
     until,
   );

@@ -2,7 +2,7 @@ import { markReady } from '../../apply/merge.ts';
 import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../apply/notes.ts';
 import { openIntents, verificationEntry } from '../../decide/entries.ts';
 import { agentOfAccount } from '../../decide/identity.ts';
-import { isCandidate, isInMotion } from '../../decide/plan.ts';
+import { branchWaitOf, isCandidate, isInMotion } from '../../decide/plan.ts';
 import { verify } from '../../decide/verify.ts';
 import { readClaims } from '../../formats/claims-section.ts';
 import { authorOf, findEvent, isPushTo } from '../../gitlab/events.ts';
@@ -11,6 +11,8 @@ import { lineOf } from '../../ledger/line.ts';
 import type { Bookmark } from '../../model/bookmarks.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { BodyOf, LedgerRecord } from '../../model/record.ts';
+import type { Standing } from '../../model/standing.ts';
+import type { Verification } from '../../model/verification.ts';
 import { durationMs } from '../../policy/fields.ts';
 import { type NoteOptions, renderHowToApprove, renderNote, renderUnverifiable } from '../../render/note.ts';
 import { act, folded, isLasting, type Judged, judge, record, type Session } from './session.ts';
@@ -20,7 +22,7 @@ export interface Visit extends Judged {
   recorded?: LedgerRecord<'verification'>;
 }
 
-/** People's own merge requests are most of a project's, and this tells them from an agent's with no request of their own. */
+/** Most merge requests are people's own. The shared list of pushes shows that, which spares reading each of them. */
 export async function isPlainlyNotOurs({ policy, events, ledger }: Session, request: MergeRequest): Promise<boolean> {
   if (readClaims(request.description).claims.length > 0) return false;
   if (ledger.records.some(({ type, body }) => type === 'verification' && body.mr === request.iid)) return false;
@@ -39,6 +41,7 @@ export async function isPlainlyNotOurs({ policy, events, ledger }: Session, requ
 export async function visit(session: Session, request: MergeRequest): Promise<Visit> {
   const { policy, ledger } = session;
   const judged = await judge(session, request);
+  const judgedBy = folded(session).standing;
   const { decision, reasons } = judged.judgement.verification;
   const foreign = reasons.some(({ code }) => code === 'not_ours' || code === 'closed');
   const recorded = foreign
@@ -46,8 +49,15 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
     : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
 
   if (request.state === 'opened' && decision !== 'ready') await abandonIntents(session, request.iid);
-  // The record may have moved the agent's level.
-  return { ...judged, recorded, judgement: verify(judged.snapshot, policy, folded(session).standing, Date.now()) };
+  // The record may have moved the agent's level, and writing it may have fetched another run's records.
+  const { standing } = folded(session);
+  if (standsAlike(judged.judgement.verification, judgedBy, standing)) return { ...judged, recorded };
+  return { ...judged, recorded, judgement: verify(judged.snapshot, policy, standing, Date.now()) };
+}
+
+function standsAlike({ agent, categories }: Verification, one: Standing, other: Standing): boolean {
+  const hasSameLevels = !agent || categories.every((name) => one.levelOf(agent, name) === other.levelOf(agent, name));
+  return hasSameLevels && one.frozen === other.frozen && one.incident === other.incident;
 }
 
 /** Says once why a merge request cannot be verified, and leaves it until it changes. Any other error is thrown on. */
@@ -111,17 +121,12 @@ export async function conclude(
   if (marksReady) await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
 
   const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
+  const branch = branchWaitOf(judgement.verification);
   if (merged) session.bookmarks.delete(iid);
-  else
-    session.bookmarks.set(iid, {
-      key,
-      agent,
-      categories,
-      again,
-      reviewMark,
-      expiresAt: judgement.expiresAt,
-      ...bookmark,
-    });
+  else {
+    const { expiresAt } = judgement;
+    session.bookmarks.set(iid, { key, agent, categories, again, reviewMark, branch, expiresAt, ...bookmark });
+  }
   report.visited.push({ iid, title, url, decision, reasons, merged, held });
   // Its own edit wakes no run, so this one has to ask for the second step.
   report.expecting ||= marksReady && !report.dryRun;

@@ -1,11 +1,9 @@
 import { supposing } from '../../decide/replay/suppose.ts';
 import { readClaims } from '../../formats/claims-section.ts';
-import { changedPaths } from '../../git/changes.ts';
 import { readLandings } from '../../git/history.ts';
 import { listCommits } from '../../git/revisions.ts';
 import { eventLog } from '../../gitlab/events.ts';
 import { type MergeRequest, showMergeRequest } from '../../gitlab/merge-requests.ts';
-import { touchedPaths } from '../../model/change.ts';
 import { PermitError } from '../../model/errors.ts';
 import type { Past, PastChange } from '../../model/replay.ts';
 import type { Pushers } from '../../model/request.ts';
@@ -14,6 +12,7 @@ import type { GatherContext } from '../context.ts';
 import { gatherMergeRequest } from '../merge-request.ts';
 import type { Project } from '../project.ts';
 import { recompute } from '../recompute.ts';
+import { compareWithTarget } from '../target-changes.ts';
 import { readTimeline } from '../timeline.ts';
 import { revertFinder } from './reverts.ts';
 
@@ -65,13 +64,13 @@ async function asMerged(context: GatherContext, merged: MergeRequest): Promise<O
   // What counts is the target as it was before the merge, not as it is today.
   const commit = merged.merge_commit_sha ?? merged.squash_commit_sha ?? head;
   const [target = base] = commit === head ? [] : await listCommits(project.repo, ['--max-count=1', `${commit}^`]);
-  const touched = new Set(touchedPaths(changes));
-  const overlap = (await changedPaths(project.repo, base, target)).filter((path) => touched.has(path));
+  const withNames = context.policy.merge.upToDate === 'overlap';
+  const sinceBase = await compareWithTarget(project.repo, { base, target, changes }, withNames);
 
   const { ofHead = merged.author, accounts, duoFlow, unknown } = request.pushers;
   const pushers: Pushers = { ofHead, accounts, duoFlow };
   // The approvals are left out, since the question is whether one would have been needed.
-  const then = { pushers, approvals: [], behind: target !== base, overlap, draft: false, preparing: false };
+  const then = { pushers, approvals: [], ...sinceBase, draft: false, preparing: false };
   return {
     commit,
     // A flow's merge request is authored by the person who asked for it.

@@ -19,6 +19,7 @@ const CAUSES: Record<string, string> = {
   merge: 'a clean merge',
   verification: 'a false claim',
   revert: 'a revert',
+  breakage: 'a merge that broke the branch',
   revoke: "a Maintainer's order",
   repair: 'a repair of the ledger',
 };

@@ -145,6 +145,7 @@ export async function land(gl: Instance, mr: MergeRequest, user: User, result: M
   writeRef(mr.project.dir, ref, commit);
   markMerged(gl, mr, user);
   await afterPush(gl, mr.project, user, [{ ref, from: onto, to: commit }]);
+  await mr.project.afterMerge?.({ ref: mr.targetBranch, sha: commit, by: user });
 }
 
 function mergeMessage(mr: MergeRequest) {
