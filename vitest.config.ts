@@ -14,7 +14,7 @@ const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outp
 class SlowFirst extends BaseSequencer {
   override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
     const isSlow = ({ moduleId }: TestSpecification): number =>
-      Number(/\/test\/(executor|flows|after-merge)\//.test(moduleId));
+      Number(/\/test\/(features\/executor|steps|features\/after-merge)\//.test(moduleId));
     return (await super.sort(files)).sort((a, b) => isSlow(b) - isSlow(a));
   }
 }

@@ -18,8 +18,8 @@ categories:
   # A fault here is a wrong merge or a false accusation.
   authority:
     paths:
-      - src/{claims,guards,policy,ledger,decide,gather,apply}/**
-      - src/app/{sweep,flow,setup}/**
+      - src/{core,io}/**
+      - src/features/{executor,install}/**
       - steps/**
     ceiling: supervised
     requires: [tests_pass, lint_clean]

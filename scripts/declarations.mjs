@@ -11,8 +11,8 @@ const { options } = ts.convertCompilerOptionsFromJson(
 
 const wanted = new Set([resolve('src/index.ts')]);
 const host = ts.createCompilerHost(options);
-// No public type comes from the use cases, and parsing all that they import takes most of the time.
-host.fileExists = (file) => !resolve(file).startsWith(resolve('src/app')) && ts.sys.fileExists(file);
+// No public type comes from a feature or a verifier, and parsing all that they import takes most of the time.
+host.fileExists = (file) => !/\/src\/(features|verifiers)\//.test(resolve(file)) && ts.sys.fileExists(file);
 const program = ts.createProgram([...wanted], options, host);
 for (const source of wanted) {
   const { emitSkipped } = program.emit(program.getSourceFile(source), (file, text) => {

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import * as z from 'zod';
-import { LedgerLine } from '../src/model/record-schema.ts';
-import { Verdict } from '../src/model/verdict.ts';
-import { Verification } from '../src/model/verification.ts';
-import { Policy } from '../src/policy/schema.ts';
+import { LedgerLine } from '../src/core/model/record-schema.ts';
+import { Verdict } from '../src/core/model/verdict.ts';
+import { Verification } from '../src/core/model/verification.ts';
+import { Policy } from '../src/core/policy/schema.ts';
 
 const SCHEMAS = {
   policy: ['Permit Gate policy (.permit/policy.yml)', Policy],

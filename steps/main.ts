@@ -1,6 +1,6 @@
-import { runStep, STEP_NAMES } from '../src/app/flow/index.ts';
-import { hasCode, messageOf } from '../src/model/errors.ts';
-import { ExitCode } from '../src/model/exit-codes.ts';
+import { hasCode, messageOf } from '../src/core/model/errors.ts';
+import { ExitCode } from '../src/core/model/exit-codes.ts';
+import { runStep, STEP_NAMES } from './lib/run-step.ts';
 
 const [name = '--help', argument] = process.argv.slice(2);
 

@@ -6,9 +6,9 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import manifest from '../package.json' with { type: 'json' };
 import { createProgram } from '../src/cli/program.ts';
-import { readClaims } from '../src/formats/claims-section.ts';
-import { isClaimName } from '../src/model/claim-names.ts';
-import { Policy } from '../src/policy/schema.ts';
+import { readClaims } from '../src/core/formats/claims-section.ts';
+import { isClaimName } from '../src/core/model/claim-names.ts';
+import { Policy } from '../src/core/policy/schema.ts';
 import { ROOT } from './kit/cli.ts';
 
 const pages = [

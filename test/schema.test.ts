@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { schemaFiles } from '../scripts/schema.ts';
-import { verifyLocal } from '../src/app/verify-local.ts';
-import { defaultPolicy } from '../src/policy/default.ts';
-import { Policy } from '../src/policy/schema.ts';
+import { defaultPolicy } from '../src/core/policy/default.ts';
+import { Policy } from '../src/core/policy/schema.ts';
+import { verifyLocal } from '../src/features/verify/local.ts';
 import { ROOT } from './kit/cli.ts';
 import { bareRepo } from './kit/ledger.ts';
 import { makeRepo } from './kit/repo.ts';
@@ -20,7 +20,7 @@ it.each(schemaFiles())('%s is current', (path, text) => {
 it.each<[string, unknown, boolean]>([
   ['nothing', {}, true],
   ['every default spelt out', defaultPolicy(), true],
-  ['a real policy', parse(read('test/ledger/golden/v1-policy.yml')), true],
+  ['a real policy', parse(read('test/features/ledger/golden/v1-policy.yml')), true],
   ['a list of one without brackets', { agents: { bot: { accounts: 'bot' } }, jobs: { tests: 'rspec' } }, true],
   ['a bare item where only a list is read', { verifiers: { flaky: { quarantined: 'make test' } } }, false],
   ['an unknown key', { merge: { maxLine: 10 } }, false],
@@ -32,7 +32,7 @@ it.each<[string, unknown, boolean]>([
 
 it('accepts every line of a real ledger, and no body under another type', () => {
   const repo = bareRepo();
-  repo.git('fetch', join(ROOT, 'test/ledger/golden/v1.bundle'), 'permit/ledger:ledger');
+  repo.git('fetch', join(ROOT, 'test/features/ledger/golden/v1.bundle'), 'permit/ledger:ledger');
   const files = repo.git('ls-tree', '-r', '--name-only', 'ledger', 'records').split('\n');
   const records = files
     .flatMap((file) => repo.git('show', `ledger:${file}`).split('\n'))

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { fail } from './output.ts';
+import { fail } from '../io/terminal/output.ts';
 import { createProgram } from './program.ts';
 
 // A reader such as `head` may close the pipe early.

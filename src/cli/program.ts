@@ -1,21 +1,21 @@
 import { Command } from '@commander-js/extra-typings';
 import manifest from '../../package.json' with { type: 'json' };
-import { plainLines } from '../render/plain.ts';
-import { addAfterMerge } from './commands/after-merge.ts';
-import { addCatalog } from './commands/catalog.ts';
-import { addDashboard } from './commands/dashboard.ts';
-import { addInspect } from './commands/inspect.ts';
-import { addLedger } from './commands/ledger.ts';
-import { addMcp } from './commands/mcp.ts';
-import { addMerge } from './commands/merge.ts';
-import { addReplay } from './commands/replay.ts';
-import { addSetup } from './commands/setup.ts';
-import { addVerdictApi } from './commands/verdict-api.ts';
-import { addVerdictI18n } from './commands/verdict-i18n.ts';
-import { addVerdictJobs } from './commands/verdict-jobs.ts';
-import { addVerdictMeasured } from './commands/verdict-measured.ts';
-import { addVerdictUpgrade } from './commands/verdict-upgrade.ts';
-import { addVerify } from './commands/verify.ts';
+import { plainLines } from '../core/render/plain.ts';
+import { addAfterMerge } from '../features/after-merge/command.ts';
+import { addDashboard } from '../features/dashboard/command.ts';
+import { addMerge } from '../features/executor/command.ts';
+import { addCatalog } from '../features/install/ai-catalog/command.ts';
+import { addSetup } from '../features/install/command.ts';
+import { addLedger } from '../features/ledger/command.ts';
+import { addReplay } from '../features/replay/command.ts';
+import { addVerdictJobs } from '../features/verdict/command.ts';
+import { addVerdictMeasured } from '../features/verdict/measured-commands.ts';
+import { addVerify } from '../features/verify/command.ts';
+import { addInspect } from '../features/verify/inspect/command.ts';
+import { addVerdictApi } from '../verifiers/api/command.ts';
+import { addVerdictI18n } from '../verifiers/i18n/command.ts';
+import { addVerdictUpgrade } from '../verifiers/upgrade/command.ts';
+import { addMcp } from './mcp-command.ts';
 
 /** Each command imports its work only when it runs, which keeps start-up near Node's own. */
 export function createProgram(): Command {

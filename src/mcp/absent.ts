@@ -1,4 +1,4 @@
-import { PermitError } from '../model/errors.ts';
+import { PermitError } from '../core/model/errors.ts';
 
 /** Takes the place of server.ts in the one-file bundle, which every CI job parses in full. */
 export function serve(): never {

@@ -1,5 +1,5 @@
-import type { Progress } from '../model/verdict.ts';
-import { plain } from '../render/plain.ts';
+import type { Progress } from '../core/model/verdict.ts';
+import { plain } from '../core/render/plain.ts';
 
 export interface Notice {
   progress: number;

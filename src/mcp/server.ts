@@ -1,9 +1,9 @@
 import { type CallToolResult, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import manifest from '../../package.json' with { type: 'json' };
-import { messageOf } from '../model/errors.ts';
-import { clip } from '../model/words.ts';
-import { plain, plainJson, plainLines } from '../render/plain.ts';
+import { messageOf } from '../core/model/errors.ts';
+import { clip } from '../core/model/words.ts';
+import { plain, plainJson, plainLines } from '../core/render/plain.ts';
 import { progressReporter } from './progress.ts';
 import type { Tool } from './tool.ts';
 import { claimTools } from './tools/claims.ts';

@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openLedgerWriter } from '../../src/apply/ledger.ts';
-import { lineOf } from '../../src/ledger/line.ts';
+import { lineOf } from '../../src/core/ledger/line.ts';
+import { openLedgerWriter } from '../../src/io/ledger/writer.ts';
 import { CLI } from '../kit/cli.ts';
 import { buildLedger, busyHistory, entries, PROJECT, policyFile, testKey } from '../kit/ledger.ts';
 import { tempDir } from '../kit/repo.ts';

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
+import { historyOf, type Staged } from '../features/replay/history.ts';
 import { CLI } from '../kit/cli.ts';
-import { historyOf, type Staged } from '../replay/history.ts';
 import { type Figure, medians, ratio, runNode } from './measure.ts';
 
 const COMMITS = 1000;

@@ -1,4 +1,4 @@
-import { runExecutor } from '../../src/app/merge.ts';
+import { runExecutor } from '../../src/features/executor/run.ts';
 import { startExecutorWorld } from '../kit/executor.ts';
 import type { Figure } from './measure.ts';
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { verifyMergeRequest } from '../../src/app/verify-request.ts';
+import { verifyMergeRequest } from '../../src/features/verify/request.ts';
 import { CLI } from '../kit/cli.ts';
 import { makeRepo, tempDir } from '../kit/repo.ts';
 import { BASE_TESTS, junit, startWorld, testJob } from '../kit/scenario.ts';

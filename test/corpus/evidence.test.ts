@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { inspect } from '../../src/app/inspect.ts';
-import { readReport } from '../../src/formats/reports/index.ts';
-import { decodeText } from '../../src/formats/text.ts';
+import { readReport } from '../../src/core/formats/reports/index.ts';
+import { decodeText } from '../../src/core/formats/text.ts';
+import { inspect } from '../../src/features/verify/inspect/inspect.ts';
 import { ROOT } from '../kit/cli.ts';
 
 const SHARED = join(ROOT, '../shared');

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { verdictI18n } from '../../src/app/verdict-i18n.ts';
+import { verdictI18n } from '../../src/verifiers/i18n/run.ts';
 import { ROOT } from '../kit/cli.ts';
 
 const CORPUS = join(ROOT, '../shared/corpus/verifiers/i18n');

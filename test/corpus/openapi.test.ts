@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { verdictApi } from '../../src/app/verdict-api.ts';
+import { verdictApi } from '../../src/verifiers/api/run.ts';
 import { ROOT } from '../kit/cli.ts';
 
 const DIR = join(ROOT, '../shared/corpus/verifiers/openapi');

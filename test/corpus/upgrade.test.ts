@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import type { Verdict } from '../../src/model/verdict.ts';
+import type { Verdict } from '../../src/core/model/verdict.ts';
 import { npmRegistry } from '../../src/verifiers/upgrade/fetch/registry.ts';
 import { verifyUpgrades } from '../../src/verifiers/upgrade/index.ts';
 import { Project } from '../../src/verifiers/upgrade/project/project.ts';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readVerdictLines } from '../../src/formats/verdict-log.ts';
+import { readVerdictLines } from '../../src/core/formats/verdict-log.ts';
 import { ROOT } from '../kit/cli.ts';
 import { schemaFaults } from '../kit/schemas.ts';
 

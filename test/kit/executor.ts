@@ -1,10 +1,10 @@
 import { stringify } from 'yaml';
-import { withExecutor } from '../../src/app/executor.ts';
-import { type SweepOptions, sweep } from '../../src/app/merge.ts';
-import { readLedger } from '../../src/git/ledger-store.ts';
-import { generateKey } from '../../src/ledger/keys.ts';
-import { standingOf } from '../../src/ledger/levels.ts';
-import type { Entry } from '../../src/model/record.ts';
+import { generateKey } from '../../src/core/ledger/keys.ts';
+import { standingOf } from '../../src/core/ledger/levels.ts';
+import type { Entry } from '../../src/core/model/record.ts';
+import { withExecutor } from '../../src/features/executor/open.ts';
+import { type SweepOptions, sweep } from '../../src/features/executor/run.ts';
+import { readLedger } from '../../src/io/ledger/store.ts';
 import { type JobSpec, type MrOptions, startWorld, testJob, type WorldOptions } from './scenario.ts';
 
 export type ExecutorWorld = Awaited<ReturnType<typeof startExecutorWorld>>;

@@ -2,10 +2,10 @@ import { execFileSync, spawn } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { emptyChain, seal } from '../../src/ledger/chain.ts';
-import { loadSigner, type Signer } from '../../src/ledger/keys.ts';
-import { LEDGER_REF } from '../../src/ledger/layout.ts';
-import type { BodyOf, Entry, LedgerRecord } from '../../src/model/record.ts';
+import { emptyChain, seal } from '../../src/core/ledger/chain.ts';
+import { loadSigner, type Signer } from '../../src/core/ledger/keys.ts';
+import { LEDGER_REF } from '../../src/core/ledger/layout.ts';
+import type { BodyOf, Entry, LedgerRecord } from '../../src/core/model/record.ts';
 import { tempDir } from './repo.ts';
 
 export const PROJECT = 42;

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { cloneOf } from '../features/install/kit.ts';
 import { runFlow } from '../flow-runner/index.ts';
 import { permit } from '../kit/cli.ts';
 import { writeFiles } from '../kit/repo.ts';
 import { type MrHandle, startWorld, type World } from '../kit/scenario.ts';
-import { cloneOf } from '../setup/kit.ts';
 import { listCi, runCi } from './kit.ts';
 
 const POLICY = '.permit/policy.yml';

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { verifyMergeRequest } from '../../src/app/verify-request.ts';
-import { makeVerdict, type Outcome, type Verdict, type VerifierName } from '../../src/model/verdict.ts';
-import { verdictLine } from '../../src/render/verdict.ts';
+import { makeVerdict, type Outcome, type Verdict, type VerifierName } from '../../src/core/model/verdict.ts';
+import { verdictLine } from '../../src/core/render/verdict.ts';
+import { verifyMergeRequest } from '../../src/features/verify/request.ts';
 import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
 import { type JobSpec, type MrHandle, testJob } from '../kit/scenario.ts';
 import { contract } from './shop.ts';

@@ -1,4 +1,4 @@
-import type { Assertion } from '../../model/outline.ts';
+import type { Assertion } from '../model/outline.ts';
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';

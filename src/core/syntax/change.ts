@@ -1,5 +1,5 @@
-import type { FileChange } from '../../model/change.ts';
-import type { ChangeSyntax, Outline } from '../../model/outline.ts';
+import type { FileChange } from '../model/change.ts';
+import type { ChangeSyntax, Outline } from '../model/outline.ts';
 import { grammarOf } from './languages/index.ts';
 
 /** Undefined unless a side of the change is a file in a language that we parse. */

@@ -1,4 +1,4 @@
-import type { Marker } from '../../model/outline.ts';
+import type { Marker } from '../model/outline.ts';
 import type { MarkerRule, Source, Vocabulary } from './source.ts';
 import type { Span } from './spans.ts';
 import type { SyntaxNode } from './tree.ts';

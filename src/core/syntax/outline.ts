@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Outline } from '../../model/outline.ts';
+import type { Outline } from '../model/outline.ts';
 import type { Language } from './language.ts';
 import { Source } from './source.ts';
 import { type Span, within } from './spans.ts';

@@ -1,4 +1,4 @@
-import type { Marker } from '../../model/outline.ts';
+import type { Marker } from '../model/outline.ts';
 import { lastStartingBy, type Span } from './spans.ts';
 import { fieldOf, isComment, itemsOf, nodeTypes, type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
 

@@ -1,4 +1,4 @@
-import type { Disarming, Marker, Outline, OutlineScope } from '../../model/outline.ts';
+import type { Disarming, Marker, Outline, OutlineScope } from '../model/outline.ts';
 import { findAssertions, isThrow, type Place } from './assertions.ts';
 import { type Block, Disarms, type Language } from './language.ts';
 import type { Source } from './source.ts';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { CLAIM_NAMES } from '../../model/claim-names.ts';
-import { Verification } from '../../model/verification.ts';
-import { renderVerification } from '../../render/terminal.ts';
+import { CLAIM_NAMES } from '../../core/model/claim-names.ts';
+import { Verification } from '../../core/model/verification.ts';
+import { renderVerification } from '../../core/render/terminal.ts';
 import { change, optionalText, READS_FILES, READS_GITLAB, type Tool, tool } from '../tool.ts';
 
 const answer = (data: Verification): { data: Verification; text: string } => ({
@@ -26,7 +26,7 @@ or scans stays unverifiable here unless you pass reports. The claims are: ${CLAI
       baseReports: optionalText('A directory of the same reports for the base.'),
     }),
     output: Verification,
-    run: async (input) => answer(await (await import('../../app/verify-local.ts')).verifyLocal(input)),
+    run: async (input) => answer(await (await import('../../features/verify/local.ts')).verifyLocal(input)),
   }),
   tool({
     name: 'verify_merge_request',
@@ -36,6 +36,6 @@ and the next step. It only reads: nothing is posted, approved or recorded.`,
     annotations: READS_GITLAB,
     input: z.strictObject({ url: z.string().describe('Ends in /-/merge_requests/NUMBER.') }),
     output: Verification,
-    run: async ({ url }) => answer(await (await import('../../app/verify-request.ts')).verifyMergeRequest(url)),
+    run: async ({ url }) => answer(await (await import('../../features/verify/request.ts')).verifyMergeRequest(url)),
   }),
 ];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { Level } from '../../model/level.ts';
-import { renderLevels } from '../../render/levels.ts';
+import { Level } from '../../core/model/level.ts';
+import { renderLevels } from '../../features/ledger/render/levels.ts';
 import { optionalText, READS_GITLAB, type Tool, tool } from '../tool.ts';
 
 const Levels = z.object({
@@ -33,7 +33,7 @@ approves each commit), supervised (a person approves once) or hands_off (nobody)
     }),
     output: Levels,
     async run(input) {
-      const data = await (await import('../../app/levels.ts')).levels(input);
+      const data = await (await import('../../features/ledger/levels.ts')).levels(input);
       return { data, text: renderLevels(data) };
     },
   }),

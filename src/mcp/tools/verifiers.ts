@@ -1,11 +1,11 @@
 import pLimit from 'p-limit';
 import * as z from 'zod';
-import { flakyRunsNeeded, RunsQuestion } from '../../app/flaky-runs-needed.ts';
-import { VerdictValidation, validateVerdict } from '../../app/validate-verdict.ts';
-import { orBroken } from '../../app/verdict.ts';
-import { flakyOverrides, perfOverrides, upgradeOverrides } from '../../app/verifier-settings.ts';
-import { type RunContext, Verdict, type VerifierName, type VerifierResult } from '../../model/verdict.ts';
-import { renderVerifierResult, verdictLine } from '../../render/verdict.ts';
+import { type RunContext, Verdict, type VerifierName, type VerifierResult } from '../../core/model/verdict.ts';
+import { renderVerifierResult, verdictLine } from '../../core/render/verdict.ts';
+import { VerdictValidation, validateVerdict } from '../../features/verdict/validate.ts';
+import { flakyRunsNeeded, RunsQuestion } from '../../verifiers/flaky/modes/runs-needed.ts';
+import { flakyOverrides, perfOverrides, upgradeOverrides } from '../../verifiers/policy-settings.ts';
+import { orBroken } from '../../verifiers/verdict.ts';
 import { change, DOWNLOADS_PACKAGES, optionalText, READS_FILES, RUNS_COMMANDS, type Tool, tool } from '../tool.ts';
 
 const RUNS = `RUNS SHELL COMMANDS (command and setup) many times in temporary checkouts, with the user's rights and no sandbox. \
@@ -48,7 +48,7 @@ files, or every contract that a change touches. Behind the claims no_api_change 
     }),
     output: Verdict,
     run: (input, context) =>
-      judged('api', async () => (await import('../../app/verdict-api.ts')).verdictApi(input, context)),
+      judged('api', async () => (await import('../../verifiers/api/run.ts')).verdictApi(input, context)),
   }),
   tool({
     name: 'verify_i18n',
@@ -64,7 +64,7 @@ made worse in any catalog. Behind the claim translations_valid.`,
     }),
     output: Verdict,
     run: (input, context) =>
-      judged('i18n', async () => (await import('../../app/verdict-i18n.ts')).verdictI18n(input, context)),
+      judged('i18n', async () => (await import('../../verifiers/i18n/run.ts')).verdictI18n(input, context)),
   }),
   tool({
     name: 'verify_upgrade',
@@ -82,7 +82,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     }),
     output: Verdict,
     run: (input, context) =>
-      judged('upgrade', async () => (await import('../../app/verdict-upgrade.ts')).verdictUpgrade(input, context)),
+      judged('upgrade', async () => (await import('../../verifiers/upgrade/run.ts')).verdictUpgrade(input, context)),
   }),
   tool({
     name: 'verify_flaky',
@@ -92,7 +92,9 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     input: z.strictObject({ ...flakyOverrides, ...change }),
     output: Verdict,
     run: (input, context) =>
-      measured('flaky', context, async () => (await import('../../app/verdict-flaky.ts')).verdictFlaky(input, context)),
+      measured('flaky', context, async () =>
+        (await import('../../verifiers/flaky/run.ts')).verdictFlaky(input, context),
+      ),
   }),
   tool({
     name: 'verify_perf',
@@ -102,7 +104,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     input: z.strictObject({ ...perfOverrides, ...change }),
     output: Verdict,
     run: (input, context) =>
-      measured('perf', context, async () => (await import('../../app/verdict-perf.ts')).verdictPerf(input, context)),
+      measured('perf', context, async () => (await import('../../verifiers/perf/run.ts')).verdictPerf(input, context)),
   }),
   tool({
     name: 'bisect_flaky',
@@ -116,7 +118,9 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     }),
     output: Verdict,
     run: (input, context) =>
-      measured('flaky', context, async () => (await import('../../app/flaky-bisect.ts')).bisectFlaky(input, context)),
+      measured('flaky', context, async () =>
+        (await import('../../verifiers/flaky/modes/bisect.ts')).bisectFlaky(input, context),
+      ),
   }),
   tool({
     name: 'flaky_runs_needed',

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Contract, Place } from '../../formats/openapi/place.ts';
-import { isFields } from '../../formats/openapi/source.ts';
 import { byKey, type Change, change, type Finding, paired, within } from './change.ts';
+import type { Contract, Place } from './openapi/place.ts';
+import { isFields } from './openapi/source.ts';
 
 const ANNOTATION =
   /^(title|summary|description|examples?|externalDocs|deprecated|tags|operationId|info|links|\$comment|x-(?!webhooks$|ms-paths$|nullable$|extensible-enum$).*)$/;

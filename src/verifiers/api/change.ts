@@ -1,5 +1,5 @@
-import type { Place } from '../../formats/openapi/place.ts';
-import { clip, listOf } from '../../model/words.ts';
+import { clip, listOf } from '../../core/model/words.ts';
+import type { Place } from './openapi/place.ts';
 
 /** Worst first. `unsure` is a change whose effect cannot be told from the files. */
 export const CHANGE_CLASSES = ['breaking', 'unsure', 'additive', 'cosmetic'] as const;

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
-import { type Operation, pathShape, readCallbacks, readOperations } from '../../formats/openapi/operations.ts';
-import { type Contract, Place } from '../../formats/openapi/place.ts';
-import type { Source } from '../../formats/openapi/source.ts';
 import { compareDocuments } from './annotations.ts';
 import { change, type Finding, unfollowed, within } from './change.ts';
+import { type Operation, pathShape, readCallbacks, readOperations } from './openapi/operations.ts';
+import { type Contract, Place } from './openapi/place.ts';
+import type { Source } from './openapi/source.ts';
 import { compareOperation, fullPaths } from './operation.ts';
 import { SchemaGraph } from './schema/graph.ts';
 

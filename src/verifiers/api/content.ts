@@ -1,7 +1,7 @@
-import type { Media } from '../../formats/openapi/messages.ts';
-import { canonical } from '../../formats/openapi/variants.ts';
 import { compareAnnotations } from './annotations.ts';
 import { type Change, change, type Direction, type Finding, within } from './change.ts';
+import type { Media } from './openapi/messages.ts';
+import { canonical } from './openapi/variants.ts';
 import type { Context } from './parameters.ts';
 
 export function compareContent(base: Media[], head: Media[], { where, direction, schemas }: Context): Finding[] {

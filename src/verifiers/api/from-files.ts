@@ -1,13 +1,13 @@
 import { realpath, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, normalize, relative, sep } from 'node:path';
-import type { Contract, Unread } from '../../formats/openapi/place.ts';
-import { MAX_CONTRACT_BYTES, parseSource, type Source } from '../../formats/openapi/source.ts';
-import { openRepository } from '../../git/repository.ts';
-import { hasCode } from '../../model/errors.ts';
-import type { VerifierResult } from '../../model/verdict.ts';
-import { readText } from '../../system/files.ts';
+import { hasCode } from '../../core/model/errors.ts';
+import type { VerifierResult } from '../../core/model/verdict.ts';
+import { openRepository } from '../../io/git/repository.ts';
+import { readText } from '../../io/system/files.ts';
 import { judgeContracts } from './judge.ts';
 import { loadContracts } from './load.ts';
+import type { Contract, Unread } from './openapi/place.ts';
+import { MAX_CONTRACT_BYTES, parseSource, type Source } from './openapi/source.ts';
 
 export async function judgeApiFiles(baseFile: string, headFile: string): Promise<VerifierResult> {
   return judgeContracts([{ base: await readContract(baseFile), head: await readContract(headFile) }]);

@@ -1,16 +1,16 @@
-import { LoadedContract } from '../../formats/openapi/contract.ts';
-import type { Contract, Unread } from '../../formats/openapi/place.ts';
-import type { Source } from '../../formats/openapi/source.ts';
-import { changedPaths } from '../../git/changes.ts';
-import type { Range } from '../../git/range.ts';
-import { hasCode } from '../../model/errors.ts';
-import { briefResult, type VerifierResult } from '../../model/verdict.ts';
-import { clip } from '../../model/words.ts';
-import type { ApiSettings } from '../../policy/verifiers/api.ts';
+import { hasCode } from '../../core/model/errors.ts';
+import { briefResult, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip } from '../../core/model/words.ts';
+import type { ApiSettings } from '../../core/policy/verifiers/api.ts';
+import { changedPaths } from '../../io/git/changes.ts';
+import type { Range } from '../../io/git/range.ts';
 import type { ContractPair } from './compare.ts';
 import { findRoots } from './discover.ts';
 import { type ApiEvidence, judgeContracts } from './judge.ts';
 import { loadContracts } from './load.ts';
+import { LoadedContract } from './openapi/contract.ts';
+import type { Contract, Unread } from './openapi/place.ts';
+import type { Source } from './openapi/source.ts';
 import { Blobs, readTree, type Tree } from './trees.ts';
 
 /** A change to nothing but these cannot reach a contract through a reference. */

@@ -1,9 +1,9 @@
-import type { Place } from '../../formats/openapi/place.ts';
-import type { Source } from '../../formats/openapi/source.ts';
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { clip, count, listOf } from '../../model/words.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, count, listOf } from '../../core/model/words.ts';
 import { CHANGE_CLASSES, type ChangeClass, type Finding } from './change.ts';
 import { type ContractPair, compareContracts, unresolvedIn } from './compare.ts';
+import type { Place } from './openapi/place.ts';
+import type { Source } from './openapi/source.ts';
 
 export type ApiEvidence = {
   class: ChangeClass;

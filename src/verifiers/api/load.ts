@@ -1,7 +1,7 @@
-import { LoadedContract, referredFile } from '../../formats/openapi/contract.ts';
-import type { Contract, Unread } from '../../formats/openapi/place.ts';
-import type { Source } from '../../formats/openapi/source.ts';
-import { PermitError } from '../../model/errors.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import { LoadedContract, referredFile } from './openapi/contract.ts';
+import type { Contract, Unread } from './openapi/place.ts';
+import type { Source } from './openapi/source.ts';
 
 const MAX_FILES = 10_000;
 

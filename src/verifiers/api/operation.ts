@@ -1,9 +1,9 @@
-import { unresolvedTarget } from '../../formats/openapi/contract.ts';
-import { type Body, readRequest } from '../../formats/openapi/messages.ts';
-import { type Operation, pathShape } from '../../formats/openapi/operations.ts';
 import { compareAnnotations } from './annotations.ts';
 import { type Change, change, comparePresence, type Finding, shown, unfollowed, within, without } from './change.ts';
 import { compareContent } from './content.ts';
+import { unresolvedTarget } from './openapi/contract.ts';
+import { type Body, readRequest } from './openapi/messages.ts';
+import { type Operation, pathShape } from './openapi/operations.ts';
 import { type Context, compareRequestParameters } from './parameters.ts';
 import { compareResponses } from './responses.ts';
 import type { SchemaGraph } from './schema/graph.ts';

@@ -1,6 +1,3 @@
-import { unresolvedTarget } from '../../formats/openapi/contract.ts';
-import type { Parameter, Request } from '../../formats/openapi/messages.ts';
-import { readVariants } from '../../formats/openapi/variants.ts';
 import { compareAnnotations } from './annotations.ts';
 import {
   byKey,
@@ -16,6 +13,9 @@ import {
   within,
   without,
 } from './change.ts';
+import { unresolvedTarget } from './openapi/contract.ts';
+import type { Parameter, Request } from './openapi/messages.ts';
+import { readVariants } from './openapi/variants.ts';
 import type { SchemaGraph } from './schema/graph.ts';
 import { readProperties } from './schema/objects.ts';
 

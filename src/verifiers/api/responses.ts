@@ -1,10 +1,10 @@
-import { follow, unresolvedTarget } from '../../formats/openapi/contract.ts';
-import { readHeaders, readResponseContent } from '../../formats/openapi/messages.ts';
-import type { Operation } from '../../formats/openapi/operations.ts';
-import type { Place } from '../../formats/openapi/place.ts';
 import { compareAnnotations } from './annotations.ts';
 import { change, type Finding, unfollowed, within } from './change.ts';
 import { compareContent } from './content.ts';
+import { follow, unresolvedTarget } from './openapi/contract.ts';
+import { readHeaders, readResponseContent } from './openapi/messages.ts';
+import type { Operation } from './openapi/operations.ts';
+import type { Place } from './openapi/place.ts';
 import { type Context, compareParameters } from './parameters.ts';
 
 export function compareResponses(base: Operation, head: Operation, context: Context): Finding[] {

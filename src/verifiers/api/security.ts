@@ -1,7 +1,7 @@
-import { follow, unresolvedTarget } from '../../formats/openapi/contract.ts';
-import type { Operation } from '../../formats/openapi/operations.ts';
-import type { Place } from '../../formats/openapi/place.ts';
 import { type Change, change, paired, shown, unfollowed, without } from './change.ts';
+import { follow, unresolvedTarget } from './openapi/contract.ts';
+import type { Operation } from './openapi/operations.ts';
+import type { Place } from './openapi/place.ts';
 
 interface Credential {
   name: string;

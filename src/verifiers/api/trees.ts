@@ -1,9 +1,9 @@
-import { looksLikeContract } from '../../formats/openapi/contract.ts';
-import { isFields, MAX_CONTRACT_BYTES, parseSource, type Source } from '../../formats/openapi/source.ts';
-import { decodeText } from '../../formats/text.ts';
-import { readBlobs } from '../../git/objects.ts';
-import { git, type Repository } from '../../git/repository.ts';
-import { PermitError } from '../../model/errors.ts';
+import { decodeText } from '../../core/formats/text.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import { readBlobs } from '../../io/git/objects.ts';
+import { git, type Repository } from '../../io/git/repository.ts';
+import { looksLikeContract } from './openapi/contract.ts';
+import { isFields, MAX_CONTRACT_BYTES, parseSource, type Source } from './openapi/source.ts';
 
 export interface Tree {
   /** Object ids of the regular files, by path. */

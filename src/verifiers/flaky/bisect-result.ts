@@ -1,5 +1,5 @@
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { clip, count, shortSha } from '../../model/words.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, count, shortSha } from '../../core/model/words.ts';
 import { percent, rounded } from '../statistics/figures.ts';
 import type { Bisection, Probe, Step } from './bisect-run.ts';
 import type { Claim } from './design.ts';

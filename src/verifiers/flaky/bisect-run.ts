@@ -1,8 +1,8 @@
-import type { Range } from '../../git/range.ts';
-import { git, type Repository } from '../../git/repository.ts';
-import { hasCode, PermitError } from '../../model/errors.ts';
-import type { RunContext } from '../../model/verdict.ts';
-import { shortSha } from '../../model/words.ts';
+import { hasCode, PermitError } from '../../core/model/errors.ts';
+import type { RunContext } from '../../core/model/verdict.ts';
+import { shortSha } from '../../core/model/words.ts';
+import type { Range } from '../../io/git/range.ts';
+import { git, type Repository } from '../../io/git/repository.ts';
 import { type Preparation, withWorkspace } from '../running/workspace.ts';
 import { NO_RUNS, type Tally } from '../statistics/tally.ts';
 import { type BisectEnd, type BisectPlan, type CommitState, commitState, nextProbe, planBisect } from './bisect.ts';

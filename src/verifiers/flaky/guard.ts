@@ -1,9 +1,9 @@
-import { readChanges } from '../../git/changes.ts';
-import type { Range } from '../../git/range.ts';
-import { testsWeakened } from '../../guards/tests-weakened/index.ts';
-import { GuardFinding } from '../../model/guard.ts';
-import { categorizer } from '../../policy/categories.ts';
-import type { Policy } from '../../policy/schema.ts';
+import { testsWeakened } from '../../core/guards/tests-weakened/index.ts';
+import { GuardFinding } from '../../core/model/guard.ts';
+import { categorizer } from '../../core/policy/categories.ts';
+import type { Policy } from '../../core/policy/schema.ts';
+import { readChanges } from '../../io/git/changes.ts';
+import type { Range } from '../../io/git/range.ts';
 
 /** The `tests_weakened` guard, as strict as it is under the `flaky_fixed` claim. */
 export async function weakenedTests({ repo, base, tree }: Range, policy: Policy): Promise<GuardFinding[]> {

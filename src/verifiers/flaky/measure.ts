@@ -1,4 +1,4 @@
-import type { RunContext } from '../../model/verdict.ts';
+import type { RunContext } from '../../core/model/verdict.ts';
 import type { Side } from '../running/side.ts';
 import type { Workspace } from '../running/workspace.ts';
 import type { Counts, Schedule } from './design.ts';

@@ -1,5 +1,5 @@
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { clip, count } from '../../model/words.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, count } from '../../core/model/words.ts';
 import { runsNeeded, upperBound } from '../statistics/clopper-pearson.ts';
 import { rounded } from '../statistics/figures.ts';
 import type { Tally } from '../statistics/tally.ts';

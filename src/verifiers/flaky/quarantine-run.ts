@@ -1,6 +1,6 @@
-import type { Range } from '../../git/range.ts';
-import { hasCode } from '../../model/errors.ts';
-import type { RunContext } from '../../model/verdict.ts';
+import { hasCode } from '../../core/model/errors.ts';
+import type { RunContext } from '../../core/model/verdict.ts';
+import type { Range } from '../../io/git/range.ts';
 import { type Preparation, withWorkspace } from '../running/workspace.ts';
 import { runsNeeded } from '../statistics/clopper-pearson.ts';
 import type { Tally } from '../statistics/tally.ts';

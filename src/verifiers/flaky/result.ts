@@ -1,6 +1,6 @@
-import type { GuardFinding } from '../../model/guard.ts';
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { count, shortSha } from '../../model/words.ts';
+import type { GuardFinding } from '../../core/model/guard.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { count, shortSha } from '../../core/model/words.ts';
 import { SIDES } from '../running/side.ts';
 import { percent } from '../statistics/figures.ts';
 import type { Tally } from '../statistics/tally.ts';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { PermitError } from '../../model/errors.ts';
-import { listOf } from '../../model/words.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import { listOf } from '../../core/model/words.ts';
 import type { Counts, Schedule } from './design.ts';
 
 /** GitLab's limit for `parallel:`. */

@@ -1,4 +1,4 @@
-import { type Catalog, type Forms, type Message, PLAIN } from '../../formats/catalogs/catalog.ts';
+import { type Catalog, type Forms, type Message, PLAIN } from './formats/catalog.ts';
 
 export interface Unit extends Message {
   /** How the plural forms were spelled in keys: i18next's `key_one`, or Rails' `key.one`. */

@@ -1,6 +1,6 @@
-import { type Forms, PLAIN } from '../../formats/catalogs/catalog.ts';
 import { joined } from './align.ts';
 import { type Dialect, ICU_ARGUMENT } from './dialect.ts';
+import { type Forms, PLAIN } from './formats/catalog.ts';
 import { type IcuMessage, parseIcu } from './icu.ts';
 import { mayHoldPlaceholders, STYLES, type StyleName, scan } from './styles.ts';
 

@@ -1,6 +1,4 @@
-import { type Catalog, type Forms, type Message, PLAIN } from '../../formats/catalogs/catalog.ts';
-import { hasPluralRules, languageOf } from '../../formats/catalogs/locale.ts';
-import { clip } from '../../model/words.ts';
+import { clip } from '../../core/model/words.ts';
 import { type Alignment, align, isBlank, joined, sourceForms, type Unit } from './align.ts';
 import { type Arguments, readArguments } from './arguments.ts';
 import type { Check, Comparison, Side } from './checks/comparison.ts';
@@ -13,6 +11,8 @@ import { checkTags } from './checks/tags.ts';
 import { checkIdentical, checkLength, checkLineBreaks, checkNormalisation } from './checks/text.ts';
 import { type Dialect, ICU_ARGUMENT, learnDialect } from './dialect.ts';
 import { errorIf, type Fault, type Finding } from './finding.ts';
+import { type Catalog, type Forms, type Message, PLAIN } from './formats/catalog.ts';
+import { hasPluralRules, languageOf } from './formats/locale.ts';
 import { vueFault } from './vue.ts';
 
 const CHECKS: Check[] = [

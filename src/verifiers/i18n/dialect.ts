@@ -1,5 +1,5 @@
-import type { Catalog, CatalogFormat } from '../../formats/catalogs/catalog.ts';
 import { joined, sourceForms } from './align.ts';
+import type { Catalog, CatalogFormat } from './formats/catalog.ts';
 import { mayHoldPlaceholders, STYLE_NAMES, type StyleName, scan } from './styles.ts';
 
 /** How a project writes placeholders. No file says so, so it is learnt from the source catalog. */

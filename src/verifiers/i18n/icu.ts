@@ -1,5 +1,5 @@
 import { type MessageFormatElement, parse, TYPE } from '@formatjs/icu-messageformat-parser';
-import { messageOf } from '../../model/errors.ts';
+import { messageOf } from '../../core/model/errors.ts';
 
 export interface IcuPlural {
   ordinal: boolean;

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { formatOf } from '../../formats/catalogs/index.ts';
-import { languageOf, parseLocale } from '../../formats/catalogs/locale.ts';
-import { globMatcher } from '../../formats/globs.ts';
-import type { I18nSettings } from '../../policy/verifiers/i18n.ts';
+import { globMatcher } from '../../core/formats/globs.ts';
+import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
+import { formatOf } from './formats/index.ts';
+import { languageOf, parseLocale } from './formats/locale.ts';
 import { localeSlots, SLOT, type Slot } from './locale-slots.ts';
 
 export interface Translation {

@@ -1,5 +1,5 @@
-import { formatOf } from '../../formats/catalogs/index.ts';
-import { parseLocale } from '../../formats/catalogs/locale.ts';
+import { formatOf } from './formats/index.ts';
+import { parseLocale } from './formats/locale.ts';
 
 export const SLOT = '\0';
 

@@ -1,10 +1,10 @@
-import type { Catalog } from '../../formats/catalogs/catalog.ts';
-import { parseLocale } from '../../formats/catalogs/locale.ts';
-import { PermitError } from '../../model/errors.ts';
-import type { VerifierResult } from '../../model/verdict.ts';
-import { count } from '../../model/words.ts';
-import type { I18nSettings } from '../../policy/verifiers/i18n.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import type { VerifierResult } from '../../core/model/verdict.ts';
+import { count } from '../../core/model/words.ts';
+import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { checkSource, compareCatalogs } from './compare.ts';
+import type { Catalog } from './formats/catalog.ts';
+import { parseLocale } from './formats/locale.ts';
 import { localeSlots } from './locale-slots.ts';
 import { toResult } from './result.ts';
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
-import type { TreeFile } from '../../git/objects.ts';
-import type { I18nSettings } from '../../policy/verifiers/i18n.ts';
+import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
+import type { TreeFile } from '../../io/git/objects.ts';
 import { type Finding, unchecked } from './finding.ts';
 import { findCatalogs, type Layout, type Translation } from './layouts.ts';
 import { localeSlots } from './locale-slots.ts';

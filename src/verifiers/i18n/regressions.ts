@@ -1,7 +1,7 @@
-import type { Catalog, Forms } from '../../formats/catalogs/catalog.ts';
 import { idOf, isBlank, sourceForms, type Unit } from './align.ts';
 import type { Compared, Judged } from './compare.ts';
 import type { Finding } from './finding.ts';
+import type { Catalog, Forms } from './formats/catalog.ts';
 
 /** Faults at base, across all catalogs, so that one is still old after its key or its file has moved. */
 export class KnownFaults {

@@ -1,5 +1,5 @@
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { clip, count } from '../../model/words.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, count } from '../../core/model/words.ts';
 import { type Finding, worstFirst } from './finding.ts';
 
 const SHOWN_PER_KIND = { error: 20, warning: 3 };

@@ -1,4 +1,4 @@
-import type { CatalogFormat } from '../../formats/catalogs/catalog.ts';
+import type { CatalogFormat } from './formats/catalog.ts';
 
 interface Style {
   pattern: RegExp;

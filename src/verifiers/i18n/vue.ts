@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import { createParser } from '@intlify/message-compiler';
 import * as z from 'zod';
-import { readJsonAs } from '../../formats/json.ts';
-import { decodeText } from '../../formats/text.ts';
-import { readBlobs, type TreeFile } from '../../git/objects.ts';
-import type { Range } from '../../git/range.ts';
+import { readJsonAs } from '../../core/formats/json.ts';
+import { decodeText } from '../../core/formats/text.ts';
+import { readBlobs, type TreeFile } from '../../io/git/objects.ts';
+import type { Range } from '../../io/git/range.ts';
 
 /** The first major version that compiles messages. Before it, `@` and `|` are harmless. */
 const COMPILES_FROM = { 'vue-i18n': 9, 'petite-vue-i18n': 9, '@nuxtjs/i18n': 8, '@intlify/unplugin-vue-i18n': 0 };

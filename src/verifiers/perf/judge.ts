@@ -1,4 +1,4 @@
-import { median } from '../../model/median.ts';
+import { median } from '../../core/model/median.ts';
 import { type Interval, medianRatioInterval } from '../statistics/bootstrap.ts';
 import { type MannWhitney, mannWhitney } from '../statistics/mann-whitney.ts';
 

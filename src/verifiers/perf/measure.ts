@@ -1,7 +1,7 @@
-import { PermitError } from '../../model/errors.ts';
-import type { RunContext } from '../../model/verdict.ts';
-import { clip } from '../../model/words.ts';
-import type { PerfSettings } from '../../policy/verifiers/perf.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import type { RunContext } from '../../core/model/verdict.ts';
+import { clip } from '../../core/model/words.ts';
+import type { PerfSettings } from '../../core/policy/verifiers/perf.ts';
 import type { Side } from '../running/side.ts';
 import { commandFailed, FRESH_CHECKOUT, type Workspace } from '../running/workspace.ts';
 import type { Samples } from './judge.ts';

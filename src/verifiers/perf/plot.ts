@@ -1,4 +1,4 @@
-import { median } from '../../model/median.ts';
+import { median } from '../../core/model/median.ts';
 import type { Samples } from './judge.ts';
 
 const WIDTH = 40;

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
-import { PermitError } from '../../model/errors.ts';
-import { clip } from '../../model/words.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import { clip } from '../../core/model/words.ts';
 
 export interface Printed {
   value: number;

@@ -1,6 +1,6 @@
-import { median } from '../../model/median.ts';
-import { makeVerdict, type Outcome, type VerifierResult } from '../../model/verdict.ts';
-import { count, shortSha } from '../../model/words.ts';
+import { median } from '../../core/model/median.ts';
+import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
+import { count, shortSha } from '../../core/model/words.ts';
 import { SIDES } from '../running/side.ts';
 import { BOOTSTRAP } from '../statistics/bootstrap.ts';
 import { percent, rounded } from '../statistics/figures.ts';

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, ftruncateSync, openSync, readSync } from 'node:fs';
-import { decodeText } from '../../formats/text.ts';
+import { decodeText } from '../../core/formats/text.ts';
 
 const KEPT_BYTES = 1024 * 1024;
 const MAX_DISK_BYTES = 64 * 1024 * 1024;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { copyFile, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { git, type Repository } from '../../git/repository.ts';
+import { git, type Repository } from '../../io/git/repository.ts';
 
 export interface Revision {
   commit: string;

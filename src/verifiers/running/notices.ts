@@ -1,5 +1,5 @@
-import type { Range } from '../../git/range.ts';
-import type { VerifierResult } from '../../model/verdict.ts';
+import type { VerifierResult } from '../../core/model/verdict.ts';
+import type { Range } from '../../io/git/range.ts';
 
 /** Says so when what was run is not what the verdict's two commits suggest. */
 export function withNotices({ base, head, dirty }: Range, { verdict, report }: VerifierResult): VerifierResult {

@@ -1,4 +1,4 @@
-import { messageOf, PermitError } from '../../model/errors.ts';
+import { messageOf, PermitError } from '../../core/model/errors.ts';
 
 /** The packages that only one verifier needs, each with the exact version that `dependencies` in package.json has. */
 export type Packages = Readonly<Record<string, string>>;

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { PermitError } from '../../model/errors.ts';
+import { PermitError } from '../../core/model/errors.ts';
 
 export interface ShellOptions {
   cwd: string;

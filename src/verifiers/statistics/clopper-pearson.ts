@@ -1,5 +1,5 @@
 import betaQuantile from '@stdlib/stats-base-dists-beta-quantile';
-import { type Tally, upperBound } from '../../model/failure-bound.ts';
+import { type Tally, upperBound } from '../../core/model/failure-bound.ts';
 import { smallestWhere } from './search.ts';
 
 export { upperBound };

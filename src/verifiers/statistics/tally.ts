@@ -1,4 +1,4 @@
-import type { Tally } from '../../model/failure-bound.ts';
+import type { Tally } from '../../core/model/failure-bound.ts';
 
 export type { Tally };
 

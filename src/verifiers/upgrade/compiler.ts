@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { PermitError } from '../../model/errors.ts';
+import { PermitError } from '../../core/model/errors.ts';
 
 /** Set by `loadCompiler`. A static import would be hoisted out of a one-file bundle and load with every command. */
 export let ts: typeof TS;

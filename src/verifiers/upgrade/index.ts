@@ -1,6 +1,6 @@
-import { PermitError } from '../../model/errors.ts';
-import type { RunContext, Verdict, VerifierResult } from '../../model/verdict.ts';
-import type { UpgradeSettings } from '../../policy/verifiers/upgrade.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import type { RunContext, Verdict, VerifierResult } from '../../core/model/verdict.ts';
+import type { UpgradeSettings } from '../../core/policy/verifiers/upgrade.ts';
 import { type Changes, merged, notCompared } from './changes/direct.ts';
 import { compare } from './compare.ts';
 import type { Registry } from './fetch/registry.ts';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { decodeText } from '../../formats/text.ts';
+import { decodeText } from '../../core/formats/text.ts';
 import { type PackageJson, parsePackageJson, splitSpecifier } from './package-json.ts';
 
 /** One published version, in memory. Nothing of it is written out or run. */

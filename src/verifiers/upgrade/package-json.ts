@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf, PermitError } from '../../model/errors.ts';
+import { messageOf, PermitError } from '../../core/model/errors.ts';
 
 // npm itself ignores a field of the wrong type, and old packages have many.
 const text = z.string().optional().catch(undefined);

@@ -1,5 +1,5 @@
-import { makeVerdict, type Outcome, type Verdict, type VerifierResult } from '../../model/verdict.ts';
-import { clip, count, listOf } from '../../model/words.ts';
+import { makeVerdict, type Outcome, type Verdict, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, count, listOf } from '../../core/model/words.ts';
 import type { Changes } from './changes/direct.ts';
 import type { Finding, Judgement, Upgrade } from './types.ts';
 

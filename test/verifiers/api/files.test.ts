@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { orBroken } from '../../../src/app/verdict.ts';
-import { verdictApi } from '../../../src/app/verdict-api.ts';
+import { verdictApi } from '../../../src/verifiers/api/run.ts';
+import { orBroken } from '../../../src/verifiers/verdict.ts';
 import { lastVerdict, permit } from '../../kit/cli.ts';
 import { type Files, tempDir } from '../../kit/repo.ts';
 import { answering, contract } from './kit.ts';

@@ -1,6 +1,6 @@
-import { LoadedContract } from '../../../src/formats/openapi/contract.ts';
-import { parseSource } from '../../../src/formats/openapi/source.ts';
 import { judgeContracts } from '../../../src/verifiers/api/judge.ts';
+import { LoadedContract } from '../../../src/verifiers/api/openapi/contract.ts';
+import { parseSource } from '../../../src/verifiers/api/openapi/source.ts';
 
 export const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
 export const json = (schema: unknown) => ({ content: { 'application/json': { schema } } });

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { bisectFlaky } from '../../../src/app/flaky-bisect.ts';
-import { remeasureQuarantined } from '../../../src/app/flaky-quarantine.ts';
-import { flakyRunsNeeded } from '../../../src/app/flaky-runs-needed.ts';
-import { verdictFlaky } from '../../../src/app/verdict-flaky.ts';
-import { readVerdictLines } from '../../../src/formats/verdict-log.ts';
-import { makeVerdict, type Progress } from '../../../src/model/verdict.ts';
+import { readVerdictLines } from '../../../src/core/formats/verdict-log.ts';
+import { makeVerdict, type Progress } from '../../../src/core/model/verdict.ts';
+import { bisectFlaky } from '../../../src/verifiers/flaky/modes/bisect.ts';
+import { remeasureQuarantined } from '../../../src/verifiers/flaky/modes/quarantine.ts';
+import { flakyRunsNeeded } from '../../../src/verifiers/flaky/modes/runs-needed.ts';
+import { verdictFlaky } from '../../../src/verifiers/flaky/run.ts';
 import { lastVerdict, permit } from '../../kit/cli.ts';
 import { makeRepo, tempDir } from '../../kit/repo.ts';
 import { COMMAND, change, failsEvery } from './scene.ts';

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { combineFlakyShards, measureFlakyShard } from '../../../src/app/flaky-shards.ts';
+import { combineFlakyShards, measureFlakyShard } from '../../../src/verifiers/flaky/modes/shards.ts';
 import { combineShards, parseShard, parseShardName, type ShardCounts } from '../../../src/verifiers/flaky/shards.ts';
 import { lastVerdict, permit } from '../../kit/cli.ts';
 import { tempDir } from '../../kit/repo.ts';

@@ -1,6 +1,6 @@
-import { readCatalog } from '../../../src/formats/catalogs/index.ts';
-import type { VerifierResult } from '../../../src/model/verdict.ts';
-import { I18nSettings } from '../../../src/policy/verifiers/i18n.ts';
+import type { VerifierResult } from '../../../src/core/model/verdict.ts';
+import { I18nSettings } from '../../../src/core/policy/verifiers/i18n.ts';
+import { readCatalog } from '../../../src/verifiers/i18n/formats/index.ts';
 import { judgeI18nPair } from '../../../src/verifiers/i18n/index.ts';
 
 export const defaults = I18nSettings.parse({});

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { I18nSettings } from '../../../src/policy/verifiers/i18n.ts';
+import { I18nSettings } from '../../../src/core/policy/verifiers/i18n.ts';
 import { findCatalogs } from '../../../src/verifiers/i18n/layouts.ts';
 import { defaults } from './kit.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { readCatalog } from '../../../src/formats/catalogs/index.ts';
-import { jsonLeaves } from '../../../src/formats/catalogs/json-leaves.ts';
+import { readCatalog } from '../../../src/verifiers/i18n/formats/index.ts';
+import { jsonLeaves } from '../../../src/verifiers/i18n/formats/json-leaves.ts';
 import { android, po, read, xliff } from './kit.ts';
 
 const SAMPLES = {

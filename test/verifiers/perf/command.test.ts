@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { verdictPerf } from '../../../src/app/verdict-perf.ts';
+import { verdictPerf } from '../../../src/verifiers/perf/run.ts';
 import { lastVerdict, permit } from '../../kit/cli.ts';
 import { tempDir } from '../../kit/repo.ts';
 import { COUNT_RUN, change } from '../flaky/scene.ts';

@@ -1,4 +1,4 @@
-import { PerfSettings } from '../../../src/policy/verifiers/perf.ts';
+import { PerfSettings } from '../../../src/core/policy/verifiers/perf.ts';
 import { compare } from '../../../src/verifiers/perf/judge.ts';
 import { seededRandom } from '../../../src/verifiers/statistics/random.ts';
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { median } from '../../../src/model/median.ts';
+import { median } from '../../../src/core/model/median.ts';
 import { medianRatioInterval } from '../../../src/verifiers/statistics/bootstrap.ts';
 import { lowerBound, runsNeeded, upperBound } from '../../../src/verifiers/statistics/clopper-pearson.ts';
 import { fisherP } from '../../../src/verifiers/statistics/fisher.ts';

@@ -1,8 +1,8 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { verdictUpgrade } from '../../../src/app/verdict-upgrade.ts';
-import { runProgram } from '../../../src/system/process.ts';
+import { runProgram } from '../../../src/io/system/process.ts';
+import { verdictUpgrade } from '../../../src/verifiers/upgrade/run.ts';
 import { lastVerdict, permit, ROOT } from '../../kit/cli.ts';
 import { makeRepo, tempDir } from '../../kit/repo.ts';
 import { serveRegistry } from './packages.ts';

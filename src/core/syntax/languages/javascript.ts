@@ -1,4 +1,4 @@
-import type { Marker } from '../../../model/outline.ts';
+import type { Marker } from '../../model/outline.ts';
 import { type Block, Disarms, type Language } from '../language.ts';
 import type { MarkerRule, Source } from '../source.ts';
 import { holderOf } from '../surroundings.ts';

@@ -1,7 +1,7 @@
-import type { Place } from '../../../formats/openapi/place.ts';
-import type { Variant } from '../../../formats/openapi/variants.ts';
 import { compareAnnotations } from '../annotations.ts';
 import { type Change, change } from '../change.ts';
+import type { Place } from '../openapi/place.ts';
+import type { Variant } from '../openapi/variants.ts';
 import { compareApplicators, compareItems } from './applicators.ts';
 import { compareLimits } from './limits.ts';
 import { compareObjects, readProperties } from './objects.ts';

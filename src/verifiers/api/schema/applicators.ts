@@ -1,6 +1,6 @@
-import type { Place } from '../../../formats/openapi/place.ts';
-import { canonical, keyword, type Variant } from '../../../formats/openapi/variants.ts';
 import { byKey, type Change, change, narrowed, paired, shown, widened, without } from '../change.ts';
+import type { Place } from '../openapi/place.ts';
+import { canonical, keyword, type Variant } from '../openapi/variants.ts';
 import { joinSteps, type Scope, type Step } from './step.ts';
 
 /** A stricter schema under one of these makes the whole stricter. */

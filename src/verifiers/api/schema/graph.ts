@@ -1,9 +1,9 @@
-import { follow } from '../../../formats/openapi/contract.ts';
-import type { Place } from '../../../formats/openapi/place.ts';
-import { MAX_VARIANTS, readVariants } from '../../../formats/openapi/variants.ts';
-import { PermitError } from '../../../model/errors.ts';
+import { PermitError } from '../../../core/model/errors.ts';
 import { compareAnnotations } from '../annotations.ts';
 import { type Change, change, type Finding, unfollowed, without } from '../change.ts';
+import { follow } from '../openapi/contract.ts';
+import type { Place } from '../openapi/place.ts';
+import { MAX_VARIANTS, readVariants } from '../openapi/variants.ts';
 import { compareAlternatives } from './alternatives.ts';
 import { Sameness } from './sameness.ts';
 import { type Descent, joinSteps, type Scope, type Step, type Usage } from './step.ts';

@@ -1,6 +1,6 @@
-import type { Place } from '../../../formats/openapi/place.ts';
-import { keyword, type Variant } from '../../../formats/openapi/variants.ts';
 import { type Change, narrowed, widened } from '../change.ts';
+import type { Place } from '../openapi/place.ts';
+import { keyword, type Variant } from '../openapi/variants.ts';
 import type { Scope } from './step.ts';
 
 interface Limit {

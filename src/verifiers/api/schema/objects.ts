@@ -1,6 +1,6 @@
-import type { Place } from '../../../formats/openapi/place.ts';
-import { keyword, sharedParts, type Variant } from '../../../formats/openapi/variants.ts';
 import { change, comparePresence, type Direction, narrowed, paired } from '../change.ts';
+import type { Place } from '../openapi/place.ts';
+import { keyword, sharedParts, type Variant } from '../openapi/variants.ts';
 import { joinSteps, type Scope, type Step } from './step.ts';
 
 export interface Property {

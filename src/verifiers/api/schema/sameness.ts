@@ -1,6 +1,6 @@
-import { Place } from '../../../formats/openapi/place.ts';
-import type { Fields } from '../../../formats/openapi/source.ts';
-import { readSubtypes } from '../../../formats/openapi/subtypes.ts';
+import { Place } from '../openapi/place.ts';
+import type { Fields } from '../openapi/source.ts';
+import { readSubtypes } from '../openapi/subtypes.ts';
 
 interface Visit {
   base: Place;

@@ -1,5 +1,5 @@
-import type { Place } from '../../../formats/openapi/place.ts';
 import type { Change, Direction } from '../change.ts';
+import type { Place } from '../openapi/place.ts';
 
 export interface Usage {
   direction: Direction;

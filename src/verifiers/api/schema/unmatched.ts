@@ -1,5 +1,5 @@
-import type { Variant } from '../../../formats/openapi/variants.ts';
 import { type Change, change, narrowed, widened } from '../change.ts';
+import type { Variant } from '../openapi/variants.ts';
 import type { Scope } from './step.ts';
 
 export function nameOf({ route }: Variant): string | undefined {

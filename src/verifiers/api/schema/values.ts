@@ -1,5 +1,5 @@
-import { canonical, keyword, type Variant } from '../../../formats/openapi/variants.ts';
 import { type Change, change, narrowed, shown, widened, without } from '../change.ts';
+import { canonical, keyword, type Variant } from '../openapi/variants.ts';
 import { matchesAllOf } from './patterns.ts';
 import type { Scope } from './step.ts';
 

@@ -1,8 +1,8 @@
-import { follow } from '../../../formats/openapi/contract.ts';
-import type { Place } from '../../../formats/openapi/place.ts';
-import { discriminatorName, readSubtypes } from '../../../formats/openapi/subtypes.ts';
-import { canonical, keyword, type Variants } from '../../../formats/openapi/variants.ts';
 import { type Change, change, narrowed, paired, shown, widened } from '../change.ts';
+import { follow } from '../openapi/contract.ts';
+import type { Place } from '../openapi/place.ts';
+import { discriminatorName, readSubtypes } from '../openapi/subtypes.ts';
+import { canonical, keyword, type Variants } from '../openapi/variants.ts';
 import { joinSteps, type Scope, type Step } from './step.ts';
 
 /** A client that leaves the value out gets the default, so a new one changes what its request means. */

@@ -1,8 +1,8 @@
-import type { Catalog } from '../../../formats/catalogs/catalog.ts';
 import type { Unit } from '../align.ts';
 import type { Arguments } from '../arguments.ts';
 import type { Dialect } from '../dialect.ts';
 import type { Fault } from '../finding.ts';
+import type { Catalog } from '../formats/catalog.ts';
 
 export interface Side {
   unit: Unit;

@@ -1,7 +1,7 @@
-import type { Catalog } from '../../../formats/catalogs/catalog.ts';
-import { languageOf, parseLocale } from '../../../formats/catalogs/locale.ts';
 import type { Alignment } from '../align.ts';
 import { type Finding, unchecked } from '../finding.ts';
+import type { Catalog } from '../formats/catalog.ts';
+import { languageOf, parseLocale } from '../formats/locale.ts';
 
 /** Rails and Flutter file a catalog under the locale it declares, so a copied header replaces the source's texts. */
 export function checkLocale(

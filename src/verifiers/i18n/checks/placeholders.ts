@@ -1,5 +1,5 @@
-import { PLAIN } from '../../../formats/catalogs/catalog.ts';
 import { describeDifference, errorIf, type Fault, without } from '../finding.ts';
+import { PLAIN } from '../formats/catalog.ts';
 import { wholeNumbersByCategory } from '../plural-rules.ts';
 import type { Comparison } from './comparison.ts';
 

@@ -1,6 +1,6 @@
-import { PLAIN } from '../../../formats/catalogs/catalog.ts';
-import { languageOf } from '../../../formats/catalogs/locale.ts';
 import { errorIf, type Fault } from '../finding.ts';
+import { PLAIN } from '../formats/catalog.ts';
+import { languageOf } from '../formats/locale.ts';
 import type { IcuPlural } from '../icu.ts';
 import { wholeNumbersByCategory } from '../plural-rules.ts';
 import type { Comparison } from './comparison.ts';

@@ -1,5 +1,5 @@
-import type { Printf } from '../../../formats/catalogs/catalog.ts';
 import { errorIf, type Fault } from '../finding.ts';
+import type { Printf } from '../formats/catalog.ts';
 import type { Comparison } from './comparison.ts';
 
 /** What each formatter reads after a percent sign. The space flag is left out: "50% done" is never meant as one. */

@@ -1,4 +1,4 @@
-import { count } from '../../../model/words.ts';
+import { count } from '../../../core/model/words.ts';
 import type { Fault } from '../finding.ts';
 import type { Comparison } from './comparison.ts';
 

@@ -1,8 +1,8 @@
 import semver from 'semver';
-import { COMPUTED } from '../../../formats/manifests/contents.ts';
-import { manifestKind } from '../../../formats/manifests/names.ts';
-import type { Dependency } from '../../../model/manifest.ts';
-import { count } from '../../../model/words.ts';
+import { COMPUTED } from '../../../core/formats/manifests/contents.ts';
+import { manifestKind } from '../../../core/formats/manifests/names.ts';
+import type { Dependency } from '../../../core/model/manifest.ts';
+import { count } from '../../../core/model/words.ts';
 import { allDependencies } from '../package-json.ts';
 import { isManifest, type Project } from '../project/project.ts';
 import { type Changes, merged, notCompared } from './direct.ts';

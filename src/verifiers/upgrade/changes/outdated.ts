@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { resolveAlias } from '../../../formats/manifests/npm-spec.ts';
+import { resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
 import type { Registry } from '../fetch/registry.ts';
 import { allDependencies } from '../package-json.ts';
 import type { Project } from '../project/project.ts';

@@ -1,5 +1,5 @@
 import semver from 'semver';
-import { resolveAlias } from '../../../formats/manifests/npm-spec.ts';
+import { resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
 import type { Installation } from '../installation.ts';
 import { runtimeDependencies, typesPackageOf } from '../package-json.ts';
 import type { Registry } from './registry.ts';

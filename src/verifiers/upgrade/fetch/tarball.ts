@@ -1,6 +1,6 @@
 import { list } from 'tar';
-import { decodeText } from '../../../formats/text.ts';
-import { PermitError } from '../../../model/errors.ts';
+import { decodeText } from '../../../core/formats/text.ts';
+import { PermitError } from '../../../core/model/errors.ts';
 import type { Published } from '../installation.ts';
 import { parsePackageJson } from '../package-json.ts';
 

@@ -1,5 +1,5 @@
 import type TS from 'typescript';
-import { clip } from '../../../model/words.ts';
+import { clip } from '../../../core/model/words.ts';
 import { ts } from '../compiler.ts';
 import { breaks, type Problem, unsure } from '../types.ts';
 import { describe, isTypeScript, type UseOf } from '../uses/use.ts';

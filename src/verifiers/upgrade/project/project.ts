@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
 import semver from 'semver';
-import { readManifest } from '../../../formats/manifests/index.ts';
-import { isLockfilePath, isUnreadManifest, manifestKind } from '../../../formats/manifests/names.ts';
-import { resolveAlias } from '../../../formats/manifests/npm-spec.ts';
-import { messageOf, PermitError } from '../../../model/errors.ts';
-import type { Manifest } from '../../../model/manifest.ts';
+import { readManifest } from '../../../core/formats/manifests/index.ts';
+import { isLockfilePath, isUnreadManifest, manifestKind } from '../../../core/formats/manifests/names.ts';
+import { resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
+import { messageOf, PermitError } from '../../../core/model/errors.ts';
+import type { Manifest } from '../../../core/model/manifest.ts';
 import { allDependencies, type PackageJson, parsePackageJson } from '../package-json.ts';
 import { remember } from '../remember.ts';
 import type { Place } from '../types.ts';

@@ -1,12 +1,12 @@
 import { readdir } from 'node:fs/promises';
 import { join, posix } from 'node:path';
 import pLimit from 'p-limit';
-import { decodeText } from '../../../formats/text.ts';
-import { listFiles, readTexts } from '../../../git/objects.ts';
-import type { Repository } from '../../../git/repository.ts';
-import { PermitError } from '../../../model/errors.ts';
-import { readText } from '../../../system/files.ts';
-import { runProgram } from '../../../system/process.ts';
+import { decodeText } from '../../../core/formats/text.ts';
+import { PermitError } from '../../../core/model/errors.ts';
+import { listFiles, readTexts } from '../../../io/git/objects.ts';
+import type { Repository } from '../../../io/git/repository.ts';
+import { readText } from '../../../io/system/files.ts';
+import { runProgram } from '../../../io/system/process.ts';
 import { isInstalled, Project } from './project.ts';
 
 const MAX_FILES = 50_000;

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import { hasCode, PermitError } from '../../core/model/errors.ts';
+import type { RunContext } from '../../core/model/verdict.ts';
+import { inspectLedger, type LedgerState, trustOf } from '../../io/ledger/store.ts';
+import { auditRecords } from '../ledger/audit-history.ts';
+import { type LedgerOptions, type LedgerSource, withLedgerSource } from '../ledger/source.ts';
+import type { DashboardReport, LedgerCheck } from './model.ts';
+import { findOpenRequests } from './open-requests.ts';
+import { INDEX_PAGE, PAGE_NAMES } from './render/paging.ts';
+import { renderPages } from './render/site.tsx';
+import { viewOf } from './view/index.ts';
+import { writeSite } from './write-site.ts';
+
+export interface DashboardOptions extends LedgerOptions {
+  /** The directory for the pages. */
+  out: string;
+  /** How many merge requests to detail, newest first; 0 for all. */
+  limit?: number;
+  /** Check every signature and commit, however long the ledger is. */
+  audit?: boolean;
+  dryRun?: boolean;
+  /** The time of the build, in milliseconds. */
+  now?: number;
+}
+
+/** A full audit of more records would take far longer than the rest of the build. */
+const MOST_RECORDS_AUDITED = 5000;
+
+export async function dashboard(options: DashboardOptions, context: RunContext = {}): Promise<DashboardReport> {
+  const { out, limit, dryRun = false, env = process.env } = options;
+  if (out.trim() === '') throw new PermitError('USAGE', '--out is empty. Name a directory, such as public.');
+  // A job's checkout holds neither the ledger nor, on the executor's branch, the policy.
+  const url = options.url ?? (options.repo === undefined ? env.CI_PROJECT_PATH || undefined : undefined);
+
+  return withLedgerSource({ ...options, url }, async (source) => {
+    const { repo, policy, expected, gitlabProject: project } = source;
+    const ledger = await inspectLedger(repo, await source.findTip(), trustOf(source), expected);
+    const { tip, records } = ledger;
+    const warnings: string[] = [];
+    const warn = (message: string): void => void warnings.push(message);
+    const open = await findOpenRequests({ repo, policy, project, records }, warn);
+    const isAudited = options.audit === true || records.length <= MOST_RECORDS_AUDITED;
+    const found = isAudited ? await audit(source, ledger, context, warn) : undefined;
+    const check: LedgerCheck = {
+      depth: found ? 'full' : 'chain',
+      rewindChecked: expected.length > 0,
+      problems: [...ledger.problems, ...(found ?? [])],
+    };
+
+    const view = viewOf({ project, policy, tip, records, check, open, now: options.now ?? Date.now() });
+    const changes = await writeSite(out, { pages: renderPages(view, limit), names: PAGE_NAMES }, dryRun);
+    return {
+      ...{ schema: 'permit-dashboard/1', index: join(out, INDEX_PAGE), dryRun, ...changes },
+      ...{ tip, records: records.length, waiting: view.waiting.length, openFrom: open.source },
+      ...{ checked: check.depth, warnings, problems: check.problems },
+    };
+  });
+}
+
+/** Undefined when the clone lacks the history that it takes. */
+async function audit(
+  source: LedgerSource,
+  { sound }: LedgerState,
+  context: RunContext,
+  warn: (message: string) => void,
+): Promise<LedgerCheck['problems'] | undefined> {
+  try {
+    return sound ? await auditRecords(source.repo, sound, trustOf(source).keyring, context) : [];
+  } catch (error) {
+    if (!hasCode(error, 'SHALLOW_CLONE')) throw error;
+    warn(`The ledger was not audited in full. ${error.message}`);
+    return undefined;
+  }
+}

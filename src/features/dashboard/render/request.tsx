@@ -1,0 +1,176 @@
+import type { VNode } from 'preact';
+import type { LedgerRecord } from '../../../core/model/record.ts';
+import { type ClaimResult, type ClaimVerdict, claimLabel, type Pointer } from '../../../core/model/verification.ts';
+import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
+import { describeRecord } from '../../ledger/render/log.ts';
+import type { RequestView } from '../view/requests.ts';
+import { timeToMerge } from '../view/totals.ts';
+import { byline, LeftOut, StateTag, Tag, Time, Title, type Tone, WebLink } from './parts.tsx';
+import { duration, levelName } from './words.ts';
+
+const MOST_FINDINGS = 25;
+const MOST_POINTERS = 5;
+const MOST_RECORDS = 12;
+const MOST_EARLIER = 3;
+
+const VERDICTS: Record<ClaimVerdict, Tone> = {
+  verified: 'good',
+  contradicted: 'bad',
+  stale: 'warn',
+  unverifiable: 'quiet',
+};
+
+interface Props {
+  request: RequestView;
+  withdrawn: ReadonlySet<number>;
+}
+
+export function Request({ request, withdrawn }: Props): VNode {
+  const { mr, url, state, since, verification, merge, contradictions } = request;
+  const { claims = [], guards = [], reasons = [] } = verification?.body ?? {};
+  // A claim that was edited away still demoted the agent, so its evidence stays on show.
+  const earlier = contradictions.filter((record) => record !== verification && record.body.demotes);
+  const findings = [
+    ...claims.map((claim) => <Claim key={claimLabel(claim)} claim={claim} />),
+    ...guards.map(({ guard, reason, file, line }) => (
+      <Finding
+        key={guard}
+        tone="warn"
+        word="guard"
+        name={guard}
+        reason={reason}
+        evidence={file ? [{ message: '', file, line }] : []}
+      />
+    )),
+  ];
+  return (
+    <article class="card request" id={`mr-${mr}`}>
+      <header>
+        <div>
+          <h2>
+            <WebLink url={url}>
+              <Title request={request} />
+            </WebLink>
+          </h2>
+          <p class="meta">
+            {byline(request)} · <Time at={since} />
+            {verification && ` · head ${shortSha(verification.body.head)}`}
+          </p>
+        </div>
+        <StateTag state={state} />
+      </header>
+      <p class="outcome">{merge ? mergeStory(request, merge) : reasonsText(request, reasons)}</p>
+      {verification && withdrawn.has(verification.seq) && <p class="outcome">This result was since withdrawn.</p>}
+      {findings.length > 0 && <ul class="findings">{findings.slice(0, MOST_FINDINGS)}</ul>}
+      <LeftOut total={findings.length} shown={MOST_FINDINGS}>
+        For all, run <code>permit ledger log --mr {mr} --json</code>.
+      </LeftOut>
+      {earlier.slice(-MOST_EARLIER).map(({ seq, body }) => (
+        <div key={seq}>
+          <h3>Earlier, at {shortSha(body.head)}</h3>
+          <ul class="findings">
+            {body.claims
+              .filter(({ verdict }) => verdict === 'contradicted')
+              .slice(0, MOST_FINDINGS)
+              .map((claim) => (
+                <Claim key={claimLabel(claim)} claim={claim} />
+              ))}
+          </ul>
+        </div>
+      ))}
+      <Records request={request} withdrawn={withdrawn} />
+    </article>
+  );
+}
+
+function reasonsText({ state }: RequestView, reasons: readonly { message: string }[]): string {
+  const said =
+    listOf(
+      reasons.map(({ message }) => clip(message, 400)),
+      5,
+    ) || 'no reason was recorded';
+  if (state === 'gone')
+    return `It was closed, or merged at a commit that was not verified. When last verified: ${said}.`;
+  if (state === 'pushed') return `Its newest commit is not verified yet. At the one before: ${said}.`;
+  return `Why: ${said}.`;
+}
+
+function mergeStory({ records }: RequestView, merge: LedgerRecord<'merge'>): string {
+  const { level, approvals, by, mergedBy, commit } = merge.body;
+  const approvers = records.flatMap(({ type, seq, body }) =>
+    type === 'approval' && approvals.includes(seq) ? [body.approver.username] : [],
+  );
+  const merger = by === 'executor' ? 'the executor' : (mergedBy?.username ?? 'a person');
+  const approved = approvers.length > 0 ? `, approved by ${listOf([...new Set(approvers)])}` : '';
+  const took = duration(timeToMerge(merge));
+  return `Merged by ${merger} as ${shortSha(commit)}, ${took} after it was opened${approved}. Its level was ${levelName(level).toLowerCase()}.`;
+}
+
+function Claim({ claim }: { claim: ClaimResult }): VNode {
+  const { verdict, reason, excuse, evidence } = claim;
+  const said = excuse ? `${clip(reason, 400)} (no demotion: ${clip(excuse, 200)})` : reason;
+  return (
+    <Finding
+      tone={VERDICTS[verdict] ?? 'quiet'}
+      word={verdict}
+      name={claimLabel(claim)}
+      reason={said}
+      evidence={evidence}
+    />
+  );
+}
+
+interface FindingProps {
+  tone: Tone;
+  word: string;
+  name: string;
+  reason: string;
+  evidence: readonly Pointer[];
+}
+
+function Finding({ tone, word, name, reason, evidence }: FindingProps): VNode {
+  return (
+    <li>
+      <Tag tone={tone}>{word}</Tag>
+      <span>
+        <code>{clip(name, 200)}</code>
+      </span>
+      <div>
+        {clip(reason, 620)}
+        {evidence.slice(0, MOST_POINTERS).map((pointer) => (
+          <p class="meta" key={pointerText(pointer)}>
+            <WebLink url={pointer.url}>{pointerText(pointer)}</WebLink>
+          </p>
+        ))}
+        {evidence.length > MOST_POINTERS && <p class="meta">and {evidence.length - MOST_POINTERS} more</p>}
+      </div>
+    </li>
+  );
+}
+
+function pointerText({ message, file, line }: Pointer): string {
+  const place = file && [clip(file, 200), line].filter(Boolean).join(':');
+  return [place, clip(message, 300)].filter(Boolean).join(' – ') || 'evidence';
+}
+
+function Records({ request: { mr, records }, withdrawn }: Props): VNode {
+  return (
+    <details class="more">
+      <summary>
+        {count(records.length, 'signed record')}
+        <span class="unseen"> of !{mr}</span>
+      </summary>
+      <ul class="records">
+        {records.slice(-MOST_RECORDS).map((record) => (
+          <li key={record.seq}>
+            #{record.seq} · <Time at={record.time} /> · <b>{record.type}</b> {clip(describeRecord(record), 200)}
+            {withdrawn.has(record.seq) && ' (withdrawn)'}
+          </li>
+        ))}
+      </ul>
+      <LeftOut total={records.length} shown={MOST_RECORDS}>
+        For all, run <code>permit ledger log --mr {mr}</code>.
+      </LeftOut>
+    </details>
+  );
+}

@@ -1,0 +1,80 @@
+import { digestOf } from '../../../core/model/digest.ts';
+import type { LedgerRecord } from '../../../core/model/record.ts';
+import type { Standing } from '../../../core/model/standing.ts';
+import type { Verification } from '../../../core/model/verification.ts';
+import type { Policy } from '../../../core/policy/schema.ts';
+import type { Bookmark } from '../bookmarks/model.ts';
+
+/** What a listing shows of a merge request. */
+export interface Listed {
+  iid: number;
+  sha: string;
+  target_branch: string;
+  description: string;
+  draft: boolean;
+  title: string;
+  labels: string[];
+  reviewers: { id: number }[];
+  user_notes_count?: number | null;
+}
+
+/** What a listing shows of the ways in which a person can object. */
+export function objectionSigns({ title, labels, reviewers, user_notes_count }: Listed): string {
+  return JSON.stringify([title, labels, reviewers.map(({ id }) => id).sort(), user_notes_count]);
+}
+
+export type KeyOf = (request: Listed, who: Pick<Bookmark, 'agent' | 'categories'>) => string;
+
+/** A key changes with anything in the listing, the policy or the ledger that could change that request's decision. */
+export function bookmarkKeys(policy: Policy, standing: Standing, records: readonly LedgerRecord[]): KeyOf {
+  const shared = digestOf([policy, standing.frozen, standing.incident]);
+  const admitted = new Map<number | undefined, number>();
+  for (const { type, body, seq } of records)
+    if (type === 'inbox_lost' || (type === 'approval' && body.via === 'gate')) admitted.set(body.mr, seq);
+  return (request, { agent, categories }) => {
+    const { iid, sha, target_branch, description, draft } = request;
+    // With no categories it is not ours, and people's talk on it is no reason to look again.
+    const signs = categories.length > 0 && objectionSigns(request);
+    const levels = agent && categories.map((category) => standing.levelOf(agent, category));
+    return digestOf([shared, sha, target_branch, description, draft, signs, levels, admitted.get(iid)]).slice(0, 20);
+  };
+}
+
+export function isCurrent(
+  bookmark: Bookmark | undefined,
+  request: Listed,
+  keyOf: KeyOf,
+  now: number,
+): bookmark is Bookmark {
+  return (
+    bookmark !== undefined &&
+    !bookmark.again &&
+    now < (bookmark.expiresAt ?? Infinity) &&
+    bookmark.key === keyOf(request, bookmark)
+  );
+}
+
+const PASSING_WAITS = ['preparing', 'pipeline_running', 'baseline_running'];
+
+/** It waits on GitLab or on a pipeline, which will end by itself. */
+export function isInMotion({ reasons }: Verification): boolean {
+  return reasons.some(({ code }) => PASSING_WAITS.includes(code));
+}
+
+/** And nothing else stands in its way, so it is worth waiting for. */
+export function isCandidate({ decision, reasons }: Verification): boolean {
+  return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code) || code === 'branch_pending');
+}
+
+/** Set when the default branch's pipeline stands in its way, so that news of that pipeline wakes it. */
+export function branchWaitOf(verification: Verification): Bookmark['branch'] {
+  if (!verification.reasons.some(({ code }) => code.startsWith('branch_'))) return undefined;
+  return isCandidate(verification) ? 'awaited' : 'held';
+}
+
+const SETTLING = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];
+
+/** The list of statuses keeps growing, so all but `mergeable` mean no. */
+export function readMergeStatus(status: string): 'go' | 'soon' | 'no' {
+  return status === 'mergeable' ? 'go' : SETTLING.includes(status) ? 'soon' : 'no';
+}

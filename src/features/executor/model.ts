@@ -1,0 +1,37 @@
+import type { RecordType } from '../../core/model/record.ts';
+import type { DecisionWord, Reason } from '../../core/model/verification.ts';
+
+/** One idempotent write. A dry run lists them and makes none. */
+export type Action =
+  | { action: 'record'; type: RecordType; mr?: number }
+  | { action: 'note' | 'mark_ready' | 'open_revert'; mr: number }
+  | { action: 'retry'; mr: number; job: string }
+  | { action: 'merge'; mr: number; head: string }
+  | { action: 'delete_branch'; branch: string; why: string };
+
+export interface Visited {
+  iid: number;
+  title: string;
+  url: string;
+  decision: DecisionWord;
+  reasons: Reason[];
+  merged: boolean;
+  /** Why one that is ready was not merged. */
+  held?: string;
+}
+
+export interface SweepReport {
+  schema: 'permit-sweep/1';
+  project: string;
+  mode: 'enforce' | 'observe';
+  dryRun: boolean;
+  /** How many merge requests are open. Those that have not changed are not visited. */
+  open: number;
+  visited: Visited[];
+  actions: Action[];
+  warnings: string[];
+  /** What could not be done. The next run tries again. */
+  failures: { mr?: number; message: string }[];
+  /** Something may merge soon with no one's help. */
+  expecting: boolean;
+}

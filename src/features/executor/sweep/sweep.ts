@@ -1,0 +1,140 @@
+import canonicalize from 'canonicalize';
+import { openIntents } from '../../../core/decide/entries.ts';
+import { describeProblems } from '../../../core/ledger/trust.ts';
+import { PermitError } from '../../../core/model/errors.ts';
+import { readReviewMark } from '../../../io/gather/review.ts';
+import { listMergeRequests, type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
+import type { Bookmarks } from '../bookmarks/model.ts';
+import { saveBookmarks } from '../bookmarks/save.ts';
+import { isCurrent } from '../decide/visits.ts';
+import { readSignals, type Signals } from '../gather/signals.ts';
+import type { SweepReport } from '../model.ts';
+import type { Executor } from '../open.ts';
+import { type Admission, admitInbox } from './admit.ts';
+import { departed, settle } from './landed.ts';
+import { mergeIfStillReady } from './merge-ready.ts';
+import { mendBranch } from './red-branch.ts';
+import { recordReverts } from './reverts.ts';
+import { AGAIN, folded, isolated, type Session } from './session.ts';
+import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
+
+/** Past this many rows, saving the cursors is cheaper than reading the rows again. */
+const MOST_ROWS_REREAD = 100;
+
+/** Everything that can demote is recorded before anything is merged. */
+export async function sweepOnce(executor: Executor, all: boolean): Promise<SweepReport> {
+  const { project, events, ledger, stored, policy } = executor;
+  if (ledger.problems.length > 0) throw new PermitError('LEDGER_BROKEN', describeProblems(ledger.problems));
+  const signals = await readSignals(project, events, stored.bookmarks?.cursors);
+  const open = (await listMergeRequests(project, { state: 'opened' })).sort((a, b) => a.iid - b.iid);
+  const report: SweepReport = {
+    ...{
+      schema: 'permit-sweep/1',
+      project: project.path,
+      mode: policy.mode,
+      dryRun: !executor.signer,
+      open: open.length,
+    },
+    ...{ visited: [], actions: [], warnings: [], failures: [], expecting: false },
+  };
+  const session: Session = { ...executor, report, bookmarks: new Map() };
+
+  const admission = await admitInbox(session, signals.pushes);
+  for (const iid of departed(session, new Set(open.map((request) => request.iid))))
+    await isolated(session, iid, () => settle(session, iid));
+  await recordReverts(session);
+  const watch = await watchBranch(session, signals, all);
+  const ready = await visitChanged(session, open, all || watch.hasTurned ? undefined : signals);
+  for (const iid of ready) await isolated(session, iid, () => mergeIfStillReady(session, iid, admission.ignored));
+
+  report.expecting ||= admission.pending;
+  await isolated(session, undefined, () => remember(session, signals, admission, watch));
+  return report;
+}
+
+interface BranchWatch {
+  state: Bookmarks['branch'];
+  /** From green to red or back, which bears on every merge request. */
+  hasTurned: boolean;
+  wasRead: boolean;
+}
+
+/** A green default branch is looked at only when a pipeline of it fails, and a red one when anything happens on it. */
+async function watchBranch(session: Session, signals: Signals, all: boolean): Promise<BranchWatch> {
+  const { bookmarks } = session.stored;
+  const last = bookmarks?.branch;
+  const hasNews = (last ? signals.branches : signals.troubled).has(session.project.defaultBranch);
+  if (bookmarks && !all && !hasNews && last !== 'again') return { state: last, hasTurned: false, wasRead: false };
+  const isDone = await isolated(session, undefined, () => mendBranch(session).then(() => true));
+  const state = isDone ? session.branch?.health.red && 'red' : 'again';
+  return { state, hasTurned: state !== last && state !== 'again', wasRead: bookmarks !== undefined && hasNews };
+}
+
+/** Returns those that are ready to merge. With no signals, every one is visited. */
+async function visitChanged(session: Session, open: readonly MergeRequest[], signals?: Signals): Promise<number[]> {
+  const { project, stored, ledger, bookmarks } = session;
+  const intended = new Set(openIntents(ledger.records).map(({ body }) => body.mr));
+  const ready: number[] = [];
+  for (const listed of open) {
+    const { iid } = listed;
+    await isolated(session, iid, async () => {
+      const last = stored.bookmarks?.requests[iid];
+      const isQuiet =
+        signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
+      const isWoken = last?.branch !== undefined && signals?.branches.has(project.defaultBranch);
+      const isUnchanged =
+        isQuiet &&
+        !isWoken &&
+        isCurrent(last, listed, folded(session).keyOf, Date.now()) &&
+        (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
+      if (isUnchanged && last.branch === 'awaited' && session.policy.mode === 'enforce')
+        session.report.expecting = true;
+      if (isUnchanged && last.mergeStatus === undefined) return bookmarks.set(iid, last);
+      if (await isPlainlyNotOurs(session, listed))
+        return bookmarks.set(iid, { key: folded(session).keyOf(listed, { categories: [] }), categories: [] });
+
+      const request = await showMergeRequest(project, iid);
+      if (isUnchanged && last.mergeStatus === request.detailed_merge_status) return bookmarks.set(iid, last);
+      const visited = await visit(session, request).catch((error: unknown) => giveUp(session, request, error));
+      if (request.state !== 'opened') return bookmarks.set(iid, AGAIN);
+      if (!visited) return undefined;
+      return visited.judgement.verification.decision === 'ready' && session.policy.mode === 'enforce'
+        ? ready.push(iid)
+        : conclude(session, visited);
+    });
+  }
+  return ready;
+}
+
+async function remember(
+  session: Session,
+  signals: Signals,
+  { unattested }: Admission,
+  watch: BranchWatch,
+): Promise<void> {
+  const { project, signer, stored, ledger, report } = session;
+  const requests = Object.fromEntries(session.bookmarks);
+  const next: Bookmarks = {
+    v: 1,
+    project: project.id,
+    cursors: signals.cursors,
+    ledger: { tip: ledger.tip, seq: ledger.records.at(-1)?.seq ?? -1 },
+    requests,
+    unattested,
+    branch: watch.state,
+  };
+  const isSame = (part: 'requests' | 'unattested'): boolean =>
+    canonicalize(next[part]) === canonicalize(stored.bookmarks?.[part] ?? {});
+  const wasSignalled = report.visited.some(
+    ({ iid }) => !requests[iid]?.again && requests[iid]?.mergeStatus === undefined,
+  );
+  const isIdle =
+    isSame('requests') &&
+    isSame('unattested') &&
+    watch.state === stored.bookmarks?.branch &&
+    !watch.wasRead &&
+    !wasSignalled &&
+    report.actions.length === 0 &&
+    signals.rows <= MOST_ROWS_REREAD;
+  if (signer && !isIdle) await saveBookmarks(project, next, signer, stored.commit);
+}

@@ -1,0 +1,158 @@
+import { openIntents, verificationEntry } from '../../../core/decide/entries.ts';
+import { agentOfAccount } from '../../../core/decide/identity.ts';
+import { verify } from '../../../core/decide/verify.ts';
+import { readClaims } from '../../../core/formats/claims-section.ts';
+import { lineOf } from '../../../core/ledger/line.ts';
+import { messageOf } from '../../../core/model/errors.ts';
+import type { BodyOf, LedgerRecord } from '../../../core/model/record.ts';
+import type { Standing } from '../../../core/model/standing.ts';
+import type { Verification } from '../../../core/model/verification.ts';
+import { durationMs } from '../../../core/policy/fields.ts';
+import { type NoteOptions, renderHowToApprove, renderNote, renderUnverifiable } from '../../../core/render/note.ts';
+import { authorOf, findEvent, isPushTo } from '../../../io/gitlab/events.ts';
+import { listNotes, type MergeRequest, type Note } from '../../../io/gitlab/merge-requests.ts';
+import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../../io/notes.ts';
+import { markReady } from '../apply/merge.ts';
+import type { Bookmark } from '../bookmarks/model.ts';
+import { branchWaitOf, isCandidate, isInMotion } from '../decide/visits.ts';
+import { act, folded, isLasting, type Judged, judge, record, type Session } from './session.ts';
+
+export interface Visit extends Judged {
+  /** Unset for a merge request that is not ours. */
+  recorded?: LedgerRecord<'verification'>;
+}
+
+/** Most merge requests are people's own. The shared list of pushes shows that, which spares reading each of them. */
+export async function isPlainlyNotOurs({ policy, events, ledger }: Session, request: MergeRequest): Promise<boolean> {
+  if (readClaims(request.description).claims.length > 0) return false;
+  if (ledger.records.some(({ type, body }) => type === 'verification' && body.mr === request.iid)) return false;
+  const agents = Object.values(policy.agents).filter(({ shared }) => !shared);
+  if (agents.length === 0) return true;
+  if (agents.some(({ duoFlows }) => duoFlows.length > 0)) return false;
+  const push = await findEvent(
+    events.read('pushed'),
+    (event) => isPushTo(event, request.source_branch) && event.push_data?.commit_to === request.sha,
+  );
+  const agent = push && agentOfAccount(policy, authorOf(push));
+  return push !== undefined && (agent === undefined || policy.agents[agent]?.shared === true);
+}
+
+/** Verifies a merge request and records the result. */
+export async function visit(session: Session, request: MergeRequest): Promise<Visit> {
+  const { policy, ledger } = session;
+  const judged = await judge(session, request);
+  const judgedBy = folded(session).standing;
+  const { decision, reasons } = judged.judgement.verification;
+  const foreign = reasons.some(({ code }) => code === 'not_ours' || code === 'closed');
+  const recorded = foreign
+    ? undefined
+    : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
+
+  if (request.state === 'opened' && decision !== 'ready') await abandonIntents(session, request.iid);
+  // The record may have moved the agent's level, and writing it may have fetched another run's records.
+  const { standing } = folded(session);
+  if (standsAlike(judged.judgement.verification, judgedBy, standing)) return { ...judged, recorded };
+  return { ...judged, recorded, judgement: verify(judged.snapshot, policy, standing, Date.now()) };
+}
+
+function standsAlike({ agent, categories }: Verification, one: Standing, other: Standing): boolean {
+  const hasSameLevels = !agent || categories.every((name) => one.levelOf(agent, name) === other.levelOf(agent, name));
+  return hasSameLevels && one.frozen === other.frozen && one.incident === other.incident;
+}
+
+/** Says once why a merge request cannot be verified, and leaves it until it changes. Any other error is thrown on. */
+export async function giveUp(session: Session, request: MergeRequest, error: unknown): Promise<undefined> {
+  if (!isLasting(error, session, request)) throw error;
+  const { project, report, bookmarks } = session;
+  const { iid } = request;
+  report.warnings.push(`!${iid} cannot be verified. ${messageOf(error)}`);
+  const update = statusNote(session, renderUnverifiable(messageOf(error)), await listNotes(project, iid));
+  if ((readClaims(request.description).claims.length > 0 || findOwnNote(update)) && !isNoteCurrent(update))
+    await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
+  bookmarks.set(iid, { key: folded(session).keyOf(request, { categories: [] }), categories: [] });
+  return undefined;
+}
+
+function statusNote({ self }: Session, body: string, notes: readonly Note[]): NoteUpdate {
+  return { kind: 'status', body, notes, isOurs: (note) => note.author.id === self.id };
+}
+
+/** Closes a merge request's open intents, except one that says exactly what is intended now. */
+export async function abandonIntents(session: Session, mr: number, intended?: BodyOf<'merge_intent'>): Promise<void> {
+  for (const { seq, body } of openIntents(session.ledger.records)) {
+    if (body.mr !== mr || (intended && lineOf(body) === lineOf(intended))) continue;
+    const reason = 'the merge request or its decision changed';
+    await record(session, { type: 'merge_abandoned', body: { mr, intent: seq, reason } });
+  }
+}
+
+export interface Conclusion extends NoteOptions {
+  merged?: boolean;
+  held?: string;
+  bookmark?: Partial<Bookmark>;
+}
+
+/** Brings the note up to date, and notes where this merge request stands. */
+export async function conclude(
+  session: Session,
+  visited: Visit,
+  { merged = false, held, bookmark, outcome }: Conclusion = {},
+): Promise<void> {
+  const { project, policy, report } = session;
+  const { request, judgement, snapshot, notes, recorded } = visited;
+  const { decision, reasons, agent, categories } = judgement.verification;
+  const { iid, title, web_url: url } = request;
+
+  const footer = [
+    decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
+    recorded?.body.demotes && demotionNotice(recorded),
+    recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
+  ];
+  const body = renderNote(judgement.verification, { outcome, footer: footer.filter(Boolean).join('\n\n') });
+  const update = statusNote(session, body, notes);
+  if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
+    await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
+  // Our own first note is no news to the next sweep.
+  const comments = (request.user_notes_count ?? 0) + (recorded && !findOwnNote(update) ? 1 : 0);
+  const key = folded(session).keyOf({ ...request, user_notes_count: comments }, { agent, categories });
+  const isReviewed = recorded && (request.reviewers.length > 0 || snapshot.request?.review?.comments?.length);
+  const reviewMark = isReviewed ? visited.reviewMark : undefined;
+  const marksReady = policy.mode === 'enforce' && isScopeApproved(visited, notes);
+  if (marksReady) await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
+
+  const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
+  const branch = branchWaitOf(judgement.verification);
+  if (merged) session.bookmarks.delete(iid);
+  else {
+    const { expiresAt } = judgement;
+    session.bookmarks.set(iid, { key, agent, categories, again, reviewMark, branch, expiresAt, ...bookmark });
+  }
+  report.visited.push({ iid, title, url, decision, reasons, merged, held });
+  // Its own edit wakes no run, so this one has to ask for the second step.
+  report.expecting ||= marksReady && !report.dryRun;
+  report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification) && !isStuck(session, visited);
+}
+
+/** GitLab can stay behind a push for good, and lingering for it would spend CI minutes at every run. */
+function isStuck({ policy }: Session, { snapshot, recorded }: Visit): boolean {
+  const waitedMs = recorded ? Date.now() - Date.parse(recorded.time) : 0;
+  return snapshot.request?.preparing === true && waitedMs > durationMs(policy.merge.waitLimit);
+}
+
+function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
+  return `The agent is demoted to \`assisted\` for this. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
+}
+
+function withdrawalNotice(seqs: readonly number[]): string {
+  const which = `${seqs.length > 1 ? 'records' : 'record'} ${seqs.join(', ')}`;
+  return `The earlier contradiction is withdrawn (ledger ${which}): a later run showed that it was no false word. The agent has back any level that it cost.`;
+}
+
+/** One that was made a draft again after the approval stays a draft. */
+function isScopeApproved({ request, judgement }: Visit, notes: readonly Note[]): boolean {
+  const approved = judgement.approvals.counted.find(({ step }) => step === 'ready')?.approval.at;
+  const drafted = notes.find(
+    ({ system, body }) => system && body.startsWith('marked this merge request as **draft**'),
+  )?.created_at;
+  return request.draft && approved !== undefined && Date.parse(approved) > Date.parse(drafted ?? request.created_at);
+}

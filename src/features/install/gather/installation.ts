@@ -1,0 +1,143 @@
+import type { WantedItem } from '../../../core/model/ai-catalog.ts';
+import {
+  EXECUTOR_BRANCH,
+  EXECUTOR_ENVIRONMENT,
+  EXECUTOR_REF,
+  KEY_VARIABLE,
+  TOKEN_VARIABLE,
+} from '../../../core/model/setup.ts';
+import type { Policy } from '../../../core/policy/schema.ts';
+import type { Project } from '../../../io/gather/project.ts';
+import { git } from '../../../io/git/repository.ts';
+import { listPipelines } from '../../../io/gitlab/pipelines.ts';
+import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../../io/gitlab/settings.ts';
+import { servedProject } from '../formats/executor-pipeline.ts';
+import type { Installation, Site, Webhook } from '../installation.ts';
+import { gatherCiOutline } from './checkout.ts';
+import { branchFiles, defaultBranchFiles } from './file-source.ts';
+import { gatherFlows } from './flows.ts';
+import { describeKey, describeToken, withToken } from './secrets.ts';
+import { gatherPages, gatherSite } from './site.ts';
+
+/** The gated project, the one that runs the executor and the one that holds the ledger: often all the same. */
+export interface Projects {
+  project: Project;
+  home: Project;
+  ledger: Project;
+}
+
+export interface InstallationInputs extends Projects {
+  policy: Policy;
+  /** What a project's executor branch should hold. */
+  executorFiles(site: Site): Record<string, string>;
+  /** The flow that this package ships. */
+  gate: WantedItem;
+  /** A token that the caller wants the executor to use. */
+  givenToken?: string;
+}
+
+/** The stored token is returned apart from the facts, so that nothing which reports them can show it. */
+export async function gatherInstallation(
+  inputs: InstallationInputs,
+): Promise<{ installation: Installation; token?: string }> {
+  const { project, home, ledger, policy, givenToken } = inputs;
+  const site = await gatherSite(project);
+  const siteOf = async (other: Project): Promise<Site> => (other.id === project.id ? site : gatherSite(other));
+  const homeSite = await siteOf(home);
+  const executorBranches = [await gatherBranch(inputs, project, site)];
+  if (home.id !== project.id) executorBranches.push(await gatherBranch(inputs, home, homeSite));
+
+  // With CI/CD switched off, GitLab refuses everything about pipelines.
+  const orNone = async <T>(list: () => Promise<T[]>): Promise<T[]> => (homeSite.ciEnabled ? list() : []);
+  const variables = await orNone(() => listVariables(home));
+  const stored = (key: string): string | null | undefined =>
+    variables.find((each) => each.key === key && each.environment_scope === EXECUTOR_ENVIRONMENT)?.value;
+  const [storedKey, storedToken] = [stored(KEY_VARIABLE), stored(TOKEN_VARIABLE)];
+  const token = givenToken ?? storedToken;
+  const runs = await orNone(() => listPipelines(home, { ref: EXECUTOR_BRANCH, maxPages: 1 }));
+  const lastRun = runs.find(({ status }) => status === 'success' || status === 'failed');
+  const accounts = [...Object.values(policy.agents).flatMap((agent) => agent.accounts), ...policy.trust.flowAccounts];
+
+  const described = await describeToken(token, project, ledger);
+  // The job that publishes asks with the executor's token, which may see less than the caller's.
+  const publisher = token && described.state === 'valid' ? withToken(home, token) : home;
+  const left = home.id !== project.id && site.ciEnabled ? await listVariables(project) : [];
+
+  const installation: Installation = {
+    ...{ project: site, home: homeSite, ledger: await siteOf(ledger), executorBranches },
+    variables: variables
+      .filter(
+        ({ key, value }) =>
+          [KEY_VARIABLE, TOKEN_VARIABLE].includes(key) || (value && [storedKey, token].includes(value)),
+      )
+      .map(({ key, environment_scope: scope, protected: isProtected, masked }) => ({
+        key,
+        scope,
+        protected: isProtected,
+        masked,
+      })),
+    key: describeKey(storedKey),
+    leftBehind: left.map(({ key }) => key).filter((key) => [KEY_VARIABLE, TOKEN_VARIABLE].includes(key)),
+    token: described,
+    tokenIsNew: givenToken !== undefined && givenToken !== storedToken,
+    schedules: (await orNone(() => listSchedules(home))).map(({ ref, variables: given, ...schedule }) => ({
+      ...schedule,
+      forExecutor: ref === EXECUTOR_REF || ref === EXECUTOR_BRANCH,
+      hasVariables: !!given?.length,
+    })),
+    webhooks: await gatherWebhooks(project, home),
+    pipelineVariableUses: await gatherVariableUses(home, homeSite),
+    lastRun: lastRun && { status: lastRun.status, url: lastRun.web_url },
+    pages: policy.dashboard.publish === 'pages' ? await gatherPages(home, publisher) : 'free',
+    flows: await gatherFlows(project, inputs.gate),
+    members: await Promise.all(
+      accounts.map(async (account) => ({ account, accessLevel: await accessLevelOf(project, account) })),
+    ),
+  };
+  return { installation, token: token ?? undefined };
+}
+
+async function gatherBranch(
+  { executorFiles }: InstallationInputs,
+  { repo }: Project,
+  site: Site,
+): Promise<Installation['executorBranches'][number]> {
+  const files = await branchFiles(repo, EXECUTOR_BRANCH);
+  const held = files?.ids ?? new Map<string, string>();
+  const wanted = new Map<string, string>();
+  for (const [path, input] of Object.entries(executorFiles(site)))
+    wanted.set(path, await git(repo, ['hash-object', '--stdin'], { input }));
+  const outdated = [...new Set([...wanted.keys(), ...held.keys()])].filter(
+    (path) => held.get(path) !== wanted.get(path),
+  );
+  const pipeline = site.ciPath && (await files?.read(site.ciPath));
+  return {
+    site,
+    exists: files !== undefined,
+    outdated,
+    serves: pipeline ? servedProject(pipeline, site.id) : undefined,
+  };
+}
+
+/** The full ref, because a tag of the same name would make the short one ambiguous. */
+export function triggerUrl({ gitlab, id }: Project): string {
+  return `${gitlab.connection.host}/api/v4/projects/${id}/ref/${encodeURIComponent(EXECUTOR_REF)}/trigger/pipeline`;
+}
+
+async function gatherWebhooks(project: Project, home: Project): Promise<Webhook[]> {
+  const startsExecutor = new RegExp(`/projects/${home.id}/ref/(refs/heads/)?${EXECUTOR_BRANCH}/trigger/pipeline`);
+  return (await listHooks(project))
+    .filter(({ url }) => startsExecutor.test(url.replace(/%2F/gi, '/')))
+    .map((hook) => ({
+      events: Object.keys(hook)
+        .filter((key) => key.endsWith('_events') && hook[key] === true)
+        .map((key) => key.replace(/_events$/, '')),
+      disabled: hook.alert_status !== 'executable',
+    }));
+}
+
+async function gatherVariableUses(home: Project, { ciPath, pipelineVariablesRole }: Site): Promise<string[]> {
+  if (!ciPath || pipelineVariablesRole === 'no_one_allowed') return [];
+  const files = await defaultBranchFiles(home);
+  return (files && (await gatherCiOutline(files, ciPath)))?.pipelineVariableUses ?? [];
+}

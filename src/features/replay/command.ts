@@ -1,0 +1,29 @@
+import type { Command } from '@commander-js/extra-typings';
+import { ExitCode } from '../../core/model/exit-codes.ts';
+import { wholeNumber } from '../../io/terminal/arguments.ts';
+import { print, printJson, useColour } from '../../io/terminal/output.ts';
+
+export function addReplay(program: Command): void {
+  program
+    .command('replay')
+    .description("show what a policy would have done with a project's past; writes nothing and grants no level")
+    .argument('[project-url]', "a GitLab project's merged merge requests, in place of a local repository's commits")
+    .option('--repo <dir>', 'the local repository (default: the current directory)')
+    .option('--head <rev>', 'where its history ends (default: HEAD)')
+    .option('--limit <n>', 'the last so many (default: 1000 first-parent commits, or 100 merge requests)', wholeNumber)
+    .option('--policy <file>', "the policy to try (default: the default branch's, else the built-in one)")
+    .option('--all-authors', 'treat each author as an agent (default: only when the policy lists none)')
+    .option('--assume-ci', "take required CI claims to hold where a green pipeline's reports have expired")
+    .option('--no-assume-ci', 'never take them to hold, not even in a local repository, which has no CI results')
+    .option('--changes', 'also list each change with its outcome')
+    .option('--json', 'print JSON')
+    .action(async (url, options) => {
+      const { replay } = await import('./run.ts');
+      const { withRunContext } = await import('../../io/terminal/run-context.ts');
+      const report = await withRunContext((context) => replay({ url, ...options }, context));
+      const { renderReplay } = await import('./render.ts');
+      if (options.json) printJson(report);
+      else print(renderReplay(report, { colour: useColour(), everyChange: options.changes }));
+      if (report.changes.length === 0 && report.unread.length > 0) process.exitCode = ExitCode.broken;
+    });
+}

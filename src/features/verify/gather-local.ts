@@ -1,0 +1,98 @@
+import { readdir, stat } from 'node:fs/promises';
+import { join, relative } from 'node:path';
+import { needsOf } from '../../core/claims/index.ts';
+import { distinctClaims, NO_SECTION, readClaims } from '../../core/formats/claims-section.ts';
+import { PermitError } from '../../core/model/errors.ts';
+import { type MadeClaim, noReports, type Reports, type Snapshot } from '../../core/model/snapshot.ts';
+import type { Policy } from '../../core/policy/schema.ts';
+import { gatherDiff } from '../../io/gather/diff.ts';
+import { policyNotices } from '../../io/gather/policy.ts';
+import type { Range } from '../../io/git/range.ts';
+import { git } from '../../io/git/repository.ts';
+import { readText } from '../../io/system/files.ts';
+import { recompute } from '../../verifiers/recompute.ts';
+
+export interface LocalInputs {
+  /** Text with a Claims section. Default: the branch's commit messages. */
+  claims?: string;
+  reports?: string;
+  baseReports?: string;
+}
+
+const ADD_UP = ['job_passes', 'only_touches'];
+const MOST_REPORT_FILES = 10_000;
+const NOT_A_REPORT =
+  /\.(html?|css|js|map|png|jpe?g|gif|svg|webm|mp4|zip|gz|bin|exec|class|woff2?)$|(^|[\\/])\.[^\\/]*$|(^|[\\/])(node_modules|\.git)[\\/]/i;
+
+export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Policy): Promise<Snapshot> {
+  const { base, head, dirty, leftOut = [] } = range;
+  const [diff, { claims, problem }, onHead, onBase] = await Promise.all([
+    gatherDiff(range),
+    inputs.claims === undefined ? claimsInCommits(range) : readClaims(inputs.claims),
+    readReportsIn(inputs.reports, head, '--reports'),
+    readReportsIn(inputs.baseReports, base, '--base-reports'),
+  ]);
+  const verdicts = await recompute(new Set(needsOf(claims).flatMap(({ verifier }) => verifier ?? [])), range, policy);
+  const notices = [
+    ...(await policyNotices(range.repo, base, diff.changes, policy)),
+    ...(inputs.reports || inputs.baseReports
+      ? ['The reports are taken on your word: nothing ties them to these commits.']
+      : []),
+    ...(leftOut.length > 0 ? [`Left out of the change, as untracked input to this run: ${leftOut.join(', ')}.`] : []),
+    ...(diff.changes.length === 0 ? ['Nothing differs from the base. To judge earlier commits, pass --base REV.'] : []),
+  ];
+  return {
+    base,
+    head,
+    dirty,
+    claims,
+    claimsProblem: problem,
+    ...diff,
+    onHead: { reports: onHead },
+    onBase: { reports: onBase },
+    verdicts,
+    notices,
+  };
+}
+
+/** Where two commits make the same claim, the newer one stands. The jobs and paths that they name add up. */
+async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<{ claims: MadeClaim[]; problem?: string }> {
+  const log = await git(repo, ['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`, '--']);
+  const written = log.split('\0').map(readClaims);
+  const claims: MadeClaim[] = [];
+  for (const [age, { claims: own }] of written.entries()) {
+    const restated = new Set(claims.map(({ claim }) => claim).filter((name) => !ADD_UP.includes(name)));
+    claims.push(
+      ...own.filter(({ claim }) => !restated.has(claim)).map((claim) => ({ ...claim, earlier: dirty || age > 0 })),
+    );
+  }
+  if (claims.length > 0) return { claims: distinctClaims(claims) };
+  return {
+    claims,
+    problem:
+      written.find(({ problem }) => problem !== NO_SECTION)?.problem ?? `${NO_SECTION} in the branch's commit messages`,
+  };
+}
+
+async function readReportsIn(path: string | undefined, commit: string, flag: string): Promise<Reports> {
+  if (path === undefined) return noReports((name) => `no ${name} was given; pass ${flag} DIR`);
+  const found = await stat(path).catch(() => undefined);
+  if (!found) throw new PermitError('USAGE', `There is no directory ${path}. Check ${flag}.`);
+  const entries = found.isDirectory() ? await readdir(path, { recursive: true, withFileTypes: true }) : undefined;
+  const names = entries
+    ?.filter((entry) => !entry.isDirectory())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((name) => !NOT_A_REPORT.test(relative(path, name)))
+    .sort() ?? [path];
+  if (names.length > MOST_REPORT_FILES)
+    throw new PermitError('TOO_LARGE', `${path} holds over 10,000 files. Point ${flag} at the reports alone.`);
+
+  const files = [];
+  for (const name of names) files.push({ name, text: await readText(name) });
+  // An empty log is nothing, where an empty .xml is a report that was never written.
+  const candidates = files.filter(
+    ({ name, text }) => text.trim() !== '' || /\.(xml|json|sarif|info|lcov)$/i.test(name),
+  );
+  const { mergeReports, readFiles } = await import('../../core/formats/reports/collect.ts');
+  return mergeReports([readFiles(candidates)], commit, { name: path });
+}

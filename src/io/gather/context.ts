@@ -1,0 +1,25 @@
+import type { FileChange } from '../../core/model/change.ts';
+import type { LedgerRecord } from '../../core/model/record.ts';
+import type { MadeClaim } from '../../core/model/snapshot.ts';
+import type { Policy } from '../../core/policy/schema.ts';
+import type { Branch } from '../../features/executor/gather/branch.ts';
+import type { Recompute } from '../../verifiers/recompute.ts';
+import type { EventLog } from '../gitlab/events.ts';
+import type { Project } from './project.ts';
+
+export interface GatherContext {
+  project: Project;
+  policy: Policy;
+  /** The ledger, for the approvals given at the gate. */
+  records: readonly LedgerRecord[];
+  events: EventLog;
+  now: number;
+  /** Left out where the verifiers are not at hand, as in the flow's bundle. */
+  recompute?: Recompute;
+  /** Reads the default branch's pipelines. Left out in a flow, which goes by the executor's record, and in a replay. */
+  branch?: (tip: string) => Promise<Branch>;
+  /** Whose standing claims apply, for a token that cannot see who pushed. */
+  agent?: string;
+  /** For a replay: the claims to check in place of those that were made. */
+  suppose?: (claims: MadeClaim[], changes: readonly FileChange[]) => MadeClaim[];
+}

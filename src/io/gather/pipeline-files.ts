@@ -1,0 +1,94 @@
+import { decodeText } from '../../core/formats/text.ts';
+import type { TracedFile } from '../../core/guards/evidence/pipeline/follower.ts';
+import { isPipelineRoot, tracePipelines } from '../../core/guards/evidence/pipeline/trace.ts';
+import { strongerUse, type Uses } from '../../core/guards/evidence/pipeline/uses.ts';
+import { type FileChange, touchedPaths } from '../../core/model/change.ts';
+import type { PipelineFiles, PipelineUse } from '../../core/model/pipeline-files.ts';
+import { listFiles, readBlobs } from '../git/objects.ts';
+import type { Range } from '../git/range.ts';
+import type { Repository } from '../git/repository.ts';
+
+const MAX_SCRIPT_BYTES = 1024 * 1024;
+
+/** A sweep meets the same few commits of the default branch for every merge request, and the same files in each. */
+const caches = new WeakMap<Repository, { traces: Map<string, Uses>; files: Map<string, TracedFile> }>();
+
+/** The changed files that the pipeline uses at the base, or at `target`, the tip of the branch that they will join. */
+export async function gatherPipelineFiles(
+  { repo, base, target = base, ciPath }: Pick<Range, 'repo' | 'base' | 'target' | 'ciPath'>,
+  changes: readonly FileChange[],
+): Promise<PipelineFiles> {
+  const cache = caches.get(repo) ?? { traces: new Map<string, Uses>(), files: new Map<string, TracedFile>() };
+  caches.set(repo, cache);
+  const traces: Uses[] = [];
+  for (const commit of new Set([base, target])) {
+    const uses = cache.traces.get(commit) ?? (await trace(repo, await treeAt(repo, commit, cache.files), ciPath));
+    cache.traces.set(commit, uses);
+    traces.push(uses);
+  }
+  return usedAmong(changes, traces);
+}
+
+/** For a history, oldest first. It carries the tree along, and traces again only after a change to a file in use. */
+export function followPipelineFiles(
+  repo: Repository,
+): (base: string, commit: string, changes: readonly FileChange[]) => Promise<PipelineFiles> {
+  let [at, tree] = ['', new Map<string, TracedFile>()];
+  let uses: Uses | undefined;
+  return async (base, commit, changes) => {
+    if (base !== at) [tree, uses] = [await treeAt(repo, base, new Map()), undefined];
+    uses ??= await trace(repo, tree);
+    const found = usedAmong(changes, [uses]);
+    if (found.uses.size > 0 || touchedPaths(changes).some(isPipelineRoot)) uses = undefined;
+    for (const { oldPath } of changes) tree.delete(oldPath);
+    for (const { path, status, kind, after } of changes) {
+      if (status === 'deleted' || kind !== 'file' || path.includes('\n')) continue;
+      const isNeeded = (found.uses.has(path) || isPipelineRoot(path)) && (after?.length ?? 0) <= MAX_SCRIPT_BYTES;
+      tree.set(path, { id: `${commit}:${path}`, text: isNeeded ? after : undefined });
+    }
+    at = commit;
+    return found;
+  };
+}
+
+async function treeAt(
+  repo: Repository,
+  commit: string,
+  known: Map<string, TracedFile>,
+): Promise<Map<string, TracedFile>> {
+  const tree = new Map<string, TracedFile>();
+  for (const { path, id } of await listFiles(repo, commit)) {
+    const file = known.get(id) ?? { id };
+    known.set(id, file);
+    tree.set(path, file);
+  }
+  return tree;
+}
+
+/** Each round loads all the files that the last one led to. */
+async function trace(repo: Repository, tree: ReadonlyMap<string, TracedFile>, ciPath?: string): Promise<Uses> {
+  for (;;) {
+    const { uses, unread } = tracePipelines(tree, ciPath);
+    if (unread.size === 0) return uses;
+    const blobs = await readBlobs(
+      repo,
+      Array.from(unread, ({ id }) => id),
+      () => MAX_SCRIPT_BYTES,
+    );
+    for (const file of unread) {
+      const bytes = blobs.get(file.id);
+      file.text = bytes ? decodeText(bytes) : null;
+    }
+  }
+}
+
+function usedAmong(changes: readonly FileChange[], [atBase, atTarget]: readonly Uses[]): PipelineFiles {
+  const uses = new Map<string, PipelineUse>();
+  for (const path of touchedPaths(changes)) {
+    const [known, later] = [atBase?.of(path), atTarget?.of(path)];
+    // The author could not know of an include that came after the branch began.
+    const use = later ? strongerUse(known, later.kind === 'included' ? { ...later, kind: 'whole' } : later) : known;
+    if (use) uses.set(path, use);
+  }
+  return { uses, gap: (atTarget ?? atBase)?.gap };
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import { Account } from '../../core/model/record-bodies.ts';
+import type { Approver } from '../../core/model/request.ts';
+import { type GitLab, ifAllowed, parsed } from './client.ts';
+
+/** A project as the API addresses it. */
+export interface ProjectRef {
+  gitlab: GitLab;
+  id: number;
+}
+
+const ProjectInfo = z.object({
+  id: z.int(),
+  path_with_namespace: z.string(),
+  web_url: z.string(),
+  default_branch: z.string().nullish(),
+  ci_config_path: z.string().nullish(),
+});
+
+export function showProject(gitlab: GitLab, pathOrId: string | number): Promise<z.infer<typeof ProjectInfo>> {
+  return parsed(ProjectInfo, gitlab.api.Projects.show(pathOrId));
+}
+
+export function currentUser({ api }: GitLab): Promise<Account> {
+  return parsed(Account, api.Users.showCurrentUser());
+}
+
+export async function findUser({ api }: GitLab, username: string): Promise<Account | undefined> {
+  return (await parsed(z.array(Account), api.Users.all({ username })))[0];
+}
+
+export function showUser({ api }: GitLab, id: number): Promise<Account> {
+  return parsed(Account, api.Users.show(id));
+}
+
+/** GitLab's names for the users behind project and group tokens, and for service accounts. */
+const BOT_NAME = /^(project|group)_\d+_bot|^service_account_/;
+
+/** `ifUnseen` is the answer for an account that we may not look up, unless its name tells. */
+export async function isBot({ api }: GitLab, { id, username }: Account, ifUnseen = true): Promise<boolean> {
+  const user = await ifAllowed(parsed(z.object({ bot: z.boolean().optional() }), api.Users.show(id)));
+  return user?.bot ?? ((user === undefined && ifUnseen) || BOT_NAME.test(username));
+}
+
+const Member = Account.extend({ access_level: z.int(), state: z.string().default('active') });
+
+/** With today's role, inherited or direct. */
+export async function lookUpMember({ gitlab, id }: ProjectRef, account: Account): Promise<Approver> {
+  const member = await ifAllowed(
+    parsed(Member, gitlab.api.ProjectMembers.show(id, account.id, { includeInherited: true })),
+  );
+  const known = { id: account.id, username: member?.username ?? account.username };
+  return {
+    ...known,
+    bot: await isBot(gitlab, known),
+    accessLevel: member?.state === 'active' ? member.access_level : 0,
+  };
+}

@@ -1,0 +1,35 @@
+import { listNotes } from '../src/io/gitlab/merge-requests.ts';
+import { ownNote, post } from './lib/notes.ts';
+import { renderFailure } from './lib/render-notes.ts';
+import { readScratch } from './lib/scratch.ts';
+import type { FlowSession } from './lib/session.ts';
+
+const CONSEQUENCES: Record<string, string> = {
+  verify: 'The verification did not finish, and nothing was approved.',
+  report: 'The gate could not be opened, and nothing was approved.',
+  record: 'The approval may not have been recorded.',
+  handoff: 'The executor may not have been woken. It finds any approval on its next scheduled run.',
+  declined: 'Nothing was approved.',
+  verdicts: 'The verdicts could not be copied.',
+};
+
+const NOTE = 'failure';
+const FIRST_STEPS = ['verify', 'verdicts'];
+
+/** Runs after any step that did not print one of its words. What it cannot tell the merge request, it prints. */
+export async function failedStep(session: FlowSession): Promise<string> {
+  const { step = '', error } = readScratch(session);
+  const what = CONSEQUENCES[step] ?? 'A step did not get started, and nothing was approved.';
+  const untold = [what, error].filter(Boolean).join(' ');
+  const { iid } = session;
+  if (iid === undefined) return untold;
+  return session
+    .withProject(async (project) => {
+      // A lasting fault would otherwise add a note for every pipeline.
+      const isRoutine = session.byPipeline && FIRST_STEPS.includes(step);
+      const earlier = isRoutine ? ownNote(session, NOTE, await listNotes(project, iid)) : undefined;
+      await post(project, session, NOTE, renderFailure(what, error, session), earlier);
+      return 'told';
+    })
+    .catch(() => untold);
+}

@@ -1,0 +1,46 @@
+import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../../src/core/policy/path-rules.ts';
+import { syntaxOf } from '../../../src/core/syntax/change.ts';
+import { GRAMMARS, grammarOf } from '../../../src/core/syntax/languages/index.ts';
+import { outlineOf } from '../../../src/core/syntax/outline.ts';
+import { parserFor } from '../../../src/io/system/parser.ts';
+
+type Edit = [before: string | undefined, after: string | undefined, oldPath?: string];
+
+const parsers = new Map(
+  await Promise.all(GRAMMARS.map(async (grammar) => [grammar, await parserFor(grammar)] as const)),
+);
+
+export function treeOf(path: string, text: string | undefined) {
+  return text === undefined ? undefined : parsers.get(grammarOf(path)!)?.(text);
+}
+
+function outline(path: string, text: string | undefined) {
+  const tree = treeOf(path, text);
+  return tree && outlineOf(tree, grammarOf(path)!.language);
+}
+
+/** Facts from each path's text before and after. The lines between the common start and end count as changed. */
+export function factsOf(edits: Record<string, Edit>, manifests: Record<string, string> = {}): any {
+  const changes = Object.entries(edits).map(([path, [before, after, oldPath = path]]) => {
+    const [was, now] = [before, after].map(
+      (text) => text?.split('\n').map((text, at) => ({ line: at + 1, text })) ?? [],
+    );
+    let [head, tail] = [0, 0];
+    const shorter = Math.min(was.length, now.length);
+    while (head < shorter && was[head].text === now[head].text) head++;
+    while (head + tail < shorter && was.at(-1 - tail)!.text === now.at(-1 - tail)!.text) tail++;
+    const kept = oldPath === path ? 'modified' : 'renamed';
+    const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
+    const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
+    const change: any = { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
+    return { ...change, syntax: syntaxOf(change, outline(oldPath, before), outline(path, after)) };
+  });
+  const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));
+  return { changes, categoryOf, manifests: new Map(Object.entries(manifests)) };
+}
+
+/** An edit that replaces one piece of the text, which must be there. */
+export function replacing(text: string, from: string, to: string): Edit {
+  if (!text.includes(from)) throw new Error(`The sample has no ${from}`);
+  return [text, text.replace(from, () => to)];
+}

@@ -1,0 +1,106 @@
+import { describe, expect, it } from 'vitest';
+import { BASE_TESTS, failing, testJob } from '../../kit/scenario.ts';
+import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
+
+const NAMES = ['observed', 'unseen', 'sideways', 'reverted', 'squashed', 'retried', 'baseline', 'separator'];
+const agents = Object.fromEntries(NAMES.map((name) => [name, { accounts: [name] }]));
+const world = sharedWorld({ policy: { mode: 'observe', agents, promotion: { cleanMerges: 1 } } });
+const agent = (name: string) => world.addUser(name, { bot: true });
+
+async function verifiedAndMergedByHand(options) {
+  await world.runPipeline();
+  const mr = await world.greenMr(options);
+  await world.sweep();
+  await mr.mergeByHand();
+  await world.sweep();
+  return mr;
+}
+
+describe('in observe mode', () => {
+  it('merges nothing, and credits a verified merge request that a person merged', async () => {
+    const mr = await world.greenMr({ by: agent('observed') });
+    await mr.approve();
+    expect(visitOf(await world.sweep(), mr)).toMatchObject({ decision: 'ready', merged: false });
+    await mr.mergeByHand();
+    await world.sweep();
+    expect(await world.levelOf('backend', 'observed')).toBe('supervised');
+    expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringContaining('merged by a person')]);
+  });
+
+  it('gives no credit for a commit that was pushed after the verification', async () => {
+    const mr = await world.greenMr({ by: agent('unseen') });
+    await world.sweep();
+    await mr.push({ 'src/unseen.py': 'a = 1\n' });
+    await mr.mergeByHand();
+    await world.sweep();
+    expect(await world.levelOf('backend', 'unseen')).toBe('assisted');
+  });
+});
+
+it('earns no level on a side branch', async () => {
+  await world.setBranch('develop', world.tip());
+  const mr = await verifiedAndMergedByHand({ by: agent('sideways'), target: 'develop' });
+  expect([mr.merged, await world.levelOf('backend', 'sideways')]).toEqual([true, 'assisted']);
+});
+
+it('demotes for a commit that names a merge and undoes it, not for one that only names it', async () => {
+  const mr = await verifiedAndMergedByHand({ by: agent('reverted') });
+  await world.commit({ 'src/unrelated.py': 'a = 1\n' }, { message: `Tidy\n\nThis reverts merge request !${mr.iid}` });
+  await world.sweep();
+  expect(await world.levelOf('backend', 'reverted')).toBe('supervised');
+  await world.revert(mr);
+  await world.sweep();
+  await world.sweep();
+  expect(await world.levelOf('backend', 'reverted')).toBe('assisted');
+  expect((await world.trailOf(mr)).filter((type) => type === 'revert')).toHaveLength(1);
+});
+
+it('finds a revert that names nothing by its content, and takes a planned change back for none', async () => {
+  const by = agent('squashed');
+  const planned = await verifiedAndMergedByHand({ by, files: { 'src/sale.py': 'sale = True\n' } });
+  const broken = await verifiedAndMergedByHand({ by, files: { 'src/fees.py': 'fee = 2\n' } });
+  await world.commit({ 'src/sale.py': null }, { message: 'End the sale' });
+  await world.commit({ 'src/fees.py': 'fee = 2\nundo = 1\n' }, { message: 'Undo button for fees' });
+  await world.sweep();
+  expect(await world.levelOf('backend', 'squashed')).toBe('hands_off');
+  await world.commit({ 'src/fees.py': 'undo = 1\n' }, { message: 'Revert "Add fees"' });
+  await world.sweep();
+  await world.sweep();
+  const reverts = async (mr) => (await world.trailOf(mr)).filter((type) => type === 'revert').length;
+  expect([await reverts(planned), await reverts(broken)]).toEqual([0, 1]);
+  expect(await world.levelOf('backend', 'squashed')).toBe('assisted');
+});
+
+it('gives the level back when a retry of the same commit is green', async () => {
+  await world.runPipeline();
+  await world.earn('hands_off', ['backend'], 'retried');
+  const mr = await world.openMr({ by: agent('retried'), files: { 'src/racy.py': 'a = 1\n' }, claims: ['tests_pass'] });
+  await mr.runPipeline({ jobs: [testJob([...BASE_TESTS.slice(1), failing(BASE_TESTS[0])])] });
+  await world.sweep();
+  expect(await world.levelOf('backend', 'retried')).toBe('assisted');
+  await mr.retryJob('test', testJob());
+  await world.sweep();
+  expect(await world.levelOf('backend', 'retried')).toBe('hands_off');
+});
+
+it('does not take a pipeline without tests as the baseline', async () => {
+  await world.earn('hands_off', ['backend'], 'baseline');
+  await world.runPipeline();
+  await world.runPipeline({ source: 'schedule', jobs: [{ name: 'nightly' }] });
+  const mr = await world.openMr({ by: agent('baseline'), files: { 'src/less.py': 'a = 1\n' }, claims: ['tests_pass'] });
+  await mr.runPipeline({ jobs: [testJob(BASE_TESTS.slice(1))] });
+  expect(codesOf(await world.sweep(), mr)).toEqual(['guard']);
+});
+
+it('keeps the ledger readable after line separators and lone surrogates in a merge request', async () => {
+  const odd = 'a\u2028b\u2029c\u0085d\ud800';
+  const files = { [`src/${odd.slice(0, -1)}.py`]: 'a = 1\n' };
+  const mr = await verifiedAndMergedByHand({
+    by: agent('separator'),
+    title: odd,
+    files,
+    claims: ['tests_pass', `job_passes: ${odd}`],
+  });
+  expect(await world.trailOf(mr)).toContain('merge');
+  expect(await world.levelOf('backend', 'separator')).toBe('supervised');
+});
