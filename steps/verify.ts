@@ -10,7 +10,7 @@ import { ownNote, post } from './lib/notes.ts';
 import { renderGate } from './lib/render-gate.ts';
 import { renderAdviceNote } from './lib/render-notes.ts';
 import { findParties, type Review, review } from './lib/review.ts';
-import { leave, readScratch } from './lib/scratch.ts';
+import { leave } from './lib/scratch.ts';
 import type { FlowSession } from './lib/session.ts';
 
 /** The last two are `needs_approval` with no gate: one is on its way already, or this session cannot give it. */
@@ -75,11 +75,4 @@ async function deliver(
     if (!hasCode(error, 'FORBIDDEN')) throw error;
     return error;
   }
-}
-
-/** The lines for the gate, exactly as the verify step left them. */
-export function reportStep(session: FlowSession): string {
-  const { gate } = readScratch(session);
-  if (!gate) throw new PermitError('USAGE', 'The verify step opened no gate in this job. Mention the flow again.');
-  return gate;
 }

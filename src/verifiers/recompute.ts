@@ -2,13 +2,8 @@ import { hasCode } from '../core/model/errors.ts';
 import { absent, type Evidence, present } from '../core/model/evidence.ts';
 import type { Verdict, VerifierResult } from '../core/model/verdict.ts';
 import type { Policy } from '../core/policy/schema.ts';
+import type { Recompute } from '../io/gather/context.ts';
 import type { Range } from '../io/git/range.ts';
-
-export type Recompute = (
-  wanted: ReadonlySet<string>,
-  range: Range,
-  policy: Policy,
-) => Promise<Record<string, Evidence<Verdict>>>;
 
 const FILE_VERIFIERS: Record<string, (range: Range, policy: Policy) => Promise<VerifierResult | undefined>> = {
   api: async (range, { verifiers }) => (await import('./api/index.ts')).judgeApiRange(range, verifiers.api),

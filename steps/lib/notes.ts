@@ -7,6 +7,9 @@ import { findOwnNote, upsertNote } from '../../src/io/notes.ts';
 import { SUPERSEDED } from './render-notes.ts';
 import { type FlowSession, iidOf } from './session.ts';
 
+/** The answer at the gate is a new note each time, so that the people on the merge request hear of it. */
+export const ANSWER_NOTE = 'answer';
+
 /** The newest note of one kind that this flow wrote. */
 export function ownNote(
   { account }: FlowSession,

@@ -1,9 +1,12 @@
 import { mkdirSync } from 'node:fs';
 import { messageOf, PermitError } from '../../src/core/model/errors.ts';
+import { declinedStep } from '../declined.ts';
 import { failedStep } from '../failed.ts';
-import { declinedStep, handOffStep, recordStep } from '../record.ts';
+import { handOffStep } from '../handoff.ts';
+import { recordStep } from '../record.ts';
+import { reportStep } from '../report.ts';
 import { verdictsStep } from '../verdicts.ts';
-import { reportStep, verifyStep } from '../verify.ts';
+import { verifyStep } from '../verify.ts';
 import { leave } from './scratch.ts';
 import { type FlowSession, openSession } from './session.ts';
 

@@ -6,7 +6,7 @@ import { fetchPolicy } from '../../io/gather/project.ts';
 import { tryGit } from '../../io/git/repository.ts';
 import { findCommit, isAncestor, listCommits } from '../../io/git/revisions.ts';
 import { issuesClosedBy } from '../../io/gitlab/issues.ts';
-import { type ExecutorOptions, openExecutor, withIdentity } from '../executor/open.ts';
+import { type ExecutorOptions, openExecutor, withIdentity } from '../executor/index.ts';
 import type { DeployedReport, MergeStory } from './model/production.ts';
 import { renderShippedNote } from './render/shipped-note.ts';
 import { storiesOf, unshipped } from './stories.ts';

@@ -4,7 +4,7 @@ import { shortSha } from '../../core/model/words.ts';
 import { durationMs } from '../../core/policy/fields.ts';
 import { listCommits } from '../../io/git/revisions.ts';
 import { eventLog, isPushTo } from '../../io/gitlab/events.ts';
-import { type ExecutorOptions, withExecutor } from '../executor/open.ts';
+import { type ExecutorOptions, withExecutor } from '../executor/index.ts';
 import { isDeploying } from './deploying.ts';
 import { continueIncident, endIncident, openIncident, resumeIncident } from './incident.ts';
 import type { MonitorReport, Sighting } from './model/production.ts';

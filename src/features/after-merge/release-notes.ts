@@ -11,7 +11,7 @@ import { isAncestor, isShallow, listCommits, resolveCommit } from '../../io/git/
 import { listTags, type Tag } from '../../io/git/tags.ts';
 import { createRelease, releasedTags } from '../../io/gitlab/releases.ts';
 import { fetchLedger, readLedger } from '../../io/ledger/store.ts';
-import { withLedgerSource } from '../ledger/source.ts';
+import { withLedgerSource } from '../ledger/index.ts';
 import { gatherRelease } from './gather/release.ts';
 import type { ReleaseNotes, ReleaseNotesReport } from './model/release.ts';
 import { renderReleaseNotes } from './render/release-notes.ts';

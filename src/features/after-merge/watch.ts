@@ -6,7 +6,7 @@ import { durationMs } from '../../core/policy/fields.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../../io/git/remote.ts';
 import { isAncestor, listCommits } from '../../io/git/revisions.ts';
 import { Refusal } from '../../io/gitlab/requester.ts';
-import type { Executor } from '../executor/open.ts';
+import type { Executor } from '../executor/index.ts';
 import { lookAt } from './gather/production.ts';
 import { tell, untold } from './issues.ts';
 import type { DeployedReport, MonitorReport, ProductionAction, Sighting } from './model/production.ts';

@@ -4,8 +4,7 @@ import type { Policy } from '../../core/policy/schema.ts';
 import type { Project } from '../../io/gather/project.ts';
 import type { Repository } from '../../io/git/repository.ts';
 import { findCommit } from '../../io/git/revisions.ts';
-import { fetchBookmarks, readBookmarks } from '../executor/bookmarks/fetch.ts';
-import { BOOKMARKS_BRANCH } from '../executor/bookmarks/model.ts';
+import { BOOKMARKS_BRANCH, fetchBookmarks, readBookmarks } from '../executor/index.ts';
 import type { OpenRequests } from './model.ts';
 
 interface Sources {

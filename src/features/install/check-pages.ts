@@ -1,7 +1,7 @@
 import { hasCode } from '../../core/model/errors.ts';
 import type { PagesCheck } from '../../core/model/setup.ts';
 import { fetchPolicy, type Project, withProject } from '../../io/gather/project.ts';
-import { type ExecutorOptions, projectAddress } from '../executor/open.ts';
+import { type ExecutorOptions, projectAddress } from '../executor/index.ts';
 import { pagesObstacle } from './checks/running.ts';
 import { gatherPages } from './gather/site.ts';
 

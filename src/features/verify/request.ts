@@ -10,7 +10,7 @@ import { eventLog } from '../../io/gitlab/events.ts';
 import { showMergeRequest } from '../../io/gitlab/merge-requests.ts';
 import { fetchRecords } from '../../io/ledger/of-project.ts';
 import { recompute } from '../../verifiers/recompute.ts';
-import { readBranch } from '../executor/gather/branch.ts';
+import { readBranch } from '../executor/index.ts';
 
 export interface VerifyRequestOptions {
   /** A policy file to try out in place of the default branch's. */

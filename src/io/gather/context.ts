@@ -1,11 +1,19 @@
 import type { FileChange } from '../../core/model/change.ts';
+import type { Evidence } from '../../core/model/evidence.ts';
 import type { LedgerRecord } from '../../core/model/record.ts';
 import type { MadeClaim } from '../../core/model/snapshot.ts';
+import type { Verdict } from '../../core/model/verdict.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import type { Branch } from '../../features/executor/gather/branch.ts';
-import type { Recompute } from '../../verifiers/recompute.ts';
+import type { Range } from '../git/range.ts';
 import type { EventLog } from '../gitlab/events.ts';
 import type { Project } from './project.ts';
+
+export type Recompute = (
+  wanted: ReadonlySet<string>,
+  range: Range,
+  policy: Policy,
+) => Promise<Record<string, Evidence<Verdict>>>;
 
 export interface GatherContext {
   project: Project;

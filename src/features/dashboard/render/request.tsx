@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import type { LedgerRecord } from '../../../core/model/record.ts';
 import { type ClaimResult, type ClaimVerdict, claimLabel, type Pointer } from '../../../core/model/verification.ts';
 import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
-import { describeRecord } from '../../ledger/render/log.ts';
+import { describeRecord } from '../../ledger/index.ts';
 import type { RequestView } from '../view/requests.ts';
 import { timeToMerge } from '../view/totals.ts';
 import { byline, LeftOut, StateTag, Tag, Time, Title, type Tone, WebLink } from './parts.tsx';

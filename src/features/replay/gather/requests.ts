@@ -11,7 +11,7 @@ import { listCommits } from '../../../io/git/revisions.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import { recompute } from '../../../verifiers/recompute.ts';
-import { compareWithTarget } from '../../executor/gather/target-changes.ts';
+import { compareWithTarget } from '../../executor/index.ts';
 import { supposing } from '../decide/suppose.ts';
 import type { Past, PastChange } from '../model.ts';
 import { revertFinder } from './reverts.ts';
