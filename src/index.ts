@@ -31,7 +31,7 @@ export async function verify(options: VerifyOptions = {}): Promise<Verification>
 
 /** Checks the claims of a GitLab merge request. Writes nothing. */
 export async function verifyMergeRequest(url: string, options: GitLabOptions = {}): Promise<Verification> {
-  return (await import('./features/verify/request.ts')).verifyMergeRequest(url, options);
+  return (await import('./features/verify/request.ts')).verifyRequest(url, options);
 }
 
 /** The trusted records, newest first. Damage does not throw: check `problems`. */
@@ -41,12 +41,12 @@ export async function readLedger(options: ReadLedgerOptions = {}): Promise<LogRe
 
 /** Checks every record, signature and commit of the ledger. */
 export async function auditLedger(options: LedgerOptions = {}, context: RunContext = {}): Promise<AuditReport> {
-  return (await import('./features/ledger/audit.ts')).auditLedger(options, context);
+  return (await import('./features/ledger/audit.ts')).ledgerAudit(options, context);
 }
 
 /** What each agent has earned in each category. Damage does not throw: check `problems`. */
 export async function levels(options: LevelsOptions = {}): Promise<LevelsReport> {
-  return (await import('./features/ledger/levels.ts')).levels(options);
+  return (await import('./features/ledger/levels.ts')).readLevels(options);
 }
 
 /** Classes each change to an OpenAPI or Swagger contract as breaking (FAIL), additive or cosmetic. */

@@ -9,7 +9,7 @@ import type { GateOffer } from './lib/model.ts';
 import { ownNote, post } from './lib/notes.ts';
 import { renderGate } from './lib/render-gate.ts';
 import { renderAdviceNote } from './lib/render-notes.ts';
-import { findParties, type Review, review } from './lib/review.ts';
+import { type FlowReview, findParties, review } from './lib/review.ts';
 import { leave } from './lib/scratch.ts';
 import type { FlowSession } from './lib/session.ts';
 
@@ -63,7 +63,7 @@ export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
 async function deliver(
   project: Project,
   { id }: FlowSession,
-  { request, advised }: Review,
+  { request, advised }: FlowReview,
   nonce: string,
 ): Promise<'first' | 'repeat' | 'withheld' | PermitError> {
   if (advised.verification.decision === 'skip' || advised.facts.request?.preparing) return 'withheld';

@@ -34,7 +34,7 @@ export const RUNS_COMMANDS = hints(false, true, true);
 export const optionalText = (description: string): z.ZodOptional<z.ZodString> =>
   z.string().min(1).optional().describe(description);
 
-export const change = {
+export const changeInputs = {
   repo: optionalText("A directory in the repository. Default: the server's."),
   base: optionalText('Compare from the merge base with this revision. Default: the default branch.'),
   head: optionalText('The revision to judge. Default: the working tree, with uncommitted work.'),

@@ -6,8 +6,8 @@ import { UNIDENTIFIED } from './render-notes.ts';
 import { shownLine } from './shown-line.ts';
 
 /** The platform has been seen to cut a step's output, so the whole stays under 16 KB. */
-const MOST_BYTES = 12_000;
-const MOST_CLAIMS = 8;
+const MAX_BYTES = 12_000;
+const MAX_CLAIMS = 8;
 const SHORTENED = "This is shortened. The flow's note in the merge request has the rest.";
 const BINDING =
   'Your answer is refused if the commit, the target or the claims change before you give it, or if something new is found. The next line is for that check.';
@@ -32,13 +32,13 @@ function survivable(lines: string): string {
 }
 
 function fits(lines: string): boolean {
-  return Buffer.byteLength(lines) <= MOST_BYTES;
+  return Buffer.byteLength(lines) <= MAX_BYTES;
 }
 
 function gist(claims: readonly ClaimResult[]): ClaimResult[] {
   return claims
     .toSorted((a, b) => Number(a.verdict === 'verified') - Number(b.verdict === 'verified'))
-    .slice(0, MOST_CLAIMS)
+    .slice(0, MAX_CLAIMS)
     .map((claim) => ({ ...claim, evidence: [] }));
 }
 

@@ -11,7 +11,7 @@ import { type Advised, advise, presumingRole, signedFor } from './advice.ts';
 import type { Parties } from './gate.ts';
 import type { FlowSession } from './session.ts';
 
-export interface Review {
+export interface FlowReview {
   request: MergeRequest;
   policy: Policy;
   advised: Advised;
@@ -20,7 +20,7 @@ export interface Review {
 }
 
 /** The merge request as it is now, judged by the default branch's policy. */
-export async function review(project: Project, iid: number): Promise<Review> {
+export async function review(project: Project, iid: number): Promise<FlowReview> {
   const [request, { policy }] = await Promise.all([showMergeRequest(project, iid), fetchPolicy(project)]);
   const { records, problems } = await readableLedger(project, policy);
   const signed = signedFor(records, iid, request.sha);

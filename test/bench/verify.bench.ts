@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { verifyMergeRequest } from '../../src/features/verify/request.ts';
+import { verifyRequest } from '../../src/features/verify/request.ts';
 import { CLI } from '../kit/cli.ts';
 import { makeRepo, tempDir } from '../kit/repo.ts';
 import { BASE_TESTS, junit, startWorld, testJob } from '../kit/scenario.ts';
@@ -60,7 +60,7 @@ async function requestFigure(): Promise<Figure> {
     await mr.runPipeline({ jobs: jobs([...BASE_TESTS, 'rates']) });
     await mr.approve();
     world.gitlab.clearLog();
-    const { claims } = await verifyMergeRequest(mr.url, { env: world.env('executor') });
+    const { claims } = await verifyRequest(mr.url, { env: world.env('executor') });
     if (claims.some(({ verdict }) => verdict !== 'verified')) throw new Error(JSON.stringify(claims));
     const detail = `${claims.length} claims, one approval; git makes ${world.gitlab.gitRequests().length} more`;
     const value = world.gitlab.apiRequests().length;

@@ -4,7 +4,7 @@ import { beforeAll, expect, it } from 'vitest';
 import type { Verdict } from '../../src/core/model/verdict.ts';
 import { npmRegistry } from '../../src/verifiers/upgrade/fetch/registry.ts';
 import { verifyUpgrades } from '../../src/verifiers/upgrade/index.ts';
-import { Project } from '../../src/verifiers/upgrade/project/project.ts';
+import { NpmProject } from '../../src/verifiers/upgrade/project/project.ts';
 import { ROOT } from '../kit/cli.ts';
 import { tempDir } from '../kit/repo.ts';
 
@@ -33,7 +33,9 @@ beforeAll(async () => {
   const registry = npmRegistry(tempDir());
   const judge = async ({ id, package: name, from, to, consumer }: Case) => {
     const manifest = JSON.stringify({ engines: { node: consumer.engines ?? '20.20.2' } });
-    const project = new Project(new Map(Object.entries({ 'package.json': manifest, [consumer.file]: consumer.text })));
+    const project = new NpmProject(
+      new Map(Object.entries({ 'package.json': manifest, [consumer.file]: consumer.text })),
+    );
     const changes = { upgrades: [{ name, published: name, from, to }], findings: [], notes: [] };
     verdicts.set(id, (await verifyUpgrades({ project, changes, registry })).verdict);
   };

@@ -21,7 +21,7 @@ export interface Outside {
   model(prompt: { system: string; user: string }): string | Promise<string>;
 }
 
-const MOST_STEPS = 600;
+const MAX_STEPS = 600;
 
 /** A flow's graph and the state that the server keeps across a gate. It throws where the real engine would crash. */
 export class Graph {
@@ -52,7 +52,7 @@ export class Graph {
   }
 
   private async runFrom(first: string, outside: Outside): Promise<Status> {
-    for (let name = first; this.path.length < MOST_STEPS; name = this.next(name)) {
+    for (let name = first; this.path.length < MAX_STEPS; name = this.next(name)) {
       if (name === 'end') return 'completed';
       if (name === 'abort') return 'error';
       // The engine stops silently before a component that has no router.
@@ -66,7 +66,7 @@ export class Graph {
       const run = component.type === 'AgentComponent' ? this.ask : this.callTool;
       this.context[name] = await run.call(this, component, outside);
     }
-    throw new Error(`More than ${MOST_STEPS} steps.`);
+    throw new Error(`More than ${MAX_STEPS} steps.`);
   }
 
   private async callTool(component: Component, outside: Outside): Promise<object> {

@@ -4,7 +4,7 @@ import { standingOf } from '../../src/core/ledger/levels.ts';
 import type { Entry } from '../../src/core/model/record.ts';
 import { withExecutor } from '../../src/features/executor/open.ts';
 import { type SweepOptions, sweep } from '../../src/features/executor/run.ts';
-import { readLedger } from '../../src/io/ledger/store.ts';
+import { readLedgerAt } from '../../src/io/ledger/store.ts';
 import { type JobSpec, type MrOptions, startWorld, testJob, type WorldOptions } from './scenario.ts';
 
 export type ExecutorWorld = Awaited<ReturnType<typeof startExecutorWorld>>;
@@ -39,7 +39,7 @@ export async function startExecutorWorld({
   const target = { project: world.projectUrl, env: executorEnv };
   const trust = { keys: [{ publicKey: key.publicKey }] };
   const records = async () =>
-    (await readLedger({ gitDir: world.project.dir }, world.tip('permit/ledger'), trust)).records;
+    (await readLedgerAt({ gitDir: world.project.dir }, world.tip('permit/ledger'), trust)).records;
   const append = (...entries: Entry[]) =>
     withExecutor(target, async ({ ledger }) => {
       for (const entry of entries) await ledger.append(entry);

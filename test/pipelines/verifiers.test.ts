@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { stringify } from 'yaml';
 import { readVerdictLines } from '../../src/core/formats/verdict-log.ts';
-import { verifyMergeRequest } from '../../src/features/verify/request.ts';
+import { verifyRequest } from '../../src/features/verify/request.ts';
 import { ROOT } from '../kit/cli.ts';
 import { type MrHandle, startWorld, testJob, type World } from '../kit/scenario.ts';
 import { commitFiles } from '../stand-in/services/commits.ts';
@@ -54,7 +54,7 @@ const outcomes = ({ log }: RanJob) => readVerdictLines(log).verdicts.map((each) 
 
 async function verified(mr: MrHandle, jobs: RanJob[]) {
   await mr.runPipeline({ jobs: [testJob(), ...jobs] });
-  return verifyMergeRequest(mr.url, { env: world.env('executor') });
+  return verifyRequest(mr.url, { env: world.env('executor') });
 }
 
 it('lets a person approve a fix that weakens its test', async () => {

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { makeVerdict, type Outcome, type Verdict, type VerifierName } from '../../src/core/model/verdict.ts';
 import { verdictLine } from '../../src/core/render/verdict.ts';
-import { verifyMergeRequest } from '../../src/features/verify/request.ts';
+import { verifyRequest } from '../../src/features/verify/request.ts';
 import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
 import { type JobSpec, type MrHandle, testJob } from '../kit/scenario.ts';
 import { contract } from './shop.ts';
@@ -33,7 +33,7 @@ const flood = 'output\n'.repeat(3000);
 
 async function verified(request: MrHandle, jobs: JobSpec[]) {
   await request.runPipeline({ jobs: [testJob(), ...jobs] });
-  return verifyMergeRequest(request.url, { env: world.env('executor') });
+  return verifyRequest(request.url, { env: world.env('executor') });
 }
 
 it.each<[string, JobSpec[], string, string, string?]>([

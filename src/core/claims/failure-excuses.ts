@@ -2,7 +2,7 @@ import { casesNotIn, didFail } from '../guards/test-identity.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { Job } from '../model/pipeline.ts';
-import type { Side, TargetFailure, TestRun } from '../model/snapshot.ts';
+import type { SideEvidence, TargetFailure, TestRun } from '../model/snapshot.ts';
 import { hasRole } from '../policy/jobs.ts';
 import { type Facts, ON_BASE_TOO } from './check.ts';
 
@@ -18,7 +18,7 @@ const READS_DOCS = /(^|[^a-z])(docs?|documentation|markdown\w*|md\w*|mkdocs|sphi
 /** Any job can leave these, whatever became of its work. */
 const NOT_REPORTS = ['trace', 'archive', 'metadata', 'dotenv', 'annotations'];
 
-export function jobsOn({ pipeline }: Side): Job[] {
+export function jobsOn({ pipeline }: SideEvidence): Job[] {
   return pipeline && isPresent(pipeline) ? pipeline.value.jobs : [];
 }
 
@@ -85,6 +85,6 @@ export function excuseForTests(facts: Facts, head: TestRun): string | undefined 
 }
 
 /** A job that is still running there is waited for instead. */
-function lacksResult(base: Side, group: string): boolean {
+function lacksResult(base: SideEvidence, group: string): boolean {
   return base.pipeline !== undefined && jobsOn(base).every((job) => job.group !== group || job.status === 'not_run');
 }

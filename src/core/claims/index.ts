@@ -46,7 +46,7 @@ const CHECKS: Record<ClaimName, ClaimCheck> = {
   no_perf_regression: settledBy('perf'),
 };
 
-const MOST_POINTERS = 10;
+const MAX_POINTERS = 10;
 
 /** What has to be gathered for these claims. */
 export function needsOf(claims: readonly Claim[]): Omit<ClaimCheck, 'judge'>[] {
@@ -92,12 +92,10 @@ function rule(made: MadeClaim, facts: Facts): Ruling {
 
 /** A result goes into a note and the ledger, so its size must not grow with the change. */
 function bounded(evidence: readonly Pointer[]): Pointer[] {
-  const shown = evidence.slice(0, MOST_POINTERS).map((pointer) => ({
+  const shown = evidence.slice(0, MAX_POINTERS).map((pointer) => ({
     ...pointer,
     message: clip(pointer.message, 300),
     file: pointer.file && clip(pointer.file, 500),
   }));
-  return evidence.length > MOST_POINTERS
-    ? [...shown, { message: `and ${evidence.length - MOST_POINTERS} more` }]
-    : shown;
+  return evidence.length > MAX_POINTERS ? [...shown, { message: `and ${evidence.length - MAX_POINTERS} more` }] : shown;
 }

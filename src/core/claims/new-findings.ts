@@ -2,7 +2,7 @@ import { compareFindings, isIn, isInChange, wording } from '../guards/scan-findi
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import { matchUp } from '../model/match-up.ts';
-import type { Finding } from '../model/reports.ts';
+import type { ScanFinding } from '../model/reports.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
 import { contradicted, type Facts, lacking, pointerTo, type Ruling, unverifiable, verified } from './check.ts';
@@ -43,12 +43,12 @@ export function judgeFindings(facts: Facts, kind: 'lint' | 'secrets' | 'vulnerab
 }
 
 /** Secret detection reads the commits of one push, so the base's report does not list the secrets that it holds. */
-function isOnOldLine({ changes }: Facts, finding: Finding): boolean {
+function isOnOldLine({ changes }: Facts, finding: ScanFinding): boolean {
   const after = changes.find(({ path }) => isIn(finding, path))?.after;
   const text = after?.split('\n')[(finding.line ?? 0) - 1]?.trim();
   return changes.some(({ removed }) => removed.some((line) => text && line.text.trim() === text));
 }
 
-function pointer({ severity, rule, message, file, line }: Finding): Pointer {
+function pointer({ severity, rule, message, file, line }: ScanFinding): Pointer {
   return { message: `${severity} ${rule}: ${message}`, file, line };
 }

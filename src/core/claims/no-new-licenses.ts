@@ -1,6 +1,6 @@
 import { acceptedBy, isCovered, isUnparsed } from '../formats/license-expression.ts';
 import { isPresent } from '../model/evidence.ts';
-import type { Component } from '../model/reports.ts';
+import type { SbomComponent } from '../model/reports.ts';
 import type { Pointer } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
 import { type ClaimCheck, contradicted, lacking, pointerTo, unverifiable, verified } from './check.ts';
@@ -29,7 +29,7 @@ export const noNewLicenses: ClaimCheck = {
       );
     }
     const foundBefore = new Set(before.flatMap(({ name, detected = [] }) => detected.map((text) => `${name} ${text}`)));
-    const newlyFound = ({ name, detected = [] }: Component): string[] =>
+    const newlyFound = ({ name, detected = [] }: SbomComponent): string[] =>
       detected.filter((text) => isNew(text) && !foundBefore.has(`${name} ${text}`));
     const suspect = after.filter((component) => newlyFound(component).length > 0);
     if (suspect.length > 0) {
@@ -55,15 +55,15 @@ export const noNewLicenses: ClaimCheck = {
   },
 };
 
-function bestKnown({ licenses, detected = [] }: Component): string[] {
+function bestKnown({ licenses, detected = [] }: SbomComponent): string[] {
   return licenses.length > 0 ? licenses : detected;
 }
 
-function releaseOf({ name, version }: Component): string {
+function releaseOf({ name, version }: SbomComponent): string {
   return [name, version].filter(Boolean).join(' ');
 }
 
-function describe(component: Component): Pointer {
+function describe(component: SbomComponent): Pointer {
   const { licenses, detected = [] } = component;
   const all = [...licenses, ...detected.map((text) => `${text} (detected)`)];
   return { message: `${releaseOf(component)}: ${all.join(', ') || 'no licence stated'}` };

@@ -32,9 +32,9 @@ export interface Judgement {
   expiresAt?: number;
 }
 
-const MOST_GUARD_FINDINGS = 100;
+const MAX_GUARD_FINDINGS = 100;
 
-export function verify(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Judgement {
+export function verifySnapshot(snapshot: Snapshot, policy: Policy, standing: Standing, now: number): Judgement {
   return judgementOf(judge(snapshot, policy, standing, now));
 }
 
@@ -115,7 +115,7 @@ function reportedGuards({ verdicts }: Snapshot, own: readonly GuardFinding[]): G
   return Object.values(verdicts)
     .flatMap((found) => (isPresent(found) ? found.value.guards : []))
     .filter((finding) => !known.has(guardKey(finding)))
-    .slice(0, MOST_GUARD_FINDINGS)
+    .slice(0, MAX_GUARD_FINDINGS)
     .map(({ guard, reason, file, line }) => ({ guard: clip(guard, 40), reason, file: file && clip(file, 500), line }));
 }
 
@@ -135,7 +135,7 @@ function listed(findings: readonly GuardFinding[]): GuardFinding[] {
   return [...new Set(findings.map(({ guard }) => guard))].flatMap((guard) => {
     const own = findings.filter((finding) => finding.guard === guard);
     const shown = own
-      .slice(0, MOST_GUARD_FINDINGS)
+      .slice(0, MAX_GUARD_FINDINGS)
       .map(({ reason, file, line }) => ({ guard, reason: clip(reason, 400), file: file && clip(file, 500), line }));
     return own.length > shown.length ? [...shown, { guard, reason: `and ${own.length - shown.length} more` }] : shown;
   });

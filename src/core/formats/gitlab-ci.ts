@@ -10,7 +10,7 @@ export interface CiFile {
   entries: Record<string, unknown>;
 }
 
-export interface CiJob {
+export interface DefinedJob {
   name: string;
   stage: string;
   reports: string[];
@@ -21,7 +21,7 @@ export interface CiJob {
 export interface CiOutline {
   /** Those that are certain to exist. */
   stages: string[];
-  jobs: CiJob[];
+  jobs: DefinedJob[];
   includes: string[];
   /** False when an include could not be read or a job starts another pipeline, so there may be more jobs. */
   whole: boolean;
@@ -95,7 +95,7 @@ function localPathOf(include: unknown): string | undefined {
 }
 
 /** A later file overrides an earlier one, so the main file comes last. */
-export function outlineOf(files: readonly CiFile[]): CiOutline {
+export function outlineOfCi(files: readonly CiFile[]): CiOutline {
   const entries = new Map<string, unknown>();
   for (const [key, value] of files.flatMap((file) => Object.entries(file.entries))) {
     const [earlier, later] = [Mapping.safeParse(entries.get(key)).data, Mapping.safeParse(value).data];

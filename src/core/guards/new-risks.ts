@@ -1,7 +1,7 @@
 import type { FileChange } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
-import type { Finding } from '../model/reports.ts';
+import type { ScanFinding } from '../model/reports.ts';
 import type { ScanKind, Snapshot } from '../model/snapshot.ts';
 import { compareFindings, isInChange } from './scan-findings.ts';
 
@@ -29,7 +29,7 @@ export function newRisks(facts: Facts): GuardFinding[] {
   return [...secrets, ...vulnerabilities];
 }
 
-function notOnBase({ changes, onBase, onHead }: Facts, kind: ScanKind): Finding[] {
+function notOnBase({ changes, onBase, onHead }: Facts, kind: ScanKind): ScanFinding[] {
   const [base, head] = [onBase.reports[kind], onHead.reports[kind]];
   const found = isPresent(head) ? head.value : onHead.partialScans?.[kind];
   if (!found) return [];

@@ -1,13 +1,17 @@
 import type { FileChange } from '../model/change.ts';
 import { type Matching, matchUp } from '../model/match-up.ts';
-import type { Finding } from '../model/reports.ts';
+import type { ScanFinding } from '../model/reports.ts';
 import { fileNameOf } from './paths.ts';
 
 /** A finding's id and line do not make it new. */
-export function compareFindings(changes: readonly FileChange[], base: Finding[], head: Finding[]): Matching<Finding> {
+export function compareFindings(
+  changes: readonly FileChange[],
+  base: ScanFinding[],
+  head: ScanFinding[],
+): Matching<ScanFinding> {
   const renamed = new Map(changes.map(({ oldPath, path }) => [oldPath, path]));
-  const place = ({ rule, file, subject }: Finding): string => `${rule}\n${file}\n${subject}`;
-  const sameness = (finding: Finding): string => `${place(finding)}\n${finding.subject ? '' : wording(finding)}`;
+  const place = ({ rule, file, subject }: ScanFinding): string => `${rule}\n${file}\n${subject}`;
+  const sameness = (finding: ScanFinding): string => `${place(finding)}\n${finding.subject ? '' : wording(finding)}`;
   return matchUp(
     base.map((old) => ({ ...old, file: renamed.get(old.file ?? '') ?? old.file })),
     head,
@@ -20,21 +24,21 @@ export function compareFindings(changes: readonly FileChange[], base: Finding[],
   );
 }
 
-function isAbsolute({ file = '' }: Finding): boolean {
+function isAbsolute({ file = '' }: ScanFinding): boolean {
   return /^(\/|[A-Za-z]:)/.test(file);
 }
 
-export function isIn({ file }: Finding, path: string): boolean {
+export function isIn({ file }: ScanFinding, path: string): boolean {
   return file === path || file?.endsWith(`/${path}`) === true;
 }
 
 /** Messages quote lengths and line numbers. */
-export function wording({ message }: Finding): string {
+export function wording({ message }: ScanFinding): string {
   return message.replace(/\d+/g, '#');
 }
 
 /** An advisory published, or a rule added, since the base was scanned is not the agent's doing. */
-export function isInChange(changes: readonly FileChange[], finding: Finding): boolean {
+export function isInChange(changes: readonly FileChange[], finding: ScanFinding): boolean {
   const { line, subject } = finding;
   const aboutPackage = line === undefined && subject !== undefined;
   if (aboutPackage) return changes.some(({ added }) => added.some(({ text }) => text.includes(subject)));

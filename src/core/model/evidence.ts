@@ -1,7 +1,7 @@
 export type Absence = 'missing' | 'expired' | 'forbidden' | 'unreadable' | 'pending';
 
 /** Where a person can look: a job and its link, or a file. */
-export interface Source {
+export interface EvidenceSource {
   name: string;
   url?: string;
 }
@@ -10,24 +10,24 @@ export interface Present<T> {
   state: 'present';
   value: T;
   commit: string;
-  source: Source;
+  source: EvidenceSource;
 }
 
 export interface Absent {
   state: Absence;
   /** Reads as the end of a sentence: "the report of job lint has expired". */
   detail: string;
-  source?: Source;
+  source?: EvidenceSource;
 }
 
 /** Not knowing is a value. Absent evidence never verifies a claim and never contradicts one. */
 export type Evidence<T> = Present<T> | Absent;
 
-export function present<T>(value: T, commit: string, source: Source): Present<T> {
+export function present<T>(value: T, commit: string, source: EvidenceSource): Present<T> {
   return { state: 'present', value, commit, source };
 }
 
-export function absent(state: Absence, detail: string, source?: Source): Absent {
+export function absent(state: Absence, detail: string, source?: EvidenceSource): Absent {
   return { state, detail, source };
 }
 

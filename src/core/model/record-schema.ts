@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { RECORD_BODIES } from './record-bodies.ts';
 
-export const Envelope = z.object({
+export const EnvelopeSchema = z.object({
   v: z.literal(1),
   project: z.int().describe('The id of the GitLab project that the record is about.'),
   seq: z.int().min(0),
@@ -22,6 +22,6 @@ export const Envelope = z.object({
 });
 
 export const LedgerLine = z.intersection(
-  Envelope,
+  EnvelopeSchema,
   z.union(Object.entries(RECORD_BODIES).map(([type, body]) => z.object({ type: z.literal(type), body }))),
 );

@@ -1,6 +1,6 @@
 import type * as z from 'zod';
 import type { RECORD_BODIES } from './record-bodies.ts';
-import type { Envelope as EnvelopeSchema } from './record-schema.ts';
+import type { EnvelopeSchema } from './record-schema.ts';
 
 export type RecordType = keyof typeof RECORD_BODIES;
 export type BodyOf<T extends RecordType> = z.infer<(typeof RECORD_BODIES)[T]>;

@@ -68,7 +68,7 @@ export interface CoverageReport {
 
 export type ScanType = 'sast' | 'secret_detection' | 'dependency_scanning' | 'container_scanning';
 
-export interface Finding {
+export interface ScanFinding {
   /** The check name, SARIF rule id, or first identifier as `type:value`. */
   rule: string;
   /** Safe to print: never holds a secret. */
@@ -89,7 +89,7 @@ export interface FindingsReport {
   scan?: ScanType;
   /** The tool says that it did not finish, or the file holds no run. */
   scanFailed: boolean;
-  findings: Finding[];
+  findings: ScanFinding[];
   /** Of a GitLab security report: its schema version, and `scan.type` and `scan.status` as written. */
   declared?: { version?: string; type?: string; status?: string };
   /** Of a SARIF log: how many runs it holds. */
@@ -100,7 +100,7 @@ export interface FindingsReport {
   notFailures?: number;
 }
 
-export interface Component {
+export interface SbomComponent {
   name: string;
   version?: string;
   /** SPDX ids, expressions or names, as written. */
@@ -111,10 +111,10 @@ export interface Component {
 
 export interface SbomReport {
   kind: 'sbom';
-  components: Component[];
+  components: SbomComponent[];
   specVersion?: string;
   /** The vulnerabilities that the inventory lists, if any. None does not mean that a scan ran. */
-  findings?: Finding[];
+  findings?: ScanFinding[];
 }
 
 export type Report = TestReport | CoverageReport | FindingsReport | SbomReport;

@@ -24,7 +24,7 @@ export type SettingChange = { project: string; summary: string } & (
   | { type: 'create_webhook' }
 );
 
-export interface Finding {
+export interface SetupFinding {
   check: string;
   /** A problem is unsafe, or keeps the gate from working. `unknown` could not be checked. */
   status: 'ok' | 'warning' | 'problem' | 'unknown';
@@ -37,7 +37,7 @@ export interface DoctorReport {
   project?: string;
   /** Whose files were checked. */
   files: 'default_branch' | 'working_tree';
-  findings: Finding[];
+  findings: SetupFinding[];
 }
 
 export interface InitReport {
@@ -52,7 +52,7 @@ export interface InitReport {
   /** `planned` was not made: a dry run, a refusal, or an earlier change failed. */
   settings: (SettingChange & { state: 'done' | 'planned' | 'failed'; error?: string })[];
   /** What is left for a person. */
-  findings: Finding[];
+  findings: SetupFinding[];
   next: string[];
 }
 

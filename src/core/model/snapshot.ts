@@ -3,7 +3,7 @@ import type { Claim } from './claim-names.ts';
 import { type Absent, absent, type Evidence } from './evidence.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';
-import type { Component, CoverageFigures, Finding, TestCase } from './reports.ts';
+import type { CoverageFigures, SbomComponent, ScanFinding, TestCase } from './reports.ts';
 import type { RequestFacts } from './request.ts';
 import type { Verdict } from './verdict.ts';
 
@@ -24,10 +24,10 @@ export interface Measured<T> {
 export interface Reports {
   tests: Evidence<TestRun>;
   coverage: Evidence<Measured<CoverageFigures>>;
-  lint: Evidence<Measured<Finding[]>>;
-  secrets: Evidence<Measured<Finding[]>>;
-  vulnerabilities: Evidence<Measured<Finding[]>>;
-  sbom: Evidence<Measured<Component[]>>;
+  lint: Evidence<Measured<ScanFinding[]>>;
+  secrets: Evidence<Measured<ScanFinding[]>>;
+  vulnerabilities: Evidence<Measured<ScanFinding[]>>;
+  sbom: Evidence<Measured<SbomComponent[]>>;
 }
 export type ReportKind = keyof Reports;
 export type ScanKind = 'secrets' | 'vulnerabilities';
@@ -60,7 +60,7 @@ export interface AncestorTests {
   changesSince: FileChange[];
 }
 
-export interface Side {
+export interface SideEvidence {
   /** Unset for a local repository, which has no jobs. On the head, one for another commit is stale. */
   pipeline?: Evidence<Pipeline>;
   reports: Reports;
@@ -70,9 +70,9 @@ export interface Side {
   otherFailures?: TargetFailure[];
 }
 
-export interface HeadSide extends Side {
+export interface HeadSide extends SideEvidence {
   /** What single scanners found where the report is not whole. It calls a person, and settles no claim. */
-  partialScans?: Partial<Record<ScanKind, Measured<Finding[]>>>;
+  partialScans?: Partial<Record<ScanKind, Measured<ScanFinding[]>>>;
   /** The scanners whose findings, if they had any, no guard could see. */
   unreadScans?: Absent[];
 }
@@ -97,7 +97,7 @@ export interface Snapshot {
   /** The changed files that the default branch's pipeline includes or runs. */
   pipelineFiles?: PipelineFiles;
   onHead: HeadSide;
-  onBase: Side;
+  onBase: SideEvidence;
   /** By verifier. `missing` for `api` or `i18n` means that it looked and found nothing to judge. */
   verdicts: Record<string, Evidence<Verdict>>;
   notices: string[];

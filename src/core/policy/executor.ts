@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Duration, listOf } from './fields.ts';
+import { Duration, oneOrMany } from './fields.ts';
 
 const Text = z.string().min(1);
 
@@ -11,7 +11,7 @@ export const ExecutorSettings = z.strictObject({
     .optional()
     .describe('The project whose pipeline runs the executor and holds its secrets. Unset: this one.'),
   image: Text.optional().describe('An image with git and Node 20.19 or later. Unset: node:22.'),
-  tags: listOf(Text).default([]).describe('The tags of the runners that may run it.'),
+  tags: oneOrMany(Text).default([]).describe('The tags of the runners that may run it.'),
   linger: Duration.optional().describe(
     'How long a run keeps going while a candidate waits for its pipeline. Unset: 5m.',
   ),

@@ -3,12 +3,12 @@ import { PermitError } from '../model/errors.ts';
 import type { Account } from '../model/record-bodies.ts';
 
 /** A list, or its only item without the brackets. */
-export function listOf<T extends z.ZodType>(item: T): z.ZodPreprocess<z.ZodArray<T>> {
+export function oneOrMany<T extends z.ZodType>(item: T): z.ZodPreprocess<z.ZodArray<T>> {
   return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 }
 
 /** Each of these slips would match nothing, and the rule that it belongs to would lapse in silence. */
-export const Globs = listOf(
+export const Globs = oneOrMany(
   z
     .string()
     .min(1)
@@ -22,7 +22,7 @@ export const Globs = listOf(
 );
 
 /** Without quotes, YAML reads `job_passes: audit` as a map. */
-export const Claims = listOf(
+export const Claims = oneOrMany(
   z.preprocess((value) => {
     const [entry, second] = Object.entries(value instanceof Object ? value : {});
     return entry && !second ? `${entry[0]}: ${[entry[1]].flat().join(', ')}` : value;

@@ -3,7 +3,7 @@ import type * as z from 'zod';
 import { offsetOf } from '../formats/yaml-offset.ts';
 import { messageOf, PermitError } from '../model/errors.ts';
 import { nearest } from '../model/nearest.ts';
-import { type Problem, ruleProblems } from './rules.ts';
+import { type PolicyProblem, ruleProblems } from './rules.ts';
 import { Policy } from './schema.ts';
 
 export { defaultPolicy } from './default.ts';
@@ -57,7 +57,7 @@ function asTyped(text: string): string {
   return text.replace(/\r\n?/g, '\n').replaceAll('\u00A0', ' ');
 }
 
-function describeIssue(issue: z.core.$ZodIssue): Problem {
+function describeIssue(issue: z.core.$ZodIssue): PolicyProblem {
   if (issue.code === 'invalid_key') return { path: issue.path, message: issue.issues[0]?.message ?? issue.message };
   if (issue.code === 'invalid_type' && issue.expected === 'boolean')
     return { ...issue, message: 'expected true or false' };

@@ -4,17 +4,17 @@ import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
 import { accountKey } from './fields.ts';
 import type { Policy } from './schema.ts';
 
-export interface Problem {
+export interface PolicyProblem {
   path: readonly PropertyKey[];
   message: string;
 }
 
 /** What is wrong with a policy whose every field is well formed. */
-export function ruleProblems(policy: Policy): Problem[] {
+export function ruleProblems(policy: Policy): PolicyProblem[] {
   return [...categoryProblems(policy), ...agentProblems(policy)];
 }
 
-function* categoryProblems({ categories }: Policy): Generator<Problem> {
+function* categoryProblems({ categories }: Policy): Generator<PolicyProblem> {
   for (const [name, { ceiling, exclude, paths, requires = [] }] of Object.entries(categories)) {
     const path = ['categories', name];
     if (NEVER_HANDS_OFF.includes(name) && ceiling === 'hands_off') {
@@ -31,7 +31,7 @@ function* categoryProblems({ categories }: Policy): Generator<Problem> {
   }
 }
 
-function* agentProblems({ agents, trust }: Policy): Generator<Problem> {
+function* agentProblems({ agents, trust }: Policy): Generator<PolicyProblem> {
   const owners = new Map(trust.flowAccounts.map((account) => [accountKey(account), 'trust.flowAccounts']));
   for (const [name, { accounts, duoFlows, standingClaims, shared }] of Object.entries(agents)) {
     const path = ['agents', name];
@@ -50,7 +50,7 @@ function* agentProblems({ agents, trust }: Policy): Generator<Problem> {
   }
 }
 
-function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<Problem> {
+function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<PolicyProblem> {
   for (const [index, text] of claims.entries()) {
     const name = parseClaim(text)?.claim ?? text;
     if (

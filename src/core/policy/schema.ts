@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { Level } from '../model/level.ts';
 import { AfterMerge } from './after-merge.ts';
 import { ExecutorSettings } from './executor.ts';
-import { AccountRef, Claims, Duration, Globs, listOf, Name } from './fields.ts';
+import { AccountRef, Claims, Duration, Globs, Name, oneOrMany } from './fields.ts';
 import { Trust } from './trust.ts';
 import { ApiSettings } from './verifiers/api.ts';
 import { FlakySettings } from './verifiers/flaky.ts';
@@ -13,8 +13,8 @@ import { UpgradeSettings } from './verifiers/upgrade.ts';
 const Text = z.string().min(1);
 
 const Agent = z.strictObject({
-  accounts: listOf(AccountRef).default([]).describe('The GitLab accounts that it pushes as.'),
-  duoFlows: listOf(Text)
+  accounts: oneOrMany(AccountRef).default([]).describe('The GitLab accounts that it pushes as.'),
+  duoFlows: oneOrMany(Text)
     .default([])
     .describe('Duo flow definitions, such as developer/v1, whose sessions are this agent.'),
   shared: z.boolean().default(false).describe("A person's own account: only its MRs with claims are the agent's."),
@@ -33,7 +33,9 @@ const Category = z.strictObject({
     .describe('The person who asked the agent may not approve. Unset: true for auth, ci, permit and migrations.'),
 });
 
-const JobNames = listOf(Text).optional().describe('Job names; `*` matches anything. Unset: told by name and report.');
+const JobNames = oneOrMany(Text)
+  .optional()
+  .describe('Job names; `*` matches anything. Unset: told by name and report.');
 
 const License = Text.refine((name) => !/^[^\s,]+(, ?[^\s,]+)+$/.test(name), 'give each licence its own list item');
 
@@ -54,7 +56,7 @@ export const Policy = z.strictObject({
       build: JobNames,
       secrets: JobNames,
       vulnerabilities: JobNames,
-      verdicts: listOf(Text).default(['verdict-gate:verify*']).describe('The only jobs whose VERDICT lines count.'),
+      verdicts: oneOrMany(Text).default(['verdict-gate:verify*']).describe('The only jobs whose VERDICT lines count.'),
     })
     .prefault({}),
   tests: z
@@ -63,7 +65,7 @@ export const Policy = z.strictObject({
   coverage: z
     .strictObject({ tolerance: z.number().min(0).max(100).default(0.1).describe('In percentage points.') })
     .prefault({}),
-  licenses: z.strictObject({ allow: listOf(License).default([]) }).prefault({}),
+  licenses: z.strictObject({ allow: oneOrMany(License).default([]) }).prefault({}),
   verifiers: z
     .strictObject({
       flaky: FlakySettings.prefault({}),
@@ -76,8 +78,8 @@ export const Policy = z.strictObject({
   approvals: z
     .strictObject({
       role: z.enum(ROLES).default('developer').describe('The lowest role that may approve.'),
-      accounts: listOf(AccountRef).optional().describe('When set, only these may approve.'),
-      via: listOf(z.enum(['gate', 'gitlab'])).default(['gate', 'gitlab']),
+      accounts: oneOrMany(AccountRef).optional().describe('When set, only these may approve.'),
+      via: oneOrMany(z.enum(['gate', 'gitlab'])).default(['gate', 'gitlab']),
       assistedSteps: z
         .union(
           [z.tuple([z.literal('merge')]), z.tuple([z.literal('ready'), z.literal('merge')])],

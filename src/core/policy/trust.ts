@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { AccountRef, listOf } from './fields.ts';
+import { AccountRef, oneOrMany } from './fields.ts';
 
 const SigningKey = z.strictObject({
   publicKey: z.string().regex(/^ed25519:[\w-]{43}$/, 'expected `ed25519:` and 43 characters of base64url'),
@@ -9,5 +9,5 @@ export type SigningKey = z.infer<typeof SigningKey>;
 
 export const Trust = z.strictObject({
   keys: z.array(SigningKey).default([]).describe('Only records signed by these count.'),
-  flowAccounts: listOf(AccountRef).default([]).describe('Service accounts whose inbox entries are admitted.'),
+  flowAccounts: oneOrMany(AccountRef).default([]).describe('Service accounts whose inbox entries are admitted.'),
 });

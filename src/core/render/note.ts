@@ -21,7 +21,7 @@ const TITLES = {
   blocked: 'blocked',
   skip: 'left to people',
 };
-const MOST_GUARDS = 20;
+const MAX_GUARDS = 20;
 
 /** Every line starts with text of ours, so none can be a quick action. It holds no time, so it changes only with the facts. */
 export function renderNote(verification: Verification, { outcome, footer, who }: NoteOptions = {}): string {
@@ -29,7 +29,7 @@ export function renderNote(verification: Verification, { outcome, footer, who }:
   const section = (title: string, items: string[]): string[] =>
     items.length > 0 ? [`**${title}**`, '', ...items] : [];
   const guardItems = guards
-    .slice(0, MOST_GUARDS)
+    .slice(0, MAX_GUARDS)
     .map((guard) => `- ${code(guard.guard)} ${pointer({ ...guard, message: guard.reason })}`);
   const blocks = [
     [`### Permit Gate: ${text(outcome?.title ?? TITLES[decision])}`],
@@ -38,7 +38,7 @@ export function renderNote(verification: Verification, { outcome, footer, who }:
     section('Claims', claims.flatMap(claimItem)),
     section(
       'Guards',
-      guards.length > MOST_GUARDS ? [...guardItems, `- and ${guards.length - MOST_GUARDS} more`] : guardItems,
+      guards.length > MAX_GUARDS ? [...guardItems, `- and ${guards.length - MAX_GUARDS} more`] : guardItems,
     ),
     section(
       'Verifiers',

@@ -20,7 +20,7 @@ export const DECISION_COLOURS = {
   wait: 'cyan',
   skip: 'gray',
 } as const;
-const MOST_GUARD_LINES = 20;
+const MAX_GUARD_LINES = 20;
 
 export function renderVerification(verification: Verification, colour: boolean): string {
   const paint = painter(colour);
@@ -69,13 +69,13 @@ function claimLines(claim: ClaimResult, width: number, paint: Paint): string[] {
 
 function guardLines(guards: readonly GuardFinding[], paint: Paint): string[] {
   const lines = guards
-    .slice(0, MOST_GUARD_LINES)
+    .slice(0, MAX_GUARD_LINES)
     .flatMap((finding) => [
       `${paint('magenta', `! ${'guard'.padEnd(12)}`)} ${paint('bold', finding.guard)}  ${plain(finding.reason)}`,
       ...(finding.file ? [paint('dim', `    ${plain(placeOf(finding))}`)] : []),
     ]);
-  return guards.length > MOST_GUARD_LINES
-    ? [...lines, paint('dim', `    and ${guards.length - MOST_GUARD_LINES} more; see --json`)]
+  return guards.length > MAX_GUARD_LINES
+    ? [...lines, paint('dim', `    and ${guards.length - MAX_GUARD_LINES} more; see --json`)]
     : lines;
 }
 

@@ -11,7 +11,7 @@ import type { DeployedReport, MergeStory } from './model/production.ts';
 import { renderShippedNote } from './render/shipped-note.ts';
 import { storiesOf, unshipped } from './stories.ts';
 import {
-  isCurrent,
+  isCurrentDeployment,
   look,
   noteOnce,
   pause,
@@ -58,7 +58,7 @@ export async function deployed(options: DeployedOptions, context: RunContext = {
     let isLive = false;
     do {
       const { commit, at } = await look(watch, demanded);
-      if (!commit || !(commit === demanded || (await isCurrent(watch, commit)))) continue;
+      if (!commit || !(commit === demanded || (await isCurrentDeployment(watch, commit)))) continue;
       await ship(watch, commit, at);
       isLive = !expected || (await isAncestor(identity.project.repo, expected, commit));
     } while (!isLive && (await pause(watch, deadline)));

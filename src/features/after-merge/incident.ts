@@ -4,7 +4,7 @@ import { type Issue, listIssues, showIssue } from '../../io/gitlab/issues.ts';
 import { openIncidentIssue, setIssueState, tells } from './issues.ts';
 import type { Sighting } from './model/production.ts';
 import { renderChangeNote, renderIncidentIssue, renderRecoveryNote } from './render/incident.ts';
-import { act, noteOnce, publicUrl, type Run, unlessRefused, type Watch } from './watch.ts';
+import { actOnProduction, noteOnce, type ProductionRun, publicUrl, unlessRefused, type Watch } from './watch.ts';
 
 type Incident = LedgerRecord<'incident'>;
 
@@ -43,7 +43,7 @@ export async function continueIncident(watch: Watch, incident: Incident, sightin
 }
 
 /** The record comes last: until it is there, a later run finishes the rest. With no sighting, the watch has ended. */
-export async function endIncident(run: Run, incident: Incident, sighting?: Sighting): Promise<void> {
+export async function endIncident(run: ProductionRun, incident: Incident, sighting?: Sighting): Promise<void> {
   const issue = await issueOf(run, incident);
   if (issue) {
     await noteOnce(run, issue.iid, ['recovered'], () => renderRecoveryNote(incident.body, sighting));
@@ -73,14 +73,17 @@ async function createIssue(watch: Watch, sightings: readonly Sighting[]): Promis
   const facts = [currentIncident(watch, environment).fact, ...symptoms];
   const text = renderIncidentIssue({ environment, url: publicUrl(production) }, sightings);
   const open = (): Promise<Issue> => openIncidentIssue(project, facts, text);
-  return reported(watch, await unlessRefused(watch, 'open an issue', () => act(watch, { action: 'open_issue' }, open)));
+  return reported(
+    watch,
+    await unlessRefused(watch, 'open an issue', () => actOnProduction(watch, { action: 'open_issue' }, open)),
+  );
 }
 
-async function issueOf(run: Run, { body: { issue, environment } }: Incident): Promise<Issue | undefined> {
+async function issueOf(run: ProductionRun, { body: { issue, environment } }: Incident): Promise<Issue | undefined> {
   return issue ? reported(run, await ifAllowed(showIssue(run.project, issue.iid))) : findIssue(run, environment);
 }
 
-async function findIssue(run: Run, environment: string): Promise<Issue | undefined> {
+async function findIssue(run: ProductionRun, environment: string): Promise<Issue | undefined> {
   const { fact, createdAfter } = currentIncident(run, environment);
   const issues = await ifAllowed(listIssues(run.project, { authorId: run.self.id, createdAfter }));
   return reported(
@@ -90,7 +93,7 @@ async function findIssue(run: Run, environment: string): Promise<Issue | undefin
 }
 
 /** An incident is named after the record that ended the one before, so every run finds the same issue. */
-function currentIncident({ ledger }: Run, environment: string): { fact: string; createdAfter?: string } {
+function currentIncident({ ledger }: ProductionRun, environment: string): { fact: string; createdAfter?: string } {
   const before = ledger.records.findLast(({ type, body }) =>
     type === 'recovery' ? body.environment === environment : type === 'repair' && body.base === undefined,
   );
@@ -104,13 +107,13 @@ function symptomFact({ symptom }: Sighting): string {
   return `symptom ${symptom}`;
 }
 
-async function setState(run: Run, { iid }: Issue, event: 'close' | 'reopen'): Promise<void> {
+async function setState(run: ProductionRun, { iid }: Issue, event: 'close' | 'reopen'): Promise<void> {
   await unlessRefused(run, `${event} issue #${iid}`, () =>
-    act(run, { action: `${event}_issue`, issue: iid }, () => setIssueState(run.project, iid, event)),
+    actOnProduction(run, { action: `${event}_issue`, issue: iid }, () => setIssueState(run.project, iid, event)),
   );
 }
 
-function reported({ report }: Run, issue: Issue | undefined): Issue | undefined {
+function reported({ report }: ProductionRun, issue: Issue | undefined): Issue | undefined {
   if (issue && report.schema === 'permit-monitor/1') report.issue = { iid: issue.iid, url: issue.web_url };
   return issue;
 }

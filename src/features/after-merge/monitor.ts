@@ -8,7 +8,7 @@ import { type ExecutorOptions, withExecutor } from '../executor/index.ts';
 import { isDeploying } from './deploying.ts';
 import { continueIncident, endIncident, openIncident, resumeIncident } from './incident.ts';
 import type { MonitorReport, Sighting } from './model/production.ts';
-import { isCurrent, look, pause, recordedCommit, startWatch, type Watch } from './watch.ts';
+import { isCurrentDeployment, look, pause, recordedCommit, startWatch, type Watch } from './watch.ts';
 
 /** So that a service that flaps makes one incident, not many. */
 const HEALTHY_LOOKS_TO_RECOVER = 3;
@@ -59,10 +59,10 @@ async function lookForRecovery(watch: Watch): Promise<Sighting> {
 
 async function examine(watch: Watch): Promise<Sighting> {
   const sighting = await look(watch);
-  if (!sighting.commit || (await isCurrent(watch, sighting.commit))) return sighting;
+  if (!sighting.commit || (await isCurrentDeployment(watch, sighting.commit))) return sighting;
   // A person may have recorded this rollback while we looked.
   if (!watch.report.dryRun) await watch.ledger.refresh();
-  if (await isCurrent(watch, sighting.commit)) return sighting;
+  if (await isCurrentDeployment(watch, sighting.commit)) return sighting;
   const seen = `${sighting.seen}, where the ledger names ${shortSha(recordedCommit(watch) ?? '')}`;
   watch.report.last = { ...sighting, symptom: 'wrong_commit', seen };
   return watch.report.last;

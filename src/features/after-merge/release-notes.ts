@@ -10,7 +10,7 @@ import type { Repository } from '../../io/git/repository.ts';
 import { isAncestor, isShallow, listCommits, resolveCommit } from '../../io/git/revisions.ts';
 import { listTags, type Tag } from '../../io/git/tags.ts';
 import { createRelease, releasedTags } from '../../io/gitlab/releases.ts';
-import { fetchLedger, readLedger } from '../../io/ledger/store.ts';
+import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { withLedgerSource } from '../ledger/index.ts';
 import { gatherRelease } from './gather/release.ts';
 import type { ReleaseNotes, ReleaseNotesReport } from './model/release.ts';
@@ -58,7 +58,7 @@ export async function releaseNotes(options: ReleaseNotesOptions = {}): Promise<R
         'SHALLOW_CLONE',
         'A shallow clone may lack part of the range. Run `git fetch --unshallow`.',
       );
-    const ledger = await readLedger(source.repo, await source.findTip(), source);
+    const ledger = await readLedgerAt(source.repo, await source.findTip(), source);
     return { schema: SCHEMA, notes: [await notesOf({ ...source, ledger }, range)], problems: ledger.problems };
   });
 }
@@ -74,7 +74,7 @@ async function fromProject(project: Project, options: ReleaseNotesOptions): Prom
   const ranges = publishNew ? await newTags(project, policy) : [range];
   if (ranges.length === 0) return nothing;
   const tip = await fetchLedger({ repo, remote: ledgerRemote(project, policy) });
-  const ledger = await readLedger(repo, tip, { keys: policy.trust.keys, project: id });
+  const ledger = await readLedgerAt(repo, tip, { keys: policy.trust.keys, project: id });
   if ((publish || publishNew) && ledger.problems.length > 0)
     throw new PermitError('LEDGER_BROKEN', describeProblems(ledger.problems));
 

@@ -13,19 +13,19 @@ import type { DeployedReport, MonitorReport, ProductionAction, Sighting } from '
 import { deploymentsTo } from './stories.ts';
 
 /** One run of `deployed` or `monitor`. */
-export interface Run extends Executor, RunContext {
+export interface ProductionRun extends Executor, RunContext {
   report: DeployedReport | MonitorReport;
 }
 
 /** A run in a project whose policy names a production. */
-export interface Watch extends Run {
+export interface Watch extends ProductionRun {
   production: Production;
   branch: string;
   /** The deployed branch's commits as last fetched, newest first. */
   history: string[];
 }
 
-export async function startWatch(run: Run, production: Production): Promise<Watch> {
+export async function startWatch(run: ProductionRun, production: Production): Promise<Watch> {
   run.report.environment = production.environment;
   const watch = { ...run, production, branch: production.branch ?? run.project.defaultBranch, history: [] };
   await fetchHistory(watch);
@@ -47,7 +47,7 @@ export function recordedCommit({ ledger, production }: Watch): string | undefine
 }
 
 /** Anything but a step back. A rollback looks like a fault until a person says that it was meant. */
-export async function isCurrent(watch: Watch, commit: string): Promise<boolean> {
+export async function isCurrentDeployment(watch: Watch, commit: string): Promise<boolean> {
   const recorded = recordedCommit(watch);
   if (recorded === undefined || recorded === commit) return true;
   // A hotfix that was deployed from elsewhere is followed by the branch's tip, which need not hold it.
@@ -81,7 +81,11 @@ export function publicUrl({ url }: Production): string {
   return `${origin}${pathname}`;
 }
 
-export async function act<T>(run: Run, action: ProductionAction, write: () => Promise<T>): Promise<T | undefined> {
+export async function actOnProduction<T>(
+  run: ProductionRun,
+  action: ProductionAction,
+  write: () => Promise<T>,
+): Promise<T | undefined> {
   const result = run.report.dryRun ? undefined : await write();
   run.report.actions.push(action);
   return result;
@@ -89,19 +93,24 @@ export async function act<T>(run: Run, action: ProductionAction, write: () => Pr
 
 /** One note for those of the facts that the issue has not been told. */
 export async function noteOnce(
-  run: Run,
+  run: ProductionRun,
   issue: number,
   facts: readonly string[],
   render: (news: string[]) => string,
 ): Promise<void> {
   await unlessRefused(run, `write on issue #${issue}`, async () => {
     const news = await untold(run.project, run.self, issue, facts);
-    if (news.length > 0) await act(run, { action: 'note', issue }, () => tell(run.project, issue, news, render(news)));
+    if (news.length > 0)
+      await actOnProduction(run, { action: 'note', issue }, () => tell(run.project, issue, news, render(news)));
   });
 }
 
 /** A refusal that would come again at every run is a warning. A passing fault throws, and the next run finishes the work. */
-export async function unlessRefused<T>(run: Run, what: string, work: () => Promise<T>): Promise<T | undefined> {
+export async function unlessRefused<T>(
+  run: ProductionRun,
+  what: string,
+  work: () => Promise<T>,
+): Promise<T | undefined> {
   try {
     return await work();
   } catch (error) {

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import { inspectLedger, type LedgerState, trustOf } from '../../io/ledger/store.ts';
-import { auditRecords, type LedgerOptions, type LedgerSource, withLedgerSource } from '../ledger/index.ts';
+import { auditRecords, type LedgerSource, type LedgerSourceOptions, withLedgerSource } from '../ledger/index.ts';
 import type { DashboardReport, LedgerCheck } from './model.ts';
 import { findOpenRequests } from './open-requests.ts';
 import { INDEX_PAGE, PAGE_NAMES } from './render/paging.ts';
@@ -10,7 +10,7 @@ import { renderPages } from './render/site.tsx';
 import { viewOf } from './view/index.ts';
 import { writeSite } from './write-site.ts';
 
-export interface DashboardOptions extends LedgerOptions {
+export interface DashboardOptions extends LedgerSourceOptions {
   /** The directory for the pages. */
   out: string;
   /** How many merge requests to detail, newest first; 0 for all. */
@@ -23,7 +23,7 @@ export interface DashboardOptions extends LedgerOptions {
 }
 
 /** A full audit of more records would take far longer than the rest of the build. */
-const MOST_RECORDS_AUDITED = 5000;
+const MAX_RECORDS_AUDITED = 5000;
 
 export async function dashboard(options: DashboardOptions, context: RunContext = {}): Promise<DashboardReport> {
   const { out, limit, dryRun = false, env = process.env } = options;
@@ -38,7 +38,7 @@ export async function dashboard(options: DashboardOptions, context: RunContext =
     const warnings: string[] = [];
     const warn = (message: string): void => void warnings.push(message);
     const open = await findOpenRequests({ repo, policy, project, records }, warn);
-    const isAudited = options.audit === true || records.length <= MOST_RECORDS_AUDITED;
+    const isAudited = options.audit === true || records.length <= MAX_RECORDS_AUDITED;
     const found = isAudited ? await audit(source, ledger, context, warn) : undefined;
     const check: LedgerCheck = {
       depth: found ? 'full' : 'chain',

@@ -5,7 +5,7 @@ import { messageOf, PermitError } from '../../core/model/errors.ts';
 import { listOf } from '../../core/model/words.ts';
 import type { SiteChanges } from './model.ts';
 
-export interface Site {
+export interface StaticSite {
   /** By file name. A page is rendered only when it is written, so a large site is never held whole. */
   pages: ReadonlyMap<string, () => string>;
   /** The names that any build may give a page. */
@@ -15,7 +15,7 @@ export interface Site {
 const STAMP_BYTES = stampOf('', '').length;
 
 /** Replaces or removes only pages that it wrote itself and that nobody has changed since. */
-export async function writeSite(dir: string, { pages, names }: Site, dryRun = false): Promise<SiteChanges> {
+export async function writeSite(dir: string, { pages, names }: StaticSite, dryRun = false): Promise<SiteChanges> {
   try {
     const present = (await listNames(dir)).filter((name) => names.test(name.toLowerCase()));
     const own: string[] = [];

@@ -8,7 +8,7 @@ import type { Policy } from '../../core/policy/schema.ts';
 import { fetchPolicy, ledgerRemote, type Project, withProject } from '../../io/gather/project.ts';
 import { type EventLog, eventLog, isPushTo } from '../../io/gitlab/events.ts';
 import { currentUser, showProject } from '../../io/gitlab/projects.ts';
-import { fetchLedger, readLedger } from '../../io/ledger/store.ts';
+import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { type LedgerWriter, openLedgerWriter } from '../../io/ledger/writer.ts';
 import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
 
@@ -21,7 +21,7 @@ export interface ExecutorOptions {
 }
 
 /** Who the executor is and what it holds, for as long as it runs. */
-export interface Identity {
+export interface ExecutorAccess {
   project: Project;
   self: Account;
   /** Unset on a dry run. */
@@ -29,7 +29,7 @@ export interface Identity {
 }
 
 /** The project as the executor sees it at one moment. */
-export interface Executor extends Identity {
+export interface Executor extends ExecutorAccess {
   policy: Policy;
   /** The default branch's commit that the policy was read from. */
   tip: string;
@@ -46,7 +46,10 @@ export function projectAddress({ project, env = process.env }: ExecutorOptions):
   return address;
 }
 
-export async function withIdentity<T>(options: ExecutorOptions, work: (identity: Identity) => Promise<T>): Promise<T> {
+export async function withIdentity<T>(
+  options: ExecutorOptions,
+  work: (identity: ExecutorAccess) => Promise<T>,
+): Promise<T> {
   const { env = process.env, dryRun } = options;
   const address = projectAddress(options);
   if (!dryRun && !env.PERMIT_SIGNING_KEY)
@@ -64,7 +67,7 @@ export function withExecutor<T>(options: ExecutorOptions, work: (executor: Execu
   return withIdentity(options, async (identity) => work(await openExecutor(identity)));
 }
 
-export async function openExecutor(identity: Identity): Promise<Executor> {
+export async function openExecutor(identity: ExecutorAccess): Promise<Executor> {
   const { project, signer } = identity;
   const { policy, tip } = await fetchPolicy(project);
   const events = eventLog(project);
@@ -79,13 +82,13 @@ export async function openExecutor(identity: Identity): Promise<Executor> {
   };
   const ledger = signer
     ? await openLedgerWriter({ ...source, signer })
-    : simulated(await readLedger(project.repo, await fetchLedger(source), source), project.id);
+    : simulated(await readLedgerAt(project.repo, await fetchLedger(source), source), project.id);
   return { ...identity, policy, tip, ledger, events, stored };
 }
 
 /** A chain shows no cut-off tail, so the branch is held against what the executor last pushed to it. */
 async function findNewestOwnPush(
-  { project, self }: Identity,
+  { project, self }: ExecutorAccess,
   policy: Policy,
   events: EventLog,
   { bookmarks }: StoredBookmarks,

@@ -5,7 +5,7 @@ import { hasCode } from '../../core/model/errors.ts';
 import { millisecondsOf } from '../../core/policy/fields.ts';
 import { readText } from '../../io/system/files.ts';
 import type { SweepReport } from './model.ts';
-import { type ExecutorOptions, type Identity, openExecutor, withExecutor, withIdentity } from './open.ts';
+import { type ExecutorAccess, type ExecutorOptions, openExecutor, withExecutor, withIdentity } from './open.ts';
 import { sweepOnce } from './sweep/sweep.ts';
 
 export interface SweepOptions extends ExecutorOptions {
@@ -65,7 +65,7 @@ const Delivery = z.object({
 });
 
 /** The webhook fires for the executor's own merges and edits too. It never approves: that is a person who lent it their token. */
-async function isOwnEcho({ self }: Identity, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
+async function isOwnEcho({ self }: ExecutorAccess, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
   const delivery = TRIGGER_PAYLOAD ? readJsonAs(Delivery, await readText(TRIGGER_PAYLOAD)) : undefined;
   return delivery?.user.id === self.id && ['merge', 'update'].includes(delivery.object_attributes?.action ?? 'update');
 }

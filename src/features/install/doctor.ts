@@ -1,5 +1,5 @@
 import { hasCode, PermitError } from '../../core/model/errors.ts';
-import { DEFAULT_CI_PATH, type DoctorReport, type Finding } from '../../core/model/setup.ts';
+import { DEFAULT_CI_PATH, type DoctorReport, type SetupFinding } from '../../core/model/setup.ts';
 import { defaultPolicy, parsePolicy } from '../../core/policy/parse.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { type Project, withProject } from '../../io/gather/project.ts';
@@ -35,8 +35,8 @@ export async function doctor(options: SetupOptions): Promise<DoctorReport> {
 async function examine(
   files: FileSource,
   ciPath: string | undefined,
-  more: (policy: Policy) => Promise<Finding[]>,
-): Promise<Finding[]> {
+  more: (policy: Policy) => Promise<SetupFinding[]>,
+): Promise<SetupFinding[]> {
   try {
     const file = await findPolicyFile(files);
     const policy = file && parsePolicy(file.text, file.path);
@@ -58,7 +58,7 @@ async function examine(
   }
 }
 
-function examineGitLab(project: Project, policy: Policy, env: NodeJS.ProcessEnv): Promise<Finding[]> {
+function examineGitLab(project: Project, policy: Policy, env: NodeJS.ProcessEnv): Promise<SetupFinding[]> {
   return withProjects(project, policy, env, async (projects) =>
     'check' in projects ? [projects] : (await survey(projects, policy)).plan.findings,
   );

@@ -3,9 +3,9 @@ import { dirname, join } from 'node:path';
 import { messageOf, PermitError } from '../../core/model/errors.ts';
 import {
   DEFAULT_CI_PATH,
-  type Finding,
   type InitReport,
   type SettingChange,
+  type SetupFinding,
   TOKEN_VARIABLE,
 } from '../../core/model/setup.ts';
 import { type Project, withProject } from '../../io/gather/project.ts';
@@ -41,7 +41,11 @@ export async function init(options: InitOptions): Promise<InitReport> {
   return withProject(address, options.env ?? process.env, (project) => initWith(options, checkout, project));
 }
 
-async function initWith(options: InitOptions, checkout: Checkout, reached: Project | Finding): Promise<InitReport> {
+async function initWith(
+  options: InitOptions,
+  checkout: Checkout,
+  reached: Project | SetupFinding,
+): Promise<InitReport> {
   const { dryRun = false, env = process.env } = options;
   const project = 'check' in reached ? undefined : reached;
   const ciPath = project ? await gatherCiPath(project, checkout) : DEFAULT_CI_PATH;
@@ -55,7 +59,7 @@ async function initWith(options: InitOptions, checkout: Checkout, reached: Proje
     ...(options.mcp ? [await withMcpServer(checkout)] : []),
   ];
 
-  const setUp = async (projects: Projects | Finding): Promise<OnGitLab> =>
+  const setUp = async (projects: Projects | SetupFinding): Promise<OnGitLab> =>
     'check' in projects ? { file: first, settings: [], findings: [projects] } : setUpGitLab(projects, first, options);
   const { file, settings, findings } = await ('check' in reached
     ? setUp(reached)

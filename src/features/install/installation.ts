@@ -53,7 +53,7 @@ export interface ExecutorAccount extends Account {
   expiresAt?: string;
 }
 
-export interface Schedule {
+export interface PipelineSchedule {
   description: string;
   forExecutor: boolean;
   active: boolean;
@@ -91,7 +91,7 @@ export interface Installation {
   token: Secret<ExecutorAccount>;
   /** The caller gave a token for the executor that is not the stored one. `token` then describes it. */
   tokenIsNew: boolean;
-  schedules: Schedule[];
+  schedules: PipelineSchedule[];
   /** The gated project's hooks that start the executor. */
   webhooks: Webhook[];
   /** The home project's jobs that would stop working if pipeline variables were refused. */

@@ -1,5 +1,5 @@
 import { PermitError } from '../../core/model/errors.ts';
-import { type Finding, MAINTAINER } from '../../core/model/setup.ts';
+import { MAINTAINER, type SetupFinding } from '../../core/model/setup.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { type Project, withProject } from '../../io/gather/project.ts';
 import type { Repository } from '../../io/git/repository.ts';
@@ -20,7 +20,7 @@ export interface SetupOptions {
 const SET_TOKEN =
   "Set GITLAB_TOKEN to a Maintainer's token with the api scope (off gitlab.com, set GITLAB_HOST too), and run this again.";
 
-function outOfReach(why: string, fix: string): Finding {
+function outOfReach(why: string, fix: string): SetupFinding {
   return { check: 'gitlab', status: 'unknown', message: `GitLab's settings were left out: ${why}`, fix };
 }
 
@@ -28,7 +28,7 @@ function outOfReach(why: string, fix: string): Finding {
 export async function findAddress(
   { project, env = process.env }: SetupOptions,
   checkout: () => Promise<Repository>,
-): Promise<string | Finding> {
+): Promise<string | SetupFinding> {
   if (!env.GITLAB_TOKEN?.trim()) {
     if (project === undefined) return outOfReach('there is no token', SET_TOKEN);
     throw new PermitError('UNAUTHORIZED', `There is no token for ${project}. ${SET_TOKEN}`);
@@ -44,7 +44,7 @@ export function withProjects<T>(
   project: Project,
   policy: Policy,
   env: NodeJS.ProcessEnv,
-  work: (projects: Projects | Finding) => Promise<T>,
+  work: (projects: Projects | SetupFinding) => Promise<T>,
 ): Promise<T> {
   const open = async (
     path: string | undefined,
@@ -70,7 +70,7 @@ export function withProjects<T>(
   );
 }
 
-async function findObstacle({ project, home, ledger }: Projects): Promise<Finding | undefined> {
+async function findObstacle({ project, home, ledger }: Projects): Promise<SetupFinding | undefined> {
   const user = await currentUser(project.gitlab);
   for (const each of new Set([project, home, ledger]))
     if ((await lookUpMember(each, user)).accessLevel < MAINTAINER)

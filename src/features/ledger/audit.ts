@@ -5,9 +5,9 @@ import type { RunContext } from '../../core/model/verdict.ts';
 import type { SigningKey } from '../../core/policy/trust.ts';
 import { inspectLedger, trustOf } from '../../io/ledger/store.ts';
 import { auditRecords } from './audit-history.ts';
-import { type LedgerOptions, withLedgerSource } from './source.ts';
+import { type LedgerSourceOptions, withLedgerSource } from './source.ts';
 
-export function auditLedger(options: LedgerOptions = {}, context: RunContext = {}): Promise<AuditReport> {
+export function ledgerAudit(options: LedgerSourceOptions = {}, context: RunContext = {}): Promise<AuditReport> {
   return withLedgerSource(options, async (source) => {
     const { repo, expected } = source;
     const trust = trustOf(source);

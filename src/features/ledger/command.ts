@@ -11,9 +11,9 @@ export function addLedger(parent: Command): void {
     .option('--agent <name>', 'only this agent')
     .option('--all', 'list the categories with no record too, with their ceilings')
     .action(async (url, options) => {
-      const { levels } = await import('./levels.ts');
+      const { readLevels } = await import('./levels.ts');
       const { renderLevels } = await import('./render/levels.ts');
-      emit(await levels({ url, ...options }), (report) => renderLevels(report, options.all), options);
+      emit(await readLevels({ url, ...options }), (report) => renderLevels(report, options.all), options);
     });
 
   const ledger = parent.command('ledger').description('read, check and repair the signed record');
@@ -33,10 +33,10 @@ export function addLedger(parent: Command): void {
   reader(ledger.command('audit'))
     .description('check every record, signature and commit; exit 2 on a problem')
     .action(async (url, options) => {
-      const { auditLedger } = await import('./audit.ts');
+      const { ledgerAudit } = await import('./audit.ts');
       const { renderAudit } = await import('./render/audit.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
-      emit(await withRunContext((context) => auditLedger({ url, ...options }, context)), renderAudit, options);
+      emit(await withRunContext((context) => ledgerAudit({ url, ...options }, context)), renderAudit, options);
     });
 
   reader(ledger.command('repair'))

@@ -2,14 +2,14 @@ import { levelTable } from '../../core/ledger/levels.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { LevelsReport } from '../../core/model/ledger-reports.ts';
 import { listOf } from '../../core/model/words.ts';
-import { type LedgerOptions, withLedger } from './read.ts';
+import { type LedgerSourceOptions, withLedger } from './read.ts';
 
-export interface LevelsOptions extends LedgerOptions {
+export interface LevelsQuery extends LedgerSourceOptions {
   /** Only this agent. */
   agent?: string;
 }
 
-export function levels({ agent, ...options }: LevelsOptions = {}): Promise<LevelsReport> {
+export function readLevels({ agent, ...options }: LevelsQuery = {}): Promise<LevelsReport> {
   return withLedger(options, ({ policy, ledger: { tip, records, problems } }) => {
     const table = levelTable(records, policy);
     const rows = table.rows.filter((row) => agent === undefined || row.agent === agent);

@@ -2,9 +2,9 @@ import { PermitError } from '../../core/model/errors.ts';
 import type { LogReport } from '../../core/model/ledger-reports.ts';
 import type { LedgerRecord } from '../../core/model/record.ts';
 import { RECORD_BODIES } from '../../core/model/record-bodies.ts';
-import { type LedgerOptions, withLedger } from './read.ts';
+import { type LedgerSourceOptions, withLedger } from './read.ts';
 
-export interface LogOptions extends LedgerOptions {
+export interface LogOptions extends LedgerSourceOptions {
   mr?: number;
   agent?: string;
   type?: string;

@@ -6,8 +6,8 @@ import { eventLog, isPushTo, type ProjectEvent } from '../../io/gitlab/events.ts
 import { showProject } from '../../io/gitlab/projects.ts';
 
 /** The executor stops writing at a rewind, so one is always among the newest pushes to the branch. */
-const MOST_LEDGER_PUSHES = 20;
-const MOST_PUSHES = 1000;
+const MAX_LEDGER_PUSHES = 20;
+const MAX_PUSHES = 1000;
 
 /**
  * Commits that the ledger branch has held, for a reader who does not know which account is the executor's:
@@ -26,7 +26,7 @@ async function newestPushes(events: AsyncIterable<ProjectEvent>): Promise<Projec
   let seen = 0;
   for await (const event of events) {
     if (isPushTo(event, LEDGER_BRANCH)) pushes.push(event);
-    if (pushes.length === MOST_LEDGER_PUSHES || ++seen === MOST_PUSHES) break;
+    if (pushes.length === MAX_LEDGER_PUSHES || ++seen === MAX_PUSHES) break;
   }
   return pushes;
 }

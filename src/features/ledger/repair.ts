@@ -2,10 +2,10 @@ import { makeKeyring, requireActiveKey } from '../../core/ledger/keyring.ts';
 import { loadSigner } from '../../core/ledger/keys.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { RepairReport } from '../../core/model/ledger-reports.ts';
-import { type LedgerOptions, withLedgerSource } from './source.ts';
+import { type LedgerSourceOptions, withLedgerSource } from './source.ts';
 import { applyRepair, planRepair } from './write-repair.ts';
 
-export interface LedgerRepairOptions extends LedgerOptions {
+export interface LedgerRepairOptions extends LedgerSourceOptions {
   /** Goes into the repair's record. */
   reason?: string;
   /** Allows a repair that keeps no record. */

@@ -6,7 +6,7 @@ import { git, openRepository, type Repository } from '../../io/git/repository.ts
 import { findCommit, findDefaultBranch } from '../../io/git/revisions.ts';
 import { fetchLedger, findLocalLedger, type ReadOptions } from '../../io/ledger/store.ts';
 
-export interface LedgerOptions {
+export interface LedgerSourceOptions {
   /** A GitLab project. Unset: a local repository, read offline. */
   url?: string;
   /** A directory in that repository. Default: the current one. */
@@ -31,7 +31,7 @@ export interface LedgerSource extends ReadOptions {
 }
 
 export async function withLedgerSource<T>(
-  options: LedgerOptions,
+  options: LedgerSourceOptions,
   work: (source: LedgerSource) => Promise<T>,
 ): Promise<T> {
   const { url, env = process.env } = options;
@@ -57,7 +57,7 @@ export async function withLedgerSource<T>(
   });
 }
 
-async function localSource(options: LedgerOptions, given?: Policy): Promise<LedgerSource> {
+async function localSource(options: LedgerSourceOptions, given?: Policy): Promise<LedgerSource> {
   const repo = await openRepository(options.repo ?? '.');
   const [policy, tip] = await Promise.all([given ?? defaultBranchPolicy(repo), findLocalLedger(repo)]);
   if (policy.ledger.project !== undefined && !(given && tip)) {

@@ -20,12 +20,12 @@ export interface PastChange {
   revert?: { commit: string; position: number };
 }
 
-export interface Unread {
+export interface UnreadChange {
   change: string;
   reason: string;
 }
 
-export type Past = PastChange | Unread;
+export type Past = PastChange | UnreadChange;
 
 /** The state of a change's CI evidence. `unneeded`: no claim that was checked rests on any. */
 export type EvidenceState = 'present' | 'expired' | 'unreadable' | 'missing' | 'unneeded';
@@ -73,5 +73,5 @@ export interface ReplayReport {
   /** How many of the agents' changes had their CI evidence in each state. */
   evidence: Record<EvidenceState, number>;
   /** Changes that could not be judged. They are in no figure. */
-  unread: Unread[];
+  unread: UnreadChange[];
 }

@@ -4,8 +4,8 @@ import { columns } from '../../core/render/table.ts';
 import { painter } from '../../core/render/terminal.ts';
 import type { EvidenceState, ReplayedChange, ReplayReport } from './model.ts';
 
-const MOST_AGENTS = 10;
-const MOST_LISTED = 10;
+const MAX_AGENTS = 10;
+const MAX_LISTED = 10;
 
 export function renderReplay(report: ReplayReport, options: { colour: boolean; everyChange?: boolean }): string {
   const paint = painter(options.colour);
@@ -57,7 +57,7 @@ function revertLines(own: readonly ReplayedChange[]): string[] {
 
 function levelLines({ levels }: ReplayReport, own: readonly ReplayedChange[]): string[] {
   const agents = groups(own, ({ agent = '' }) => agent);
-  const rows = agents.slice(0, MOST_AGENTS).map(([agent, changes]) => {
+  const rows = agents.slice(0, MAX_AGENTS).map(([agent, changes]) => {
     const at = (level: string): string =>
       listOf(
         levels.filter((row) => row.agent === agent && row.level === level).map(({ category }) => category),
@@ -160,8 +160,8 @@ function nameOf({ commit, mr }: ReplayedChange): string {
 }
 
 function capped(lines: readonly string[]): string[] {
-  const rest = lines.length - MOST_LISTED;
-  return [...lines.slice(0, MOST_LISTED), ...(rest > 0 ? [`and ${rest} more, listed by --json`] : [])];
+  const rest = lines.length - MAX_LISTED;
+  return [...lines.slice(0, MAX_LISTED), ...(rest > 0 ? [`and ${rest} more, listed by --json`] : [])];
 }
 
 /** The largest group first. */

@@ -12,7 +12,7 @@ import { openRepository, type Repository } from '../../io/git/repository.ts';
 import { findDefaultBranch, isShallow, resolveCommit } from '../../io/git/revisions.ts';
 import { startReplay } from './decide/play.ts';
 import { pastCommits } from './gather/commits.ts';
-import type { Past, ReplayReport, Unread } from './model.ts';
+import type { Past, ReplayReport, UnreadChange } from './model.ts';
 
 export interface ReplayOptions {
   /** A GitLab project, whose merged merge requests are replayed. Unset: a local repository's commits. */
@@ -38,7 +38,7 @@ interface History {
   policyName?: string;
   total: number;
   past: AsyncIterable<Past>;
-  unread: Unread[];
+  unread: UnreadChange[];
 }
 
 /** What a policy would have done with a project's past. It writes nothing, and so grants nothing. */

@@ -20,7 +20,7 @@ export interface LocalInputs {
 }
 
 const ADD_UP = ['job_passes', 'only_touches'];
-const MOST_REPORT_FILES = 10_000;
+const MAX_REPORT_FILES = 10_000;
 const NOT_A_REPORT =
   /\.(html?|css|js|map|png|jpe?g|gif|svg|webm|mp4|zip|gz|bin|exec|class|woff2?)$|(^|[\\/])\.[^\\/]*$|(^|[\\/])(node_modules|\.git)[\\/]/i;
 
@@ -84,7 +84,7 @@ async function readReportsIn(path: string | undefined, commit: string, flag: str
     .map((entry) => join(entry.parentPath, entry.name))
     .filter((name) => !NOT_A_REPORT.test(relative(path, name)))
     .sort() ?? [path];
-  if (names.length > MOST_REPORT_FILES)
+  if (names.length > MAX_REPORT_FILES)
     throw new PermitError('TOO_LARGE', `${path} holds over 10,000 files. Point ${flag} at the reports alone.`);
 
   const files = [];

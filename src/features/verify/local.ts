@@ -1,4 +1,4 @@
-import { verify } from '../../core/decide/verify.ts';
+import { verifySnapshot } from '../../core/decide/verify.ts';
 import { NO_RECORD } from '../../core/model/standing.ts';
 import type { Verification } from '../../core/model/verification.ts';
 import type { Policy } from '../../core/policy/schema.ts';
@@ -17,7 +17,7 @@ export function verifyLocal(options: VerifyLocalOptions = {}): Promise<Verificat
   const inputs = [options.reports, options.baseReports, options.policy, ...(options.inputs ?? [])];
   return withRange({ ...options, inputs: inputs.flatMap((path) => path ?? []) }, async (range) => {
     const policy = await localPolicy(range, options.policy);
-    return verify(await gatherLocal(range, options, policy), policy, NO_RECORD, Date.now()).verification;
+    return verifySnapshot(await gatherLocal(range, options, policy), policy, NO_RECORD, Date.now()).verification;
   });
 }
 

@@ -1,4 +1,4 @@
-import { verify } from '../../core/decide/verify.ts';
+import { verifySnapshot } from '../../core/decide/verify.ts';
 import { standingOf } from '../../core/ledger/levels.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { Verification } from '../../core/model/verification.ts';
@@ -20,7 +20,7 @@ export interface VerifyRequestOptions {
 }
 
 /** Verifies a GitLab merge request. Writes nothing. */
-export async function verifyMergeRequest(
+export async function verifyRequest(
   url: string,
   { env = process.env, ...options }: VerifyRequestOptions = {},
 ): Promise<Verification> {
@@ -50,6 +50,6 @@ export async function verifyMergeRequest(
       request,
     );
     const frozen = problems[0] && `the ledger needs repair: ${problems[0].message}`;
-    return verify(snapshot, policy, { ...standingOf(records), ...(frozen && { frozen }) }, now).verification;
+    return verifySnapshot(snapshot, policy, { ...standingOf(records), ...(frozen && { frozen }) }, now).verification;
   });
 }

@@ -30,5 +30,5 @@ async function remote(url: string, { policy, ...localOnly }: VerifyLocalOptions)
     const flag = option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     throw new PermitError('USAGE', `--${flag} is for a local repository. Leave it out, or leave out the address.`);
   }
-  return (await import('./request.ts')).verifyMergeRequest(url, { policy });
+  return (await import('./request.ts')).verifyRequest(url, { policy });
 }

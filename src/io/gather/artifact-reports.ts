@@ -1,11 +1,11 @@
-import { mergeReports, type ReadFiles, readFiles } from '../../core/formats/reports/collect.ts';
+import { mergeReports, type ReadReports, readFiles } from '../../core/formats/reports/collect.ts';
 import { hasCode } from '../../core/model/errors.ts';
 import { type Absent, absent, isPresent, present } from '../../core/model/evidence.ts';
 import { REPORT_NAMES, type ReportKind, type Reports } from '../../core/model/snapshot.ts';
 import { listOf } from '../../core/model/words.ts';
 import { hasRole } from '../../core/policy/jobs.ts';
 import type { Policy } from '../../core/policy/schema.ts';
-import { jobFiles, type TextFile } from '../gitlab/artifacts.ts';
+import { type ArtifactFile, jobFiles } from '../gitlab/artifacts.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 import { hasExpired, isUnplayed, jobSource, unfinished } from './job-state.ts';
 import type { CiJob, CiRun } from './pipeline-jobs.ts';
@@ -49,7 +49,7 @@ export async function readArtifactReport(
   if (notDone) return notDone;
   if (jobs.length === 0) return (kind === 'coverage' && loggedCoverage(run, commit)) || withoutJobs(run, kind, now);
 
-  const reports: ReadFiles[] = [];
+  const reports: ReadReports[] = [];
   for (const job of jobs) {
     const found = await filesOf(project, job, kind, typesOf(job), now);
     if (!Array.isArray(found)) return found;
@@ -71,7 +71,7 @@ async function filesOf(
   kind: ArtifactKind,
   types: readonly string[],
   now: number,
-): Promise<TextFile[] | Absent> {
+): Promise<ArtifactFile[] | Absent> {
   const [source, what] = [jobSource(job), `the ${REPORT_NAMES[kind]} of job ${job.name}`];
   // A linter fails because it found something. Any other job that failed has measured only a part.
   if (job.status === 'failed' && kind !== 'lint')
@@ -80,7 +80,7 @@ async function filesOf(
     return hasExpired(job, now)
       ? absent('expired', `${what} has expired`, source)
       : absent('unreadable', `job ${job.name} left no ${REPORT_NAMES[kind]}`, source);
-  const files = new Map<string, TextFile>();
+  const files = new Map<string, ArtifactFile>();
   try {
     for (const type of types)
       for (const file of await jobFiles(project, job.id, ARTIFACTS[kind].names, type)) files.set(file.name, file);

@@ -1,5 +1,5 @@
 import { absent, isPresent, present } from '../../core/model/evidence.ts';
-import { noReports, type ReportKind, type Reports, type Side } from '../../core/model/snapshot.ts';
+import { noReports, type ReportKind, type Reports, type SideEvidence } from '../../core/model/snapshot.ts';
 import { shortSha } from '../../core/model/words.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { listPipelines, type PipelineItem } from '../gitlab/pipelines.ts';
@@ -9,7 +9,7 @@ import type { GatherContext } from './context.ts';
 import { type CiRun, readRun } from './pipeline-jobs.ts';
 import { readTestReport } from './test-report.ts';
 
-const MOST_BASELINES = 4;
+const MAX_BASELINES = 4;
 const BASELINE_SOURCES = ['web', 'api', 'schedule', 'trigger'];
 
 export async function readReportsOf(
@@ -35,9 +35,9 @@ export async function findBaseline(
   branch: string,
   head: { run: CiRun; reports: Reports },
   kinds: readonly ReportKind[],
-): Promise<Side> {
+): Promise<SideEvidence> {
   const detail = `no pipeline of the base ${shortSha(commit)} ran these jobs`;
-  const side: Side & Required<Pick<Side, 'pipeline'>> = {
+  const side: SideEvidence & Required<Pick<SideEvidence, 'pipeline'>> = {
     pipeline: absent('missing', detail),
     reports: noReports(() => detail),
   };
@@ -64,11 +64,11 @@ async function* candidates(project: ProjectRef, sha: string, ref: string): Async
     ((await ifAllowed(listPipelines(project, { sha, ref, source, maxPages: 1 }))) ?? []).filter(
       (pipeline) => pipeline.ref === ref,
     );
-  yield* (await list('push')).filter(({ source }) => source === 'push').slice(0, MOST_BASELINES);
+  yield* (await list('push')).filter(({ source }) => source === 'push').slice(0, MAX_BASELINES);
   // One started by hand comes before the many that a schedule leaves.
   const rank = ({ source = '' }: PipelineItem): number => BASELINE_SOURCES.indexOf(source);
   yield* (await list())
     .filter((pipeline) => rank(pipeline) >= 0)
     .sort((a, b) => rank(a) - rank(b))
-    .slice(0, MOST_BASELINES);
+    .slice(0, MAX_BASELINES);
 }

@@ -15,7 +15,7 @@ export interface HeadRun extends CiRun {
   requestPipelineId?: number;
 }
 
-const MOST_MERGED_RESULTS = 5;
+const MAX_MERGED_RESULTS = 5;
 
 /** The pipeline that ran this head. `head_pipeline` is no guide: after a push it is still the previous commit's. */
 export async function findHeadRun(
@@ -60,7 +60,7 @@ async function newestForHead(
   let lookups = 0;
   for (const pipeline of pipelines) {
     if (pipeline.sha === head) return { pipeline };
-    if (!pipeline.ref.endsWith('/merge') || lookups++ >= MOST_MERGED_RESULTS) continue;
+    if (!pipeline.ref.endsWith('/merge') || lookups++ >= MAX_MERGED_RESULTS) continue;
     const [mergedWith, source] = (await ifAllowed(commitParents(project, pipeline.sha))) ?? [];
     // After a retarget, an earlier merge was made with another branch.
     if (source === head && mergedWith && (await isAncestor(project.repo, mergedWith, targetTip)))

@@ -1,7 +1,7 @@
-import { type Absent, absent, type Source } from '../../core/model/evidence.ts';
+import { type Absent, absent, type EvidenceSource } from '../../core/model/evidence.ts';
 import type { CiJob } from './pipeline-jobs.ts';
 
-export function jobSource({ name, url }: CiJob): Source {
+export function jobSource({ name, url }: CiJob): EvidenceSource {
   return { name: `job ${name}`, url };
 }
 

@@ -1,4 +1,4 @@
-import type { Source } from '../../core/model/evidence.ts';
+import type { EvidenceSource } from '../../core/model/evidence.ts';
 import type { Job, JobStatus, Pipeline } from '../../core/model/pipeline.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { type JobItem, listBridges, listJobs, type PipelineItem } from '../gitlab/pipelines.ts';
@@ -15,12 +15,12 @@ export interface CiJob extends Job {
 /** A pipeline with its children, and what it takes to fetch its reports. */
 export interface CiRun extends Pipeline {
   id: number;
-  source: Source;
+  source: EvidenceSource;
   jobs: CiJob[];
 }
 
 const ENDED = ['success', 'failed', 'canceled', 'skipped', 'manual'];
-const DEEPEST_CHILD = 2;
+const MAX_CHILD_DEPTH = 2;
 
 export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth = 0): Promise<CiRun> {
   const [items, bridges] = await Promise.all([
@@ -38,7 +38,7 @@ export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth
       downstream &&
       downstream.sha === pipeline.sha &&
       (downstream.project_id ?? project.id) === project.id &&
-      depth < DEEPEST_CHILD;
+      depth < MAX_CHILD_DEPTH;
     if (!isChild) {
       jobs.push(asJob(bridge));
       if (!downstream && bridge.status === 'passed') gap ??= `the pipeline that ${bridge.name} started cannot be read`;

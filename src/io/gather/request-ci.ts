@@ -2,7 +2,13 @@ import { jobsOn } from '../../core/claims/failure-excuses.ts';
 import { needsOf } from '../../core/claims/index.ts';
 import { didFail } from '../../core/guards/test-identity.ts';
 import { isPresent } from '../../core/model/evidence.ts';
-import { type MadeClaim, noReports, type Reports, type Side, type Snapshot } from '../../core/model/snapshot.ts';
+import {
+  type MadeClaim,
+  noReports,
+  type Reports,
+  type SideEvidence,
+  type Snapshot,
+} from '../../core/model/snapshot.ts';
 import { shortSha } from '../../core/model/words.ts';
 import { hasRole } from '../../core/policy/jobs.ts';
 import type { Range } from '../git/range.ts';
@@ -35,7 +41,7 @@ export async function gatherCi(
   const scans = run ? scansOf(run, policy) : [];
   const kinds = [...new Set(['tests' as const, ...scans, ...needs.flatMap(({ report }) => report ?? [])])];
   const reports = { ...unread, ...(run && (await readReportsOf(context, run, head, kinds))) };
-  const [onBase, logged]: [Side, Snapshot['verdicts']] = await Promise.all([
+  const [onBase, logged]: [SideEvidence, Snapshot['verdicts']] = await Promise.all([
     run
       ? findBaseline(context, run.mergedWith ?? base, request.target_branch, { run, reports }, kinds)
       : { reports: unread },
@@ -79,7 +85,7 @@ export async function gatherCi(
 }
 
 /** Where the tests passed on the base and neither side has a report, the project writes none. */
-function wantsAncestor({ policy }: GatherContext, run: HeadRun, { tests }: Reports, onBase: Side): boolean {
+function wantsAncestor({ policy }: GatherContext, run: HeadRun, { tests }: Reports, onBase: SideEvidence): boolean {
   if (['present', 'pending'].includes(onBase.reports.tests.state) || tests.state === 'pending') return false;
   const isTestJob = hasRole(policy, 'tests');
   const passedOnBase = jobsOn(onBase).some((job) => isTestJob(job) && job.status === 'passed');

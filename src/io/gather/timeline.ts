@@ -1,6 +1,6 @@
 import type { Account } from '../../core/model/record-bodies.ts';
 import { ifAllowed } from '../gitlab/client.ts';
-import { listNotes, listVersions, type MergeRequest, type Note, type Version } from '../gitlab/merge-requests.ts';
+import { type DiffVersion, listNotes, listVersions, type MergeRequest, type Note } from '../gitlab/merge-requests.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
 
 /** What happened to a merge request and when, from its versions and system notes. Lists are newest first. */
@@ -8,7 +8,7 @@ export interface Timeline {
   /** False when this token may read neither. */
   whole: boolean;
   notesRead: boolean;
-  versions: Version[];
+  versions: DiffVersion[];
   /** All of them, whatever `until` says, or a writer would miss its own later note. */
   notes: Note[];
   pushedAt: string;

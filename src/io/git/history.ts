@@ -48,7 +48,7 @@ export async function readLandings(repo: Repository, tip: string, limit: number)
 }
 
 /** A forge's merge commit has the request's title under a subject that only names branches. */
-export function titleOf(message: string): string {
+export function commitTitle(message: string): string {
   const [subject = '', below] = message.split('\n').filter((line) => line.trim());
   return (/^Merge (branch '.+' into '.+'|pull request #\d+ from \S+)$/.test(subject) && below) || subject;
 }

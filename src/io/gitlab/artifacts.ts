@@ -5,7 +5,7 @@ import { messageOf, PermitError } from '../../core/model/errors.ts';
 import { MAX_FILE_BYTES } from '../system/files.ts';
 import type { ProjectRef } from './projects.ts';
 
-export interface TextFile {
+export interface ArtifactFile {
   name: string;
   text: string;
 }
@@ -23,7 +23,7 @@ export async function jobFiles(
   job: number,
   names: RegExp,
   fileType?: string,
-): Promise<TextFile[]> {
+): Promise<ArtifactFile[]> {
   const bytes = await gitlab.download(
     `projects/${id}/jobs/${job}/artifacts${fileType ? `?file_type=${fileType}` : ''}`,
   );
@@ -37,7 +37,7 @@ export async function jobFiles(
   }
 }
 
-function unzip(bytes: Uint8Array, names: RegExp): TextFile[] {
+function unzip(bytes: Uint8Array, names: RegExp): ArtifactFile[] {
   let total = 0;
   const files = unzipSync(bytes, {
     filter({ name, originalSize }) {

@@ -32,7 +32,7 @@ export function isPushTo({ push_data }: ProjectEvent, branch: string): boolean {
 type Action = 'pushed' | 'approved' | 'created';
 
 const PER_PAGE = 100;
-const MOST_PAGES = 50;
+const MAX_PAGES = 50;
 
 /** GitLab cannot filter events by ref, so pages are read as far as needed, and once for all who ask. */
 export interface EventLog {
@@ -45,7 +45,7 @@ export function eventLog({ gitlab, id }: ProjectRef): EventLog {
   const Page = z.object({ data: z.array(ProjectEvent), paginationInfo: z.object({ next: z.number().nullable() }) });
   return {
     async *read(action, { since = 0, project = id } = {}) {
-      for (let page = 1; page <= MOST_PAGES; page++) {
+      for (let page = 1; page <= MAX_PAGES; page++) {
         const key = `${project} ${action} ${page}`;
         const filter = {
           projectId: project,

@@ -72,10 +72,10 @@ const Version = z.object({
   base_commit_sha: z.string().nullable(),
   created_at: z.string(),
 });
-export type Version = z.infer<typeof Version>;
+export type DiffVersion = z.infer<typeof Version>;
 
 /** Newest first. */
-export async function listVersions({ gitlab, id }: ProjectRef, iid: number): Promise<Version[]> {
+export async function listVersions({ gitlab, id }: ProjectRef, iid: number): Promise<DiffVersion[]> {
   return (
     await parsedList(Version, gitlab.api.MergeRequests.allDiffVersions(id, iid, { perPage: 100 } as object))
   ).sort((a, b) => b.id - a.id);

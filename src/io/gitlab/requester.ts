@@ -19,8 +19,8 @@ export class Refusal extends PermitError {
 export type Requester = (method: string, url: URL, json?: string) => Promise<HttpResponse>;
 
 const READ_BACKOFF_MS = [200, 1000, 3000];
-const LONGEST_WAIT_MS = 120_000;
-const MOST_REDIRECTS = 5;
+const MAX_WAIT_MS = 120_000;
+const MAX_REDIRECTS = 5;
 
 /** Retries reads only: a write that failed may have landed, and only its caller can find out. */
 export function createRequester(connection: Connection): Requester {
@@ -42,7 +42,7 @@ export function createRequester(connection: Connection): Requester {
       response.status < 400 &&
       response.headers.location &&
       response.status >= 300 &&
-      hop < MOST_REDIRECTS;
+      hop < MAX_REDIRECTS;
       hop++
     ) {
       at = new URL(response.headers.location, at);
@@ -60,10 +60,9 @@ export function createRequester(connection: Connection): Requester {
       if (response && response.status < 300) return response;
       if (response) {
         const asked = retryAfterMs(response);
-        if (asked <= LONGEST_WAIT_MS) notBefore = Math.max(notBefore, Date.now() + asked);
+        if (asked <= MAX_WAIT_MS) notBefore = Math.max(notBefore, Date.now() + asked);
         const passing = response.status === 429 || response.status >= 500;
-        if (!passing || backoff === undefined || asked > LONGEST_WAIT_MS)
-          throw refusal(connection, method, url, response);
+        if (!passing || backoff === undefined || asked > MAX_WAIT_MS) throw refusal(connection, method, url, response);
       }
       await sleep(backoff);
     }

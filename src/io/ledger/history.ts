@@ -15,7 +15,7 @@ interface Listed {
 }
 
 const COMMITS_PER_LOOK = 200;
-const MOST_NAMED = 5;
+const MAX_NAMED = 5;
 
 /**
  * `readCommit`, and one check more when the newest record's key is retired. Whoever holds that key can still sign
@@ -111,7 +111,7 @@ async function blame(
   const oldestFirst = commits.toReversed();
   const culprits = oldestFirst.filter(({ parents }) => sound && parents.includes(sound.commit));
   const problems: LedgerProblem[] = [];
-  for (const { commit } of [...new Set([...culprits, ...oldestFirst])].slice(0, MOST_NAMED)) {
+  for (const { commit } of [...new Set([...culprits, ...oldestFirst])].slice(0, MAX_NAMED)) {
     const read = await checkCommit(repo, commit, trust, sound);
     const fault = 'fault' in read ? read.fault : 'its message was changed';
     problems.push({
@@ -120,8 +120,8 @@ async function blame(
       commit,
     });
   }
-  if (commits.length > MOST_NAMED) {
-    const message = `The same goes for ${count(commits.length - MOST_NAMED, 'more commit')}.`;
+  if (commits.length > MAX_NAMED) {
+    const message = `The same goes for ${count(commits.length - MAX_NAMED, 'more commit')}.`;
     problems.push({ code: 'foreign_commit', message, commit: commits[0]?.commit });
   }
   return problems;

@@ -73,7 +73,7 @@ export async function findLocalLedger(repo: Repository): Promise<string | undefi
 }
 
 /** Checks the chain and the newest signature. On a damaged branch, the records are those from before the damage. */
-export async function readLedger(repo: Repository, tip: string | undefined, options: ReadOptions): Promise<Ledger> {
+export async function readLedgerAt(repo: Repository, tip: string | undefined, options: ReadOptions): Promise<Ledger> {
   const { records, problems } = await inspectLedger(repo, tip, trustOf(options), expectedBy(options));
   return { tip, records, problems };
 }

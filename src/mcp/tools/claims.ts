@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { CLAIM_NAMES } from '../../core/model/claim-names.ts';
 import { Verification } from '../../core/model/verification.ts';
 import { renderVerification } from '../../core/render/terminal.ts';
-import { change, optionalText, READS_FILES, READS_GITLAB, type Tool, tool } from '../tool.ts';
+import { changeInputs, optionalText, READS_FILES, READS_GITLAB, type Tool, tool } from '../tool.ts';
 
 const answer = (data: Verification): { data: Verification; text: string } => ({
   data,
@@ -21,7 +21,7 @@ or scans stays unverifiable here unless you pass reports. The claims are: ${CLAI
       claims: optionalText(
         'The description you will send, or its Claims section with the heading, such as "## Claims\\n- only_touches: docs/**". Default: the commit messages.',
       ),
-      ...change,
+      ...changeInputs,
       reports: optionalText('A directory of test, coverage, lint or security reports for the change.'),
       baseReports: optionalText('A directory of the same reports for the base.'),
     }),
@@ -36,6 +36,6 @@ and the next step. It only reads: nothing is posted, approved or recorded.`,
     annotations: READS_GITLAB,
     input: z.strictObject({ url: z.string().describe('Ends in /-/merge_requests/NUMBER.') }),
     output: Verification,
-    run: async ({ url }) => answer(await (await import('../../features/verify/request.ts')).verifyMergeRequest(url)),
+    run: async ({ url }) => answer(await (await import('../../features/verify/request.ts')).verifyRequest(url)),
   }),
 ];

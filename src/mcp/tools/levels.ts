@@ -33,7 +33,7 @@ approves each commit), supervised (a person approves once) or hands_off (nobody)
     }),
     output: Levels,
     async run(input) {
-      const data = await (await import('../../features/ledger/levels.ts')).levels(input);
+      const data = await (await import('../../features/ledger/levels.ts')).readLevels(input);
       return { data, text: renderLevels(data) };
     },
   }),

@@ -6,7 +6,15 @@ import { VerdictValidation, validateVerdict } from '../../features/verdict/valid
 import { flakyRunsNeeded, RunsQuestion } from '../../verifiers/flaky/modes/runs-needed.ts';
 import { flakyOverrides, perfOverrides, upgradeOverrides } from '../../verifiers/policy-settings.ts';
 import { orBroken } from '../../verifiers/verdict.ts';
-import { change, DOWNLOADS_PACKAGES, optionalText, READS_FILES, RUNS_COMMANDS, type Tool, tool } from '../tool.ts';
+import {
+  changeInputs,
+  DOWNLOADS_PACKAGES,
+  optionalText,
+  READS_FILES,
+  RUNS_COMMANDS,
+  type Tool,
+  tool,
+} from '../tool.ts';
 
 const RUNS = `RUNS SHELL COMMANDS (command and setup) many times in temporary checkouts, with the user's rights and no sandbox. \
 It can take minutes. A setting that is left out comes from the default branch's policy.`;
@@ -44,7 +52,7 @@ files, or every contract that a change touches. Behind the claims no_api_change 
     input: z.strictObject({
       baseFile: optionalText('The contract before. With headFile, in place of repo, base and head.'),
       headFile: optionalText('The contract after.'),
-      ...change,
+      ...changeInputs,
     }),
     output: Verdict,
     run: (input, context) =>
@@ -60,7 +68,7 @@ made worse in any catalog. Behind the claim translations_valid.`,
       source: optionalText('The catalog in the source language. With target, in place of repo, base and head.'),
       target: optionalText('Its translation.'),
       locale: optionalText("The target's locale. Default: from its path or header."),
-      ...change,
+      ...changeInputs,
     }),
     output: Verdict,
     run: (input, context) =>
@@ -77,7 +85,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
       from: optionalText('With package and to: the exact version that the code was written for.'),
       to: optionalText('The exact version to judge, whether or not it is installed.'),
       outdated: z.boolean().optional().describe('Judge each outdated direct dependency against its latest version.'),
-      ...change,
+      ...changeInputs,
       ...upgradeOverrides,
     }),
     output: Verdict,
@@ -89,7 +97,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     title: 'Check a flaky test fix (runs commands)',
     description: `Says whether a change fixes a flaky test, from runs on base and head. Behind the claim flaky_fixed. ${RUNS}`,
     annotations: RUNS_COMMANDS,
-    input: z.strictObject({ ...flakyOverrides, ...change }),
+    input: z.strictObject({ ...flakyOverrides, ...changeInputs }),
     output: Verdict,
     run: (input, context) =>
       measured('flaky', context, async () =>
@@ -101,7 +109,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     title: 'Check for a slow-down (runs commands)',
     description: `Says whether a change slows a command down. Behind the claim no_perf_regression. ${RUNS}`,
     annotations: RUNS_COMMANDS,
-    input: z.strictObject({ ...perfOverrides, ...change }),
+    input: z.strictObject({ ...perfOverrides, ...changeInputs }),
     output: Verdict,
     run: (input, context) =>
       measured('perf', context, async () => (await import('../../verifiers/perf/run.ts')).verdictPerf(input, context)),
@@ -113,7 +121,7 @@ project's registry. It installs nothing and runs none of their code. Behind the 
     annotations: RUNS_COMMANDS,
     input: z.strictObject({
       ...bisectOverrides,
-      ...change,
+      ...changeInputs,
       head: optionalText('A revision where the test is flaky. Default: HEAD.'),
     }),
     output: Verdict,

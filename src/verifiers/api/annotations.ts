@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { byKey, type Change, change, type Finding, paired, within } from './change.ts';
+import { type ApiFinding, byKey, type Change, change, locatedIn, paired } from './change.ts';
 import type { Contract, Place } from './openapi/place.ts';
 import { isFields } from './openapi/source.ts';
 
@@ -19,14 +19,14 @@ export function compareAnnotations(base: readonly Place[], head: readonly Place[
 }
 
 /** What lies outside the operations. A component's effect on the wire is reported where it is used. */
-export function compareDocuments(base: Contract, head: Contract): Finding[] {
+export function compareDocuments(base: Contract, head: Contract): ApiFinding[] {
   const [before, after] = [componentsOf(base), componentsOf(head)];
   const components = paired(before, after).flatMap(([name, old, now]) =>
-    old && now && !name.startsWith('examples') ? [] : within(`components ${name}`, cosmetic('definition', old, now)),
+    old && now && !name.startsWith('examples') ? [] : locatedIn(`components ${name}`, cosmetic('definition', old, now)),
   );
   const versions = [base, head].map(({ top }) => top.get(top.read('openapi') ? 'openapi' : 'swagger'));
   const changes = [...compareAnnotations([base.top], [head.top]), ...cosmetic('format version', ...versions)];
-  return [...within('document', changes), ...components];
+  return [...locatedIn('document', changes), ...components];
 }
 
 function componentsOf({ top, version, schemas }: Contract): Map<string, Place> {

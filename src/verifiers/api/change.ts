@@ -14,7 +14,7 @@ export interface Change {
   at: Place;
 }
 
-export interface Finding extends Change {
+export interface ApiFinding extends Change {
   where: string;
 }
 
@@ -31,7 +31,7 @@ export function widened(direction: Direction, reason: string, at: Place): Change
   return change(direction === 'request' ? 'additive' : 'breaking', reason, at);
 }
 
-export function within(where: string, changes: readonly Change[]): Finding[] {
+export function locatedIn(where: string, changes: readonly Change[]): ApiFinding[] {
   return changes.map((each) => ({ ...each, where }));
 }
 
@@ -60,11 +60,6 @@ export function paired<T>(base: ReadonlyMap<string, T>, head: ReadonlyMap<string
 
 export function byKey<T extends { key: string }>(items: readonly T[]): Map<string, T> {
   return new Map(items.map((item) => [item.key, item]));
-}
-
-export function without(items: Iterable<string>, others: Iterable<string>): string[] {
-  const excluded = new Set(others);
-  return [...new Set(items)].filter((item) => !excluded.has(item));
 }
 
 export function shown(values: readonly string[]): string {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { compareDocuments } from './annotations.ts';
-import { change, type Finding, unfollowed, within } from './change.ts';
+import { type ApiFinding, change, locatedIn, unfollowed } from './change.ts';
 import { type Operation, pathShape, readCallbacks, readOperations } from './openapi/operations.ts';
 import { type Contract, Place } from './openapi/place.ts';
-import type { Source } from './openapi/source.ts';
+import type { ContractSource } from './openapi/source.ts';
 import { compareOperation, fullPaths } from './operation.ts';
 import { SchemaGraph } from './schema/graph.ts';
 
@@ -16,7 +16,7 @@ export interface ContractPair {
 const MAX_CALLBACK_DEPTH = 2;
 
 /** Operations are matched across all contracts, so a renamed, split or merged file is no change to the API. */
-export function compareContracts(pairs: readonly ContractPair[]): Finding[] {
+export function compareContracts(pairs: readonly ContractPair[]): ApiFinding[] {
   const doubts = pairs.flatMap(checkReferences);
   const homes = new Map(pairs.flatMap((pair, index) => [[pair.base, index] as const, [pair.head, index] as const]));
   const [base = [], head = []] = (['base', 'head'] as const).map((side) =>
@@ -38,8 +38,8 @@ function compareOperations(
   schemas: SchemaGraph,
   home: Home,
   depth = 0,
-): Finding[] {
-  const [removed, added, findings] = [new Set(base), new Set(head), [] as Finding[][]];
+): ApiFinding[] {
+  const [removed, added, findings] = [new Set(base), new Set(head), [] as ApiFinding[][]];
   const title = ({ at }: Operation): string | undefined => at.contract.top.get('info').text('title');
   const identities: ((operation: Operation) => string)[] = [
     (each) => `${home(each)} ${each.name}`,
@@ -59,11 +59,11 @@ function compareOperations(
       findings.push(compareOperations(readCallbacks(before), readCallbacks(after), schemas, home, depth + 1));
     }
   }
-  const unmatched = (own: Operation, others: Operation[], found: Finding): Finding[] => {
+  const unmatched = (own: Operation, others: Operation[], found: ApiFinding): ApiFinding[] => {
     const hides = ({ unresolved, path }: Operation): boolean =>
       unresolved !== undefined && (!path.startsWith('/') || pathShape(path) === pathShape(own.path));
     const hidden = own.unresolved ?? others.find(hides)?.unresolved;
-    return hidden === undefined ? [found] : within(own.name, [unfollowed([hidden], own.at)]);
+    return hidden === undefined ? [found] : locatedIn(own.name, [unfollowed([hidden], own.at)]);
   };
   for (const own of removed) {
     const reason = `${own.at.read('deprecated') === true ? 'deprecated ' : ''}operation removed`;
@@ -75,7 +75,7 @@ function compareOperations(
   return findings.flat();
 }
 
-function sourcesOf({ files }: Contract): Source[] {
+function sourcesOf({ files }: Contract): ContractSource[] {
   return [...files.values()].filter((file) => typeof file !== 'string');
 }
 
@@ -89,7 +89,7 @@ export function unresolvedIn(contract: Contract): { ref: string; why: string; at
 }
 
 /** What lies behind these may have changed unseen. A reference that the change itself broke is an error. */
-function checkReferences({ base, head }: ContractPair): Finding[] {
+function checkReferences({ base, head }: ContractPair): ApiFinding[] {
   if (!head) return [];
   const wasMissing = new Set(
     (base ? unresolvedIn(base) : []).filter(({ why }) => why === 'missing').map(({ ref }) => ref),
@@ -104,13 +104,13 @@ function checkReferences({ base, head }: ContractPair): Finding[] {
   const dynamic = sourcesOf(head).flatMap((source) =>
     source.dynamicRef ? [change('unsure', '$dynamicRef is not supported', head.at(source, source.dynamicRef))] : [],
   );
-  return within('document', [...doubts, ...dynamic]);
+  return locatedIn('document', [...doubts, ...dynamic]);
 }
 
-function describeRewrite({ base, head }: ContractPair): Finding[] {
+function describeRewrite({ base, head }: ContractPair): ApiFinding[] {
   const [before, after] = [base, head].map((contract) => contract && sourcesOf(contract).map(({ root }) => root));
   const at = (head ?? base)?.top;
   if (!at || isDeepStrictEqual(before, after)) return [];
   const what = base && head ? 'rewritten' : head ? 'file added' : 'file removed';
-  return within('document', [change('cosmetic', `${what}, with no change on the wire`, at)]);
+  return locatedIn('document', [change('cosmetic', `${what}, with no change on the wire`, at)]);
 }

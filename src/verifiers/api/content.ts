@@ -1,14 +1,14 @@
 import { compareAnnotations } from './annotations.ts';
-import { type Change, change, type Direction, type Finding, within } from './change.ts';
+import { type ApiFinding, type Change, change, type Direction, locatedIn } from './change.ts';
 import type { Media } from './openapi/messages.ts';
 import { canonical } from './openapi/variants.ts';
 import type { Context } from './parameters.ts';
 
-export function compareContent(base: Media[], head: Media[], { where, direction, schemas }: Context): Finding[] {
+export function compareContent(base: Media[], head: Media[], { where, direction, schemas }: Context): ApiFinding[] {
   const added = new Set(head);
   const findings = base.flatMap((before) => {
     const after = counterpart(before, head, direction);
-    if (!after) return within(where, [change('breaking', `media type ${before.type} removed`, before.at)]);
+    if (!after) return locatedIn(where, [change('breaking', `media type ${before.type} removed`, before.at)]);
     added.delete(after);
     const inMedia = base.length > 1 ? `${where} ${before.type}` : where;
     const changes = [...compareNames(before, after), ...compareEncodings(before, after)];
@@ -17,11 +17,11 @@ export function compareContent(base: Media[], head: Media[], { where, direction,
     // 3.1 describes raw bytes by leaving the schema out.
     const isRaw = [before, after].every(({ schema }) => !schema.exists || schema.read('format') === 'binary');
     const inSchema = isRaw ? [] : schemas.compare(inMedia, [before.schema], [after.schema], usage);
-    return [...within(inMedia, [...changes, ...notes]), ...inSchema];
+    return [...locatedIn(inMedia, [...changes, ...notes]), ...inSchema];
   });
   return [
     ...findings,
-    ...within(
+    ...locatedIn(
       where,
       [...added].map(({ type, at }) => change('additive', `media type ${type} added`, at)),
     ),

@@ -6,8 +6,8 @@ import { openRepository } from '../../io/git/repository.ts';
 import { readText } from '../../io/system/files.ts';
 import { judgeContracts } from './judge.ts';
 import { loadContracts } from './load.ts';
-import type { Contract, Unread } from './openapi/place.ts';
-import { MAX_CONTRACT_BYTES, parseSource, type Source } from './openapi/source.ts';
+import type { Contract, UnreadReference } from './openapi/place.ts';
+import { type ContractSource, MAX_CONTRACT_BYTES, parseContractSource } from './openapi/source.ts';
 
 export async function judgeApiFiles(baseFile: string, headFile: string): Promise<VerifierResult> {
   return judgeContracts([{ base: await readContract(baseFile), head: await readContract(headFile) }]);
@@ -18,15 +18,15 @@ async function readContract(file: string): Promise<Contract | undefined> {
   let boundary: string | undefined;
   const [contract] = await loadContracts([root], async (paths) => {
     boundary ??= await boundaryOf(file);
-    const files = new Map<string, Source | Unread>();
+    const files = new Map<string, ContractSource | UnreadReference>();
     for (const path of paths) files.set(path, await readWithin(boundary, path));
     return files;
   });
   return contract;
 }
 
-async function readSource(path: string): Promise<Source> {
-  return parseSource(path, await readText(path, MAX_CONTRACT_BYTES));
+async function readSource(path: string): Promise<ContractSource> {
+  return parseContractSource(path, await readText(path, MAX_CONTRACT_BYTES));
 }
 
 /** The repository that holds the file. Outside one, the current directory if that holds it, else its own. */
@@ -38,7 +38,7 @@ async function boundaryOf(file: string): Promise<string> {
   return repo?.workTree ?? (dirname(current) !== current && holds(current, folder) ? current : folder);
 }
 
-async function readWithin(boundary: string, path: string): Promise<Source | Unread> {
+async function readWithin(boundary: string, path: string): Promise<ContractSource | UnreadReference> {
   const real = await realpath(path).catch(() => undefined);
   if (!holds(boundary, real ?? path)) return 'outside';
   return real && (await stat(real)).isFile() ? readSource(path) : 'missing';

@@ -9,8 +9,8 @@ import { findRoots } from './discover.ts';
 import { type ApiEvidence, judgeContracts } from './judge.ts';
 import { loadContracts } from './load.ts';
 import { LoadedContract } from './openapi/contract.ts';
-import type { Contract, Unread } from './openapi/place.ts';
-import type { Source } from './openapi/source.ts';
+import type { Contract, UnreadReference } from './openapi/place.ts';
+import type { ContractSource } from './openapi/source.ts';
 import { Blobs, readTree, type Tree } from './trees.ts';
 
 /** A change to nothing but these cannot reach a contract through a reference. */
@@ -76,7 +76,7 @@ async function judgeChanged(
 
   const touches = (path: string): boolean => selfAndFolders(path).some((each) => changed.has(each));
   const load = async (tree: Tree): Promise<Map<string, Contract>> => {
-    const read = async (wanted: string[]): Promise<Map<string, Source | Unread>> => {
+    const read = async (wanted: string[]): Promise<Map<string, ContractSource | UnreadReference>> => {
       await blobs.load([base, head], wanted);
       return new Map(wanted.map((path) => [path, blobs.source(tree, path) ?? whyUnread(tree, path, touches(path))]));
     };
@@ -115,7 +115,7 @@ function withTwin(pair: ContractPair, all: readonly ContractPair[]): ContractPai
 }
 
 /** What a submodule holds is fixed by its commit. What a link leads to can change while the link stays. */
-function whyUnread({ links, submodules }: Tree, path: string, isTouched: boolean): Unread {
+function whyUnread({ links, submodules }: Tree, path: string, isTouched: boolean): UnreadReference {
   const steps = selfAndFolders(path);
   if (steps.some((step) => submodules.has(step))) return isTouched ? 'outside' : 'unchanged';
   return /^(\.\.)?\//.test(path) || steps.some((step) => links.has(step)) ? 'outside' : 'missing';

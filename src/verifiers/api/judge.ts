@@ -1,9 +1,9 @@
 import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip, count, listOf } from '../../core/model/words.ts';
-import { CHANGE_CLASSES, type ChangeClass, type Finding } from './change.ts';
+import { type ApiFinding, CHANGE_CLASSES, type ChangeClass } from './change.ts';
 import { type ContractPair, compareContracts, unresolvedIn } from './compare.ts';
 import type { Place } from './openapi/place.ts';
-import type { Source } from './openapi/source.ts';
+import type { ContractSource } from './openapi/source.ts';
 
 export type ApiEvidence = {
   class: ChangeClass;
@@ -15,7 +15,7 @@ export type ApiEvidence = {
   side: 'base' | 'head';
 };
 
-const MOST_SHOWN: Record<ChangeClass, number> = { breaking: 50, unsure: 20, additive: 20, cosmetic: 5 };
+const MAX_SHOWN: Record<ChangeClass, number> = { breaking: 50, unsure: 20, additive: 20, cosmetic: 5 };
 
 export function judgeContracts(
   pairs: readonly ContractPair[],
@@ -34,9 +34,9 @@ export function judgeContracts(
   const first = outcome === 'PASS' ? '' : ` First: ${evidence[0]?.where}: ${evidence[0]?.reason}.`;
   const detail = tally ? `${tally}.${first}` : 'No change to the API contract.';
   const listing = groups.flatMap(({ kind, entries }) => [
-    ...entries.slice(0, MOST_SHOWN[kind]).map(entryLine),
-    ...(entries.length > MOST_SHOWN[kind]
-      ? [`${kind.padEnd(8)}  and ${entries.length - MOST_SHOWN[kind]} more; --out FILE keeps them all`]
+    ...entries.slice(0, MAX_SHOWN[kind]).map(entryLine),
+    ...(entries.length > MAX_SHOWN[kind]
+      ? [`${kind.padEnd(8)}  and ${entries.length - MAX_SHOWN[kind]} more; --out FILE keeps them all`]
       : []),
   ]);
   const vacuous = pairs.length + unread.length === 0 || undefined;
@@ -57,7 +57,7 @@ function unreadNote(pairs: readonly ContractPair[]): string[] {
 }
 
 /** A change on the wire is listed for each operation that it reaches, a cosmetic one only once. */
-function distinct(findings: readonly Finding[]): Finding[] {
+function distinct(findings: readonly ApiFinding[]): ApiFinding[] {
   const seen = new Map<unknown, Set<string>>();
   return findings.filter(({ class: kind, where, reason, at }) => {
     const owner = at.parent?.value ?? at.source;
@@ -67,8 +67,8 @@ function distinct(findings: readonly Finding[]): Finding[] {
   });
 }
 
-function toEvidence(findings: Finding[], pairs: readonly ContractPair[]): ApiEvidence[] {
-  const places = new Map<Source, Set<Place>>();
+function toEvidence(findings: ApiFinding[], pairs: readonly ContractPair[]): ApiEvidence[] {
+  const places = new Map<ContractSource, Set<Place>>();
   for (const { at } of findings) places.set(at.source, (places.get(at.source) ?? new Set()).add(at));
   const lines = new Map<Place, number | undefined>();
   for (const [source, [...list]] of places) {

@@ -1,5 +1,6 @@
+import { without } from '../../core/model/without.ts';
 import { compareAnnotations } from './annotations.ts';
-import { type Change, change, comparePresence, type Finding, shown, unfollowed, within, without } from './change.ts';
+import { type ApiFinding, type Change, change, comparePresence, locatedIn, shown, unfollowed } from './change.ts';
 import { compareContent } from './content.ts';
 import { unresolvedTarget } from './openapi/contract.ts';
 import { type Body, readRequest } from './openapi/messages.ts';
@@ -9,20 +10,20 @@ import { compareResponses } from './responses.ts';
 import type { SchemaGraph } from './schema/graph.ts';
 import { compareSecurity } from './security.ts';
 
-export function compareOperation(base: Operation, head: Operation, schemas: SchemaGraph): Finding[] {
+export function compareOperation(base: Operation, head: Operation, schemas: SchemaGraph): ApiFinding[] {
   const where = head.name;
   const targets = [base, head].map(({ unresolved, at }) => unresolved ?? unresolvedTarget(at));
-  if (targets[0] !== targets[1]) return within(where, [unfollowed(targets, head.at)]);
+  if (targets[0] !== targets[1]) return locatedIn(where, [unfollowed(targets, head.at)]);
   const sent: Context = { where, schemas, direction: head.reversed ? 'response' : 'request' };
   const answered: Context = { where, schemas, direction: head.reversed ? 'request' : 'response' };
   const [before, after] = [readRequest(base), readRequest(head)];
   return [
-    ...within(base.key === head.key ? 'servers' : where, compareServers(base, head)),
-    ...within(`${where} security`, compareSecurity(base, head)),
+    ...locatedIn(base.key === head.key ? 'servers' : where, compareServers(base, head)),
+    ...locatedIn(`${where} security`, compareSecurity(base, head)),
     ...compareRequestParameters(before, after, sent),
     ...compareBodies(before.body, after.body, { ...sent, where: `${where} request body` }),
     ...compareResponses(base, head, answered),
-    ...within(where, compareAnnotations([base.at, base.pathItem], [head.at, head.pathItem])),
+    ...locatedIn(where, compareAnnotations([base.at, base.pathItem], [head.at, head.pathItem])),
   ];
 }
 
@@ -31,12 +32,12 @@ export function fullPaths({ servers, path }: Operation): string[] {
   return servers.map(({ basePath }) => pathShape(basePath + path));
 }
 
-function compareBodies(base: Body | undefined, head: Body | undefined, context: Context): Finding[] {
+function compareBodies(base: Body | undefined, head: Body | undefined, context: Context): ApiFinding[] {
   const targets = [base, head].map((body) => body && unresolvedTarget(body.at));
-  if (head && targets[0] !== targets[1]) return within(context.where, [unfollowed(targets, head.at)]);
-  const presence = within(context.where, comparePresence(context.direction, 'body', base, head));
+  if (head && targets[0] !== targets[1]) return locatedIn(context.where, [unfollowed(targets, head.at)]);
+  const presence = locatedIn(context.where, comparePresence(context.direction, 'body', base, head));
   if (!base || !head) return presence;
-  const notes = within(context.where, compareAnnotations([base.at], [head.at]));
+  const notes = locatedIn(context.where, compareAnnotations([base.at], [head.at]));
   return [...presence, ...compareContent(base.content, head.content, context), ...notes];
 }
 

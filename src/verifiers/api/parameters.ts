@@ -1,23 +1,23 @@
+import { without } from '../../core/model/without.ts';
 import { compareAnnotations } from './annotations.ts';
 import {
+  type ApiFinding,
   byKey,
   type Change,
   change,
   comparePresence,
   type Direction,
-  type Finding,
+  locatedIn,
   narrowed,
   paired,
   unfollowed,
   widened,
-  within,
-  without,
 } from './change.ts';
 import { unresolvedTarget } from './openapi/contract.ts';
-import type { Parameter, Request } from './openapi/messages.ts';
+import type { ApiRequest, Parameter } from './openapi/messages.ts';
 import { readVariants } from './openapi/variants.ts';
 import type { SchemaGraph } from './schema/graph.ts';
-import { readProperties } from './schema/objects.ts';
+import { propertiesOf } from './schema/objects.ts';
 
 export interface Context {
   where: string;
@@ -25,7 +25,7 @@ export interface Context {
   schemas: SchemaGraph;
 }
 
-export function compareRequestParameters(base: Request, head: Request, context: Context): Finding[] {
+export function compareRequestParameters(base: ApiRequest, head: ApiRequest, context: Context): ApiFinding[] {
   const [before = [], after = []] = [base, head].map(({ unresolved }) =>
     unresolved.map((place) => unresolvedTarget(place) ?? ''),
   );
@@ -33,15 +33,15 @@ export function compareRequestParameters(base: Request, head: Request, context: 
   const at = head.unresolved[0] ?? base.unresolved[0];
   if (targets.length === 0 || !at) return compareParameters(base.parameters, head.parameters, context);
   // A parameter that seems to come or go may only have moved behind the reference.
-  const kept = (own: Request, other: Request): Parameter[] =>
+  const kept = (own: ApiRequest, other: ApiRequest): Parameter[] =>
     own.parameters.filter(({ key }) => other.unresolved.length === 0 || byKey(other.parameters).has(key));
   return [
-    ...within(context.where, [unfollowed(targets, at)]),
+    ...locatedIn(context.where, [unfollowed(targets, at)]),
     ...compareParameters(kept(base, head), kept(head, base), context),
   ];
 }
 
-export function compareParameters(base: Parameter[], head: Parameter[], context: Context): Finding[] {
+export function compareParameters(base: Parameter[], head: Parameter[], context: Context): ApiFinding[] {
   const { direction, schemas } = context;
   return paired(onTheWire(base, head), onTheWire(head, base)).flatMap(([key, before, after]) => {
     const either = after ?? before;
@@ -51,7 +51,7 @@ export function compareParameters(base: Parameter[], head: Parameter[], context:
     if (!before || !after) {
       // The URL has the segment whether or not the contract describes it.
       const described = change('cosmetic', `parameter ${after ? 'is now' : 'is no longer'} described`, either.at);
-      return within(where, key.startsWith('path #') ? [described] : comparePresence(direction, what, before, after));
+      return locatedIn(where, key.startsWith('path #') ? [described] : comparePresence(direction, what, before, after));
     }
     const changes = [
       ...comparePresence(direction, what, before, after),
@@ -60,7 +60,7 @@ export function compareParameters(base: Parameter[], head: Parameter[], context:
       ...compareAnnotations([before.at], [after.at]),
     ];
     const usage = { direction, textual: !after.style.includes('json') };
-    return [...within(where, changes), ...schemas.compare(where, before.schema, after.schema, usage)];
+    return [...locatedIn(where, changes), ...schemas.compare(where, before.schema, after.schema, usage)];
   });
 }
 
@@ -71,7 +71,7 @@ function onTheWire(parameters: Parameter[], others: Parameter[]): Map<string, Pa
     const { key, location, style, explode, schema } = parameter;
     if (otherKeys.has(key) || style !== 'form' || !explode) return [parameter];
     const [only, ...more] = readVariants(schema)?.variants ?? [];
-    const properties = only?.type === 'object' && more.length === 0 ? [...readProperties(only)] : [];
+    const properties = only?.type === 'object' && more.length === 0 ? [...propertiesOf(only)] : [];
     if (properties.length === 0) return [parameter];
     return properties.map(([name, { schemas, required, at }]) => {
       return {

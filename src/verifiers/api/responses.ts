@@ -1,5 +1,5 @@
 import { compareAnnotations } from './annotations.ts';
-import { change, type Finding, unfollowed, within } from './change.ts';
+import { type ApiFinding, change, locatedIn, unfollowed } from './change.ts';
 import { compareContent } from './content.ts';
 import { follow, unresolvedTarget } from './openapi/contract.ts';
 import { readHeaders, readResponseContent } from './openapi/messages.ts';
@@ -7,10 +7,10 @@ import type { Operation } from './openapi/operations.ts';
 import type { Place } from './openapi/place.ts';
 import { type Context, compareParameters } from './parameters.ts';
 
-export function compareResponses(base: Operation, head: Operation, context: Context): Finding[] {
+export function compareResponses(base: Operation, head: Operation, context: Context): ApiFinding[] {
   const maps = [base, head].map(({ at }) => follow(at.get('responses')));
   const targets = maps.map(unresolvedTarget);
-  if (targets[0] !== targets[1]) return within(context.where, [unfollowed(targets, head.at)]);
+  if (targets[0] !== targets[1]) return locatedIn(context.where, [unfollowed(targets, head.at)]);
   const [before = [], after = []] = maps.map((map) => map.members().filter(({ key }) => !/^(x-|\$ref$)/.test(key)));
   const added = new Set(after);
   const findings = before.flatMap((old) => {
@@ -19,20 +19,20 @@ export function compareResponses(base: Operation, head: Operation, context: Cont
     if (!now) {
       // No client fails for want of an error, unless it is the client that sends the status.
       const isRelied = /^[123]/.test(old.key) || context.direction === 'request';
-      return within(where, [change(isRelied ? 'breaking' : 'additive', 'status removed', old)]);
+      return locatedIn(where, [change(isRelied ? 'breaking' : 'additive', 'status removed', old)]);
     }
     if (now.key.toUpperCase() === old.key.toUpperCase()) added.delete(now);
     const [was, is] = [follow(old), follow(now)];
     const unresolved = [was, is].map(unresolvedTarget);
-    if (unresolved[0] !== unresolved[1]) return within(where, [unfollowed(unresolved, now)]);
+    if (unresolved[0] !== unresolved[1]) return locatedIn(where, [unfollowed(unresolved, now)]);
     return [
       ...compareContent(readResponseContent(base, was), readResponseContent(head, is), { ...context, where }),
       ...compareParameters(readHeaders(was), readHeaders(is), { ...context, where }),
-      ...within(where, compareAnnotations([was], [is])),
+      ...locatedIn(where, compareAnnotations([was], [is])),
     ];
   });
   const news = [...added].flatMap((now) =>
-    within(`${context.where} response ${now.key}`, [change('additive', 'status added', now)]),
+    locatedIn(`${context.where} response ${now.key}`, [change('additive', 'status added', now)]),
   );
   return [...findings, ...news];
 }

@@ -1,4 +1,5 @@
-import { type Change, change, paired, shown, unfollowed, without } from './change.ts';
+import { without } from '../../core/model/without.ts';
+import { type Change, change, paired, shown, unfollowed } from './change.ts';
 import { follow, unresolvedTarget } from './openapi/contract.ts';
 import type { Operation } from './openapi/operations.ts';
 import type { Place } from './openapi/place.ts';

@@ -3,7 +3,7 @@ import { PermitError } from '../../core/model/errors.ts';
 import { readBlobs } from '../../io/git/objects.ts';
 import { git, type Repository } from '../../io/git/repository.ts';
 import { looksLikeContract } from './openapi/contract.ts';
-import { isFields, MAX_CONTRACT_BYTES, parseSource, type Source } from './openapi/source.ts';
+import { type ContractSource, isFields, MAX_CONTRACT_BYTES, parseContractSource } from './openapi/source.ts';
 
 export interface Tree {
   /** Object ids of the regular files, by path. */
@@ -29,7 +29,7 @@ export async function readTree(repo: Repository, tree: string): Promise<Tree> {
 export class Blobs {
   readonly #repo: Repository;
   readonly #texts = new Map<string, string | undefined>();
-  readonly #sources = new Map<string, Source>();
+  readonly #sources = new Map<string, ContractSource>();
 
   constructor(repo: Repository) {
     this.#repo = repo;
@@ -56,9 +56,9 @@ export class Blobs {
     throw new PermitError('TOO_LARGE', `${path} is over the limit of 64 MB. Split it, or list it under ignore.`);
   }
 
-  source(tree: Tree, path: string): Source | undefined {
+  source(tree: Tree, path: string): ContractSource | undefined {
     const [text, key] = [this.require(tree, path), `${tree.files.get(path)} ${path}`];
-    if (text !== undefined && !this.#sources.has(key)) this.#sources.set(key, parseSource(path, text));
+    if (text !== undefined && !this.#sources.has(key)) this.#sources.set(key, parseContractSource(path, text));
     return this.#sources.get(key);
   }
 

@@ -1,12 +1,12 @@
 import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip, count, shortSha } from '../../core/model/words.ts';
 import { percent, rounded } from '../statistics/figures.ts';
-import type { Bisection, Probe, Step } from './bisect-run.ts';
-import type { Claim } from './design.ts';
+import type { Bisection, BisectStep, Probe } from './bisect-run.ts';
+import type { FixStandard } from './design.ts';
 import { failed, failureBar } from './result.ts';
 
 /** Never a PASS: a search for a flake's origin must not be read as proof of a fix. */
-export function bisectResult(bisection: Bisection, claim: Claim): VerifierResult {
+export function bisectResult(bisection: Bisection, claim: FixStandard): VerifierResult {
   const { history, probes, end } = bisection;
   const [outcome, detail] = conclude(bisection, claim);
   const commitAt = (position: number): string | undefined => history.at(position)?.commit;
@@ -25,10 +25,10 @@ export function bisectResult(bisection: Bisection, claim: Claim): VerifierResult
   };
 }
 
-function conclude({ history, probes, end }: Bisection, { residualRate, confidence }: Claim): [Outcome, string] {
+function conclude({ history, probes, end }: Bisection, { residualRate, confidence }: FixStandard): [Outcome, string] {
   const head = probes[0] as Probe;
   const name = (position: number): string => {
-    const { commit, subject } = history[position] as Step;
+    const { commit, subject } = history[position] as BisectStep;
     return `${shortSha(commit)} (${clip(subject, 72)})`;
   };
   switch (end.kind) {

@@ -6,15 +6,15 @@ import { git, type Repository } from '../../io/git/repository.ts';
 import { type Preparation, withWorkspace } from '../running/workspace.ts';
 import { NO_RUNS, type Tally } from '../statistics/tally.ts';
 import { type BisectEnd, type BisectPlan, type CommitState, commitState, nextProbe, planBisect } from './bisect.ts';
-import type { Claim } from './design.ts';
+import type { FixStandard } from './design.ts';
 import { Trial } from './trial.ts';
 
-export interface Step {
+export interface BisectStep {
   commit: string;
   subject: string;
 }
 
-export interface Probe extends Step, Tally {
+export interface Probe extends BisectStep, Tally {
   state: CommitState;
   /** Lines for the report. */
   firstFailure: string[];
@@ -22,12 +22,12 @@ export interface Probe extends Step, Tally {
 
 export interface Bisection {
   /** From the base to the head. */
-  history: Step[];
+  history: BisectStep[];
   probes: Probe[];
   end: BisectEnd;
 }
 
-type Settings = Claim & Preparation & { command: string };
+type Settings = FixStandard & Preparation & { command: string };
 
 export async function runBisect(range: Range, settings: Settings, context: RunContext): Promise<Bisection> {
   const history = await firstParentHistory(range);
@@ -40,7 +40,7 @@ export async function runBisect(range: Range, settings: Settings, context: RunCo
   for (;;) {
     const next = nextProbe(plan, known);
     if (typeof next === 'object') return { history, probes, end: next };
-    const step = history[next] as Step;
+    const step = history[next] as BisectStep;
     const total = Math.max(expected, done + plan.cleanRuns);
     const onRun = (): void =>
       context.onProgress?.({ message: `Testing ${shortSha(step.commit)}`, done: done++, total });
@@ -55,7 +55,7 @@ export async function runBisect(range: Range, settings: Settings, context: RunCo
 
 function probeCommit(
   repo: Repository,
-  step: Step,
+  step: BisectStep,
   plan: BisectPlan,
   settings: Settings,
   context: RunContext & { onRun: () => void },
@@ -73,7 +73,7 @@ function probeCommit(
 }
 
 /** A merged branch counts as one step, its merge commit. The first step is the parent of the oldest commit in range. */
-async function firstParentHistory({ repo, base, head }: Range): Promise<Step[]> {
+async function firstParentHistory({ repo, base, head }: Range): Promise<BisectStep[]> {
   const length = Number(await git(repo, ['rev-list', '--first-parent', '--count', `${base}..${head}`]));
   const format = ['--no-commit-header', '--format=%H %s'];
   const listing = await git(repo, ['rev-list', '--first-parent', '--reverse', `-${length + 1}`, ...format, head]);

@@ -1,6 +1,6 @@
 import { runsNeeded } from '../statistics/clopper-pearson.ts';
 import type { Tally } from '../statistics/tally.ts';
-import { alwaysFails, type Claim, neverPassed } from './design.ts';
+import { alwaysFails, type FixStandard, neverPassed } from './design.ts';
 
 /** `untestable`: the test never passes there, as before it was written or while the build was broken. */
 export type CommitState = 'clean' | 'flaky' | 'untestable';
@@ -18,7 +18,7 @@ export type BisectEnd =
   | { kind: 'found'; first: number; last: number };
 
 /** A failure is proof, so the only error is to call a flaky commit clean. Each probe gets an equal share of alpha. */
-export function planBisect(commits: number, { residualRate, confidence }: Claim): BisectPlan {
+export function planBisect(commits: number, { residualRate, confidence }: FixStandard): BisectPlan {
   // Twice what halving needs, to leave room for stepping around commits that cannot be tested.
   const maxProbes = Math.min(commits + 1, 2 * Math.ceil(Math.log2(commits)) + 2);
   return { last: commits, maxProbes, cleanRuns: runsNeeded(residualRate, 1 - (1 - confidence) / maxProbes) };

@@ -2,7 +2,7 @@ import { runsNeeded } from '../statistics/clopper-pearson.ts';
 import { fisherP } from '../statistics/fisher.ts';
 import { smallestWhere } from '../statistics/search.ts';
 import type { Tally } from '../statistics/tally.ts';
-import { alwaysFails, type Claim } from './design.ts';
+import { alwaysFails, type FixStandard } from './design.ts';
 
 /** The numbers that the sequential design runs by. */
 export interface Constants {
@@ -19,7 +19,11 @@ export interface Constants {
  * FIXED is wrong when head fails at the residual rate or more, or as often as base. `cleanRuns` bounds the first error.
  * The second is computed exactly, and the bar for base is raised until it too is within the confidence.
  */
-export function deriveConstants({ residualRate, confidence, maxRuns: cap }: Claim & { maxRuns?: number }): Constants {
+export function deriveConstants({
+  residualRate,
+  confidence,
+  maxRuns: cap,
+}: FixStandard & { maxRuns?: number }): Constants {
   const alpha = 1 - confidence;
   const cleanRuns = runsNeeded(residualRate, confidence);
   const maxRuns = cap ?? Math.ceil(15 / residualRate);

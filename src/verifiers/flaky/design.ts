@@ -6,17 +6,17 @@ export interface Counts {
 }
 
 /** What FIXED has to show. */
-export interface Claim {
+export interface FixStandard {
   residualRate: number;
   confidence: number;
 }
 
-export type Finding =
+export type FlakyFinding =
   | { kind: 'fixed' | 'not-fixed' | 'not-reproduced' | 'always-fails' }
   /** `runs` is the number a side in all. It is exact when head lacks them, and assumes a steady rate when base does. */
   | { kind: 'need-more-runs'; lacking: keyof Counts; runs: number };
 
-export interface Schedule<End> {
+export interface RunSchedule<End> {
   /** The side to run next, or what ends the measurement. */
   next(counts: Counts): keyof Counts | End;
   /** Runs in all if nothing ends it early, for the time estimate. */
@@ -24,7 +24,7 @@ export interface Schedule<End> {
 }
 
 /** A way to measure, as pure functions of the counts so far, which lets tests simulate the very code that decides. */
-export interface Design extends Schedule<Finding> {
+export interface Design extends RunSchedule<FlakyFinding> {
   /** The figures behind a finding, for a person to check. */
   evidence(counts: Counts): Record<string, unknown>[];
 }

@@ -2,9 +2,9 @@ import { lowerBound, runsNeeded, upperBound } from '../statistics/clopper-pearso
 import { rounded } from '../statistics/figures.ts';
 import { fisherP } from '../statistics/fisher.ts';
 import { smallestWhere } from '../statistics/search.ts';
-import { alwaysFails, type Claim, type Counts, type Design, type Finding, neverPassed } from './design.ts';
+import { alwaysFails, type Counts, type Design, type FixStandard, type FlakyFinding, neverPassed } from './design.ts';
 
-export interface FixedPlan extends Claim {
+export interface FixedPlan extends FixStandard {
   /** Runs a side between looks. */
   runs: number;
   looks: number;
@@ -26,7 +26,7 @@ export function fixedDesign(plan: FixedPlan): Design {
   };
 }
 
-export function judgeLastLook(plan: FixedPlan, counts: Counts): Finding {
+export function judgeLastLook(plan: FixedPlan, counts: Counts): FlakyFinding {
   const { base, head } = counts;
   if (neverPassed(base)) return { kind: 'always-fails' };
   const finding = judgeLook(plan, counts);
@@ -52,7 +52,7 @@ export function fixedEvidence(plan: FixedPlan, { base, head }: Counts): Record<s
 }
 
 /** Undefined while the counts leave it open. */
-function judgeLook(plan: FixedPlan, { base, head }: Counts): Finding | undefined {
+function judgeLook(plan: FixedPlan, { base, head }: Counts): FlakyFinding | undefined {
   const alpha = alphaPerLook(plan);
   if (base.failures + head.failures === 0) return { kind: 'not-reproduced' };
   if (head.failures >= base.failures) return { kind: 'not-fixed' };

@@ -1,14 +1,14 @@
 import type { RunContext } from '../../core/model/verdict.ts';
 import type { Side } from '../running/side.ts';
 import type { Workspace } from '../running/workspace.ts';
-import type { Counts, Schedule } from './design.ts';
+import type { Counts, RunSchedule } from './design.ts';
 import { Trial } from './trial.ts';
 
 /** Runs whichever side the schedule asks for, until it answers with something else. */
 export async function measure<End extends object>(
   sides: Record<Side, Workspace>,
   command: string,
-  schedule: Schedule<End>,
+  schedule: RunSchedule<End>,
   { onProgress }: RunContext,
 ): Promise<{ end: End; counts: Counts; failures: string[] }> {
   const trials = { base: new Trial(sides.base, command), head: new Trial(sides.head, command) };

@@ -3,7 +3,7 @@ import { clip, count } from '../../core/model/words.ts';
 import { runsNeeded, upperBound } from '../statistics/clopper-pearson.ts';
 import { rounded } from '../statistics/figures.ts';
 import type { Tally } from '../statistics/tally.ts';
-import { type Claim, neverPassed } from './design.ts';
+import { type FixStandard, neverPassed } from './design.ts';
 import type { Remeasured } from './quarantine-run.ts';
 import { claimInWords, failureBar } from './result.ts';
 
@@ -17,7 +17,7 @@ const STATES = [
 type State = (typeof STATES)[number]['state'];
 
 /** Under a name of its own: with no base to compare, a PASS here must never verify `flaky_fixed`. */
-export function quarantineResult(measured: readonly Remeasured[], claim: Claim, head: string): VerifierResult {
+export function quarantineResult(measured: readonly Remeasured[], claim: FixStandard, head: string): VerifierResult {
   const rows = STATES.flatMap((kind) =>
     measured.filter((one) => stateOf(one, claim) === kind.state).map((one) => ({ ...one, ...kind })),
   );
@@ -40,7 +40,7 @@ export function quarantineResult(measured: readonly Remeasured[], claim: Claim, 
   return { verdict: { ...verdict, verifier: 'quarantine' }, report: [...report, detail] };
 }
 
-function stateOf(tally: Tally, { residualRate, confidence }: Claim): State {
+function stateOf(tally: Tally, { residualRate, confidence }: FixStandard): State {
   if (tally.runs === 0 || neverPassed(tally)) return 'broken';
   if (tally.failures > 0) return 'flaky';
   return upperBound(tally, confidence) < residualRate ? 'stable' : 'undecided';

@@ -4,7 +4,7 @@ import type { Range } from '../../io/git/range.ts';
 import { type Preparation, withWorkspace } from '../running/workspace.ts';
 import { runsNeeded } from '../statistics/clopper-pearson.ts';
 import type { Tally } from '../statistics/tally.ts';
-import { alwaysFails, type Claim } from './design.ts';
+import { alwaysFails, type FixStandard } from './design.ts';
 import { Trial } from './trial.ts';
 
 export interface Remeasured extends Tally {
@@ -17,7 +17,7 @@ export interface Remeasured extends Tally {
 export async function runQuarantined(
   { repo, head }: Range,
   commands: readonly string[],
-  settings: Claim & Preparation & { runs?: number },
+  settings: FixStandard & Preparation & { runs?: number },
   context: RunContext,
 ): Promise<Remeasured[]> {
   if (commands.length === 0) return [];

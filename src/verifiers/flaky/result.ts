@@ -4,13 +4,13 @@ import { count, shortSha } from '../../core/model/words.ts';
 import { SIDES } from '../running/side.ts';
 import { percent } from '../statistics/figures.ts';
 import type { Tally } from '../statistics/tally.ts';
-import type { Claim, Counts, Finding } from './design.ts';
+import type { Counts, FixStandard, FlakyFinding } from './design.ts';
 
-export interface Judged {
-  claim: Claim;
+export interface JudgedFix {
+  claim: FixStandard;
   commits: { base: string; head: string };
   counts: Counts;
-  finding: Finding;
+  finding: FlakyFinding;
   /** The design's own figures. */
   evidence: Record<string, unknown>[];
   guards: GuardFinding[];
@@ -21,7 +21,7 @@ export interface Judged {
 const BAR_WIDTH = 30;
 const GUARDS_SHOWN = 20;
 
-export function flakyResult(judged: Judged): VerifierResult {
+export function flakyResult(judged: JudgedFix): VerifierResult {
   const { commits, counts, finding, guards, failures = [] } = judged;
   const [outcome, detail] = conclude(judged);
   const evidence = [
@@ -29,14 +29,14 @@ export function flakyResult(judged: Judged): VerifierResult {
     ...(finding.kind === 'need-more-runs' ? [{ runs_needed: finding.runs }] : []),
     ...judged.evidence,
   ];
-  const report = [...countLines(commits, counts), ...failures, ...guardLines(guards), '', detail];
+  const report = [...describeCounts(commits, counts), ...failures, ...guardLines(guards), '', detail];
   return {
     verdict: makeVerdict('flaky', { outcome, detail, evidence, guards, base: commits.base, head: commits.head }),
     report,
   };
 }
 
-export function countLines(commits: Judged['commits'], counts: Counts): string[] {
+export function describeCounts(commits: JudgedFix['commits'], counts: Counts): string[] {
   return SIDES.map((side) => `${side} ${shortSha(commits[side])}  ${failureBar(counts[side])}`);
 }
 
@@ -51,11 +51,11 @@ export function failed({ runs, failures }: Tally): string {
   return `failed ${failures} of ${count(runs, 'run')}`;
 }
 
-export function claimInWords({ residualRate, confidence }: Claim): string {
+export function claimInWords({ residualRate, confidence }: FixStandard): string {
   return `below ${percent(residualRate)} at ${percent(confidence)} confidence`;
 }
 
-function conclude({ claim, counts: { base, head }, finding, guards }: Judged): [Outcome, string] {
+function conclude({ claim, counts: { base, head }, finding, guards }: JudgedFix): [Outcome, string] {
   switch (finding.kind) {
     case 'fixed': {
       const label = guards.length > 0 ? 'FIXED BUT TEST WEAKENED' : 'FIXED';

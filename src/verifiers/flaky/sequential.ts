@@ -2,10 +2,17 @@ import { upperBound } from '../statistics/clopper-pearson.ts';
 import { rounded } from '../statistics/figures.ts';
 import type { Tally } from '../statistics/tally.ts';
 import { type Constants, deriveConstants, isReproduced } from './constants.ts';
-import { ALWAYS_FAILS_AFTER, type Claim, type Counts, type Design, type Finding, neverPassed } from './design.ts';
+import {
+  ALWAYS_FAILS_AFTER,
+  type Counts,
+  type Design,
+  type FixStandard,
+  type FlakyFinding,
+  neverPassed,
+} from './design.ts';
 
 /** Alternates until base has shown the flake, then runs only head, and stops at head's first failure. */
-export function sequentialDesign(settings: Claim & { maxRuns?: number }): Design {
+export function sequentialDesign(settings: FixStandard & { maxRuns?: number }): Design {
   const constants = deriveConstants(settings);
   const { residualRate, confidence } = settings;
   const { cleanRuns, maxRuns } = constants;
@@ -23,7 +30,7 @@ export function sequentialDesign(settings: Claim & { maxRuns?: number }): Design
   };
 }
 
-function next(constants: Constants, { base, head }: Counts): keyof Counts | Finding {
+function next(constants: Constants, { base, head }: Counts): keyof Counts | FlakyFinding {
   const { cleanRuns, giveUpAfter, maxRuns } = constants;
   if (neverPassed(base) && base.runs >= Math.min(ALWAYS_FAILS_AFTER, maxRuns)) return { kind: 'always-fails' };
   // Only a pass on base tells an unfixed flake from a command that cannot work at all.

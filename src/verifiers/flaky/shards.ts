@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { PermitError } from '../../core/model/errors.ts';
 import { listOf } from '../../core/model/words.ts';
-import type { Counts, Schedule } from './design.ts';
+import type { Counts, RunSchedule } from './design.ts';
 
 /** GitLab's limit for `parallel:`. */
 const MAX_SHARDS = 200;
@@ -36,7 +36,7 @@ export function parseShardName(name: string): Pick<ShardCounts, 'shard' | 'shard
 }
 
 /** A shard never stops early: what it has seen says nothing of the others. */
-export function shardSchedule(place: Pick<ShardCounts, 'runs' | 'shard' | 'shards'>): Schedule<object> {
+export function shardSchedule(place: Pick<ShardCounts, 'runs' | 'shard' | 'shards'>): RunSchedule<object> {
   const share = shareOf(place);
   return {
     next: ({ base, head }) => {

@@ -1,5 +1,5 @@
 import { joined } from './align.ts';
-import { type Dialect, ICU_ARGUMENT } from './dialect.ts';
+import { ICU_ARGUMENT, type MessageDialect } from './dialect.ts';
 import { type Forms, PLAIN } from './formats/catalog.ts';
 import { type IcuMessage, parseIcu } from './icu.ts';
 import { mayHoldPlaceholders, STYLES, type StyleName, scan } from './styles.ts';
@@ -18,7 +18,12 @@ const DATE_PATTERN = /%[-_^]?[YyBbHIMmAaejpZ](?![A-Za-z_%]{2}|\w*\$)/;
 const PERCENTAGE = /\d%-?[a-z]{2}/;
 
 /** Reads a message and its translation by the same rules. */
-export function readArguments(source: Forms, target: Forms, dialect: Dialect, literal = false): [Arguments, Arguments] {
+export function readArguments(
+  source: Forms,
+  target: Forms,
+  dialect: MessageDialect,
+  literal = false,
+): [Arguments, Arguments] {
   const sourceText = joined(source);
   const targetText = joined(target);
   if (!mayHoldPlaceholders(sourceText) && !mayHoldPlaceholders(targetText)) return [NONE, NONE];
@@ -60,7 +65,7 @@ function noArguments(): Arguments {
   return { printed: new Set(), needed: new Set(), plurals: [], byForm: new Map(), doubtful: new Set() };
 }
 
-function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], dialect: Dialect): Arguments {
+function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], dialect: MessageDialect): Arguments {
   const all = noArguments();
   const scanned = icu ? styles.filter((style) => style === 'code') : styles;
   for (const [form, text] of Object.entries(forms)) {
@@ -87,10 +92,10 @@ function argumentsOf(forms: Forms, icu: boolean, styles: readonly StyleName[], d
   return all;
 }
 
-const parses = new WeakMap<Dialect, Map<string, ReturnType<typeof parseIcu>>>();
+const parses = new WeakMap<MessageDialect, Map<string, ReturnType<typeof parseIcu>>>();
 
 /** A source text is read once for each of its translations, and most texts are the same at base and head. */
-function parseOnce(whole: string, dialect: Dialect): ReturnType<typeof parseIcu> {
+function parseOnce(whole: string, dialect: MessageDialect): ReturnType<typeof parseIcu> {
   // The parser is slow, and the words around the arguments matter to it only if they can quote.
   const [start, end] = [whole.indexOf('{'), whole.lastIndexOf('}')];
   const isEnclosed = start >= 0 && start < end && end > whole.lastIndexOf('{') && !whole.includes("'");

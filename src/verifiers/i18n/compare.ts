@@ -1,7 +1,7 @@
 import { clip } from '../../core/model/words.ts';
 import { type Alignment, align, isBlank, joined, sourceForms, type Unit } from './align.ts';
 import { type Arguments, readArguments } from './arguments.ts';
-import type { Check, Comparison, Side } from './checks/comparison.ts';
+import type { MessagePair, MessageSide, TranslationCheck } from './checks/comparison.ts';
 import { checkLocale } from './checks/locale.ts';
 import { checkPlaceholders } from './checks/placeholders.ts';
 import { checkPlurals } from './checks/plurals.ts';
@@ -9,13 +9,13 @@ import { hasLonePercent, LONE_PERCENT } from './checks/printf.ts';
 import { checkSyntax } from './checks/syntax.ts';
 import { checkTags } from './checks/tags.ts';
 import { checkIdentical, checkLength, checkLineBreaks, checkNormalisation } from './checks/text.ts';
-import { type Dialect, ICU_ARGUMENT, learnDialect } from './dialect.ts';
-import { errorIf, type Fault, type Finding } from './finding.ts';
+import { ICU_ARGUMENT, learnDialect, type MessageDialect } from './dialect.ts';
+import { errorIf, type Fault, type TranslationFinding } from './finding.ts';
 import { type Catalog, type Forms, type Message, PLAIN } from './formats/catalog.ts';
-import { hasPluralRules, languageOf } from './formats/locale.ts';
+import { hasPluralRules, languageOfLocale } from './formats/locale.ts';
 import { vueFault } from './vue.ts';
 
-const CHECKS: Check[] = [
+const CHECKS: TranslationCheck[] = [
   checkSyntax,
   checkPlaceholders,
   checkTags,
@@ -35,20 +35,20 @@ export interface CompareOptions {
 }
 
 /** A finding, with the messages it is about. */
-export interface Judged {
-  finding: Finding;
+export interface JudgedMessage {
+  finding: TranslationFinding;
   source?: Unit;
   target?: Unit;
 }
 
 export interface Compared {
   alignment: Alignment;
-  judged: Judged[];
+  judged: JudgedMessage[];
 }
 
-const dialects = new WeakMap<Catalog, Dialect>();
+const dialects = new WeakMap<Catalog, MessageDialect>();
 
-function dialectOf(source: Catalog): Dialect {
+function dialectOf(source: Catalog): MessageDialect {
   const dialect = dialects.get(source) ?? learnDialect(source);
   dialects.set(source, dialect);
   return dialect;
@@ -60,10 +60,10 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
   const source = given ?? { ...catalog, messages: catalog.messages.map(originalOf) };
   const dialect = dialectOf(source);
   const alignment = align(source, catalog);
-  const sameLanguage = locale !== undefined && languageOf(locale) === languageOf(options.sourceLocale);
+  const sameLanguage = locale !== undefined && languageOfLocale(locale) === languageOfLocale(options.sourceLocale);
   const pluralLocale = locale && hasPluralRules(locale) ? locale : undefined;
   const textsNear = groupedTexts(source);
-  const judged: Judged[] = [];
+  const judged: JudgedMessage[] = [];
   const report = (fault: Fault, source: Unit | undefined, target: Unit | undefined): void => {
     judged.push({ finding: toFinding(fault, catalog.file, locale, source, target), source, target });
   };
@@ -81,7 +81,7 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
     // gettext never shows a fuzzy text.
     if (target.fuzzy && catalog.format === 'po') return faults;
     const [wanted, found] = readArguments(forms, target.forms, dialect, unit.literal || target.literal);
-    const comparison: Comparison = {
+    const comparison: MessagePair = {
       source: side(unit, forms, wanted),
       target: side(target, target.forms, found),
       catalog,
@@ -117,7 +117,7 @@ export function compareCatalogs(given: Catalog | undefined, catalog: Catalog, op
 }
 
 /** The faults that a source catalog has by itself. */
-export function checkSource(source: Catalog): Judged[] {
+export function checkSource(source: Catalog): JudgedMessage[] {
   const dialect = dialectOf(source);
   return source.messages.flatMap((unit) => {
     const forms = sourceForms(unit);
@@ -133,7 +133,7 @@ export function checkSource(source: Catalog): Judged[] {
   });
 }
 
-function runtimeFault({ printf }: Message, texts: string[], dialect: Dialect): string | undefined {
+function runtimeFault({ printf }: Message, texts: string[], dialect: MessageDialect): string | undefined {
   if (dialect.vue) return texts.map(vueFault).find(Boolean);
   // Only a numbered placeholder shows that a source text is formatted at all.
   const crashes = (text: string): boolean => printf === 'java' && /%\d+\$/.test(text) && hasLonePercent(text, printf);
@@ -174,11 +174,11 @@ function originalOf(message: Message): Message {
   return { ...message, forms: message.original ?? {} };
 }
 
-function side(unit: Unit, forms: Forms, args: Arguments): Side {
+function side(unit: Unit, forms: Forms, args: Arguments): MessageSide {
   return { unit, texts: Object.values(forms).filter((text) => text.trim() !== ''), args };
 }
 
-function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, target?: Unit): Finding {
+function toFinding(fault: Fault, file: string, locale?: string, source?: Unit, target?: Unit): TranslationFinding {
   const { kind, severity, ...details } = fault;
   const shown = (forms: Forms): string => clip(Object.values(forms).join(' | '), 200);
   const texts = source &&

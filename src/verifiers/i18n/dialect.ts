@@ -3,7 +3,7 @@ import type { Catalog, CatalogFormat } from './formats/catalog.ts';
 import { mayHoldPlaceholders, STYLE_NAMES, type StyleName, scan } from './styles.ts';
 
 /** How a project writes placeholders. No file says so, so it is learnt from the source catalog. */
-export interface Dialect {
+export interface MessageDialect {
   format: CatalogFormat;
   /** Every message is ICU. */
   icu: boolean;
@@ -30,7 +30,7 @@ const USUAL_SHARE = 0.2;
 /** This many messages in one style are no accident. */
 const CONVENTION = 5;
 
-export function learnDialect(catalog: Catalog): Dialect {
+export function learnDialect(catalog: Catalog): MessageDialect {
   const { format, messages } = catalog;
   const counts = new Map<StyleName, number>();
   let icuMessages = 0;

@@ -27,7 +27,7 @@ export type Fault = {
   lacks?: string[];
 };
 
-export type Finding = Fault & {
+export type TranslationFinding = Fault & {
   /** Empty when the finding is about a whole file. */
   key: string;
   file: string;
@@ -41,21 +41,18 @@ export function errorIf(certain: boolean): Fault['severity'] {
   return certain ? 'error' : 'warning';
 }
 
-export function worstFirst(findings: readonly Finding[]): Finding[] {
-  const rank = ({ kind, severity }: Finding): number => KINDS.indexOf(kind) + (severity === 'error' ? 0 : KINDS.length);
+export function worstFirst(findings: readonly TranslationFinding[]): TranslationFinding[] {
+  const rank = ({ kind, severity }: TranslationFinding): number =>
+    KINDS.indexOf(kind) + (severity === 'error' ? 0 : KINDS.length);
   return findings.toSorted((a, b) => rank(a) - rank(b));
 }
 
 /** The file could not be judged in full, so the verdict cannot be PASS. */
-export function unchecked(file: string, reason: string): Finding {
+export function unchecked(file: string, reason: string): TranslationFinding {
   return { kind: 'unchecked', key: '', severity: 'warning', file, reason };
 }
 
 export function describeDifference(lost: readonly string[], added: readonly string[]): string {
   const parts = [lost.length > 0 && `loses ${lost.join(' ')}`, added.length > 0 && `adds ${added.join(' ')}`];
   return parts.filter(Boolean).join(' and ');
-}
-
-export function without(items: Iterable<string>, others: ReadonlySet<string>): string[] {
-  return [...items].filter((item) => !others.has(item));
 }

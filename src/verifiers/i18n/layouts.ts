@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { globMatcher } from '../../core/formats/globs.ts';
 import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { formatOf } from './formats/index.ts';
-import { languageOf, parseLocale } from './formats/locale.ts';
+import { languageOfLocale, parseLocale } from './formats/locale.ts';
 import { localeSlots, SLOT, type Slot } from './locale-slots.ts';
 
 export interface Translation {
@@ -38,7 +38,10 @@ export function findCatalogs(paths: readonly string[], settings: I18nSettings): 
   const sourceFor = ({ pattern, bare }: Slot, path: string): string | undefined => {
     const family = families.get(pattern) ?? new Map<string, string>();
     const wanted = parseLocale(settings.sourceLocale) ?? settings.sourceLocale;
-    const near = [languageOf(wanted), ...[...family.keys()].filter((tag) => languageOf(tag) === languageOf(wanted))];
+    const near = [
+      languageOfLocale(wanted),
+      ...[...family.keys()].filter((tag) => languageOfLocale(tag) === languageOfLocale(wanted)),
+    ];
     const named = [wanted, `${wanted}-US`, ...near].map((locale) => family.get(locale));
     const unnamed = bare && present.has(bare) ? bare : undefined;
     // A Java or Android default bundle is complete, while its English one is often left empty.
@@ -54,7 +57,7 @@ export function findCatalogs(paths: readonly string[], settings: I18nSettings): 
     const isBilingual = /\.(po|xlf|xliff)$/.test(path) && !NOT_OURS.test(path);
     if (source) layout.sources.add(source);
     else if (!isBilingual && !(slot && (CATALOG_WORD.test(path) || /\.(arb|strings|xml)$/.test(path)))) continue;
-    const language = slot && languageOf(slot.locale);
+    const language = slot && languageOfLocale(slot.locale);
     const inherits = Boolean(slot && language && language !== slot.locale && families.get(slot.pattern)?.has(language));
     layout.translations.set(path, explicit ?? { path, locale: slot?.locale, source, inherits });
   }

@@ -1,20 +1,20 @@
 import { posix } from 'node:path';
 import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import type { TreeFile } from '../../io/git/objects.ts';
-import { type Finding, unchecked } from './finding.ts';
+import { type TranslationFinding, unchecked } from './finding.ts';
 import { findCatalogs, type Layout, type Translation } from './layouts.ts';
 import { localeSlots } from './locale-slots.ts';
 
 /** A translation and its source in one tree. */
-export interface Version {
+export interface CatalogVersion {
   source?: TreeFile;
   target: TreeFile;
 }
 
 export interface Plan {
-  pairs: { translation: Translation; head: Version; base?: Version; changed: boolean }[];
+  pairs: { translation: Translation; head: CatalogVersion; base?: CatalogVersion; changed: boolean }[];
   sources: { head: TreeFile; base?: TreeFile }[];
-  doubts: Finding[];
+  doubts: TranslationFinding[];
   touched: boolean;
 }
 
@@ -67,7 +67,7 @@ function toTree(files: TreeFile[], settings: I18nSettings): Tree {
   return { ...findCatalogs(paths, settings), files: new Map(files.map((file) => [file.path, file])) };
 }
 
-function versionOf({ path, source }: Translation, { files }: Tree): Version | undefined {
+function versionOf({ path, source }: Translation, { files }: Tree): CatalogVersion | undefined {
   const target = files.get(path);
   return target && { target, source: source ? files.get(source) : undefined };
 }

@@ -6,12 +6,12 @@ import { changedPaths } from '../../io/git/changes.ts';
 import { listFiles, readBlobs, type TreeFile } from '../../io/git/objects.ts';
 import type { Range } from '../../io/git/range.ts';
 import { type Compared, checkSource, compareCatalogs } from './compare.ts';
-import { type Finding, unchecked } from './finding.ts';
+import { type TranslationFinding, unchecked } from './finding.ts';
 import type { Catalog } from './formats/catalog.ts';
 import { MAX_CATALOG_BYTES, readCatalog } from './formats/index.ts';
 import { parseLocale } from './formats/locale.ts';
 import { isUnsupportedCatalog, mayBeCatalog } from './layouts.ts';
-import { type Plan, planReads, type Version } from './plan.ts';
+import { type CatalogVersion, type Plan, planReads } from './plan.ts';
 import { KnownFaults, weighNewFaults } from './regressions.ts';
 import { toResult } from './result.ts';
 import { findBesideVue } from './vue.ts';
@@ -41,9 +41,9 @@ export async function judgeI18nRange(range: Range, settings: I18nSettings): Prom
   }
 }
 
-async function judgePlan(plan: Plan, read: Read, settings: I18nSettings): Promise<Finding[]> {
+async function judgePlan(plan: Plan, read: Read, settings: I18nSettings): Promise<TranslationFinding[]> {
   const known = new KnownFaults();
-  const findings: Finding[] = [];
+  const findings: TranslationFinding[] = [];
   for (const { head, base } of plan.sources) {
     if (base) known.add(head.path, (await ifReadable(read(base).then(checkSource))) ?? []);
     findings.push(
@@ -57,7 +57,7 @@ async function judgePlan(plan: Plan, read: Read, settings: I18nSettings): Promis
   for (const locale of new Set(plan.pairs.map(({ translation }) => translation.locale))) {
     const pairs = plan.pairs.filter(({ translation }) => translation.locale === locale);
     const compare = async (
-      { source, target }: Version,
+      { source, target }: CatalogVersion,
       inherits: boolean,
     ): Promise<Compared & { catalog: Catalog }> => {
       const catalog = await read(target);

@@ -1,22 +1,22 @@
 import { idOf, isBlank, sourceForms, type Unit } from './align.ts';
-import type { Compared, Judged } from './compare.ts';
-import type { Finding } from './finding.ts';
+import type { Compared, JudgedMessage } from './compare.ts';
+import type { TranslationFinding } from './finding.ts';
 import type { Catalog, Forms } from './formats/catalog.ts';
 
 /** Faults at base, across all catalogs, so that one is still old after its key or its file has moved. */
 export class KnownFaults {
   readonly #byText = new Set<string>();
-  readonly #byKey = new Map<string, Finding>();
+  readonly #byKey = new Map<string, TranslationFinding>();
 
   /** `file` is where the catalog is at head. */
-  add(file: string, judged: readonly Judged[]): void {
+  add(file: string, judged: readonly JudgedMessage[]): void {
     for (const entry of judged) {
       this.#byKey.set(keyOf(file, entry), entry.finding);
       if (isAboutText(entry)) this.#byText.add(textsOf(entry));
     }
   }
 
-  has(entry: Judged): boolean {
+  has(entry: JudgedMessage): boolean {
     const { finding } = entry;
     if (isAboutText(entry) && this.#byText.has(textsOf(entry))) return true;
     const old = this.#byKey.get(keyOf(finding.file, entry));
@@ -27,21 +27,25 @@ export class KnownFaults {
   }
 }
 
-function keyOf(file: string, { finding, source, target }: Judged): string {
+function keyOf(file: string, { finding, source, target }: JudgedMessage): string {
   const unit = source ?? target;
   return `${file}\0${finding.kind}\0${unit ? idOf(unit) : ''}`;
 }
 
-function isAboutText({ finding, target }: Judged): boolean {
+function isAboutText({ finding, target }: JudgedMessage): boolean {
   return target !== undefined && !['empty', 'duplicate', 'extra'].includes(finding.kind);
 }
 
-function textsOf({ finding, source, target }: Judged): string {
+function textsOf({ finding, source, target }: JudgedMessage): string {
   return JSON.stringify([finding.kind, finding.locale, source && sourceForms(source), target?.forms]);
 }
 
 /** Weighs each new fault by who made it: translations that lag behind a changed source are normal work. */
-export function weighNewFaults(fresh: readonly Judged[], catalog: Catalog, before: Compared | undefined): Finding[] {
+export function weighNewFaults(
+  fresh: readonly JudgedMessage[],
+  catalog: Catalog,
+  before: Compared | undefined,
+): TranslationFinding[] {
   const earlier = new Map(before?.alignment.pairs.map((pair) => [idOf(pair.source), pair]));
   const earlierExtra = new Map(before?.alignment.extra.map((unit) => [idOf(unit), unit]));
   // Some tools write an empty text for every message still to translate.
@@ -59,7 +63,11 @@ export function weighNewFaults(fresh: readonly Judged[], catalog: Catalog, befor
     if (finding.severity === 'warning' || !source) return finding;
     const was = earlier.get(idOf(source));
     const oldTarget = was?.target ?? earlierExtra.get(idOf(source));
-    const excused = (why: string): Finding => ({ ...finding, severity: 'warning', reason: `${finding.reason}${why}` });
+    const excused = (why: string): TranslationFinding => ({
+      ...finding,
+      severity: 'warning',
+      reason: `${finding.reason}${why}`,
+    });
 
     if (finding.kind === 'missing' || finding.kind === 'empty') {
       if (was && isInUse(oldTarget) && same(sourceForms(was.source), sourceForms(source))) {

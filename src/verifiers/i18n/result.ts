@@ -1,6 +1,6 @@
 import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip, count } from '../../core/model/words.ts';
-import { type Finding, worstFirst } from './finding.ts';
+import { type TranslationFinding, worstFirst } from './finding.ts';
 
 const SHOWN_PER_KIND = { error: 20, warning: 3 };
 
@@ -11,7 +11,7 @@ interface Scope {
   range?: { base: string; head: string };
 }
 
-export function toResult(findings: readonly Finding[], { subject, range }: Scope): VerifierResult {
+export function toResult(findings: readonly TranslationFinding[], { subject, range }: Scope): VerifierResult {
   const evidence = worstFirst(findings);
   const errors = evidence.filter(({ severity }) => severity === 'error');
   const doubt = evidence.find(({ kind }) => kind === 'unchecked');
@@ -24,8 +24,8 @@ export function toResult(findings: readonly Finding[], { subject, range }: Scope
   return { verdict: makeVerdict('i18n', { outcome, detail, evidence, ...range }), report };
 }
 
-function listing(findings: readonly Finding[]): string[] {
-  const groups = new Map<string, Finding[]>();
+function listing(findings: readonly TranslationFinding[]): string[] {
+  const groups = new Map<string, TranslationFinding[]>();
   for (const finding of findings) {
     const title = `${finding.severity}: ${finding.kind}`;
     if (!groups.get(title)?.push(finding)) groups.set(title, [finding]);
@@ -46,6 +46,6 @@ function listing(findings: readonly Finding[]): string[] {
   });
 }
 
-function describe({ file, line, key, reason }: Finding): string {
+function describe({ file, line, key, reason }: TranslationFinding): string {
   return `${file}${line ? `:${line}` : ''}: ${key && `"${clip(key, 80)}" `}${clip(reason, 200)}`;
 }

@@ -14,7 +14,7 @@ export interface Tolerance {
   higherIsBetter: boolean;
 }
 
-export interface Comparison extends Interval {
+export interface SpeedComparison extends Interval {
   kind: 'within' | 'regression' | 'undecided';
   /** Of the medians, turned so that above 1 is always worse. `lower` and `upper` bound it. */
   ratio: number;
@@ -26,7 +26,10 @@ export interface Comparison extends Interval {
  * Both answers need evidence: "no significant difference" is also what noise gives. The interval and the rank test must
  * agree, since a bootstrap of few values is too narrow and a rank test says nothing of size.
  */
-export function compare({ base, head }: Samples, { threshold, confidence, higherIsBetter }: Tolerance): Comparison {
+export function compareSamples(
+  { base, head }: Samples,
+  { threshold, confidence, higherIsBetter }: Tolerance,
+): SpeedComparison {
   const [over, under] = higherIsBetter ? [base, head] : [head, base];
   const limit = 1 + threshold;
   const alpha = 1 - confidence;

@@ -4,7 +4,7 @@ import { count, shortSha } from '../../core/model/words.ts';
 import { SIDES } from '../running/side.ts';
 import { BOOTSTRAP } from '../statistics/bootstrap.ts';
 import { percent, rounded } from '../statistics/figures.ts';
-import { type Comparison, compare, type Samples, type Tolerance } from './judge.ts';
+import { compareSamples, type Samples, type SpeedComparison, type Tolerance } from './judge.ts';
 import { plot } from './plot.ts';
 
 type Settings = Tolerance & { metric: 'time' | 'output' };
@@ -15,7 +15,7 @@ export function perfResult(
   commits: Record<keyof Samples, string>,
 ): VerifierResult {
   const { threshold, confidence, metric } = settings;
-  const comparison = compare(samples, settings);
+  const comparison = compareSamples(samples, settings);
   const { test } = comparison;
   const [outcome, detail] = conclude(comparison, settings);
   const [ratio, lower, upper] = [comparison.ratio, comparison.lower, comparison.upper].map((n) => rounded(n, 4));
@@ -38,7 +38,10 @@ export function perfResult(
   };
 }
 
-function conclude({ kind, ratio, lower, upper }: Comparison, { threshold, confidence }: Settings): [Outcome, string] {
+function conclude(
+  { kind, ratio, lower, upper }: SpeedComparison,
+  { threshold, confidence }: Settings,
+): [Outcome, string] {
   const change = (value: number): string => `${value < 1 ? '' : '+'}${((value - 1) * 100).toFixed(1)}%`;
   const measured = `slow-down ${change(ratio)} (${percent(confidence)} interval ${change(lower)} to ${change(upper)})`;
   const limit = `the threshold of ${percent(threshold)}`;

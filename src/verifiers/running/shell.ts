@@ -11,7 +11,7 @@ export interface ShellOptions {
   signal?: AbortSignal;
 }
 
-export interface Run {
+export interface CommandRun {
   /** Null when a signal ended the command or its time ran out. */
   exitCode: number | null;
   timedOut: boolean;
@@ -23,7 +23,7 @@ const GRACE_MS = 1000;
 const POLL_MS = 20;
 
 /** Runs the user's command in a process group of its own. However it ends, nothing in that group outlives it. */
-export async function runShell(command: string, options: ShellOptions): Promise<Run> {
+export async function runShell(command: string, options: ShellOptions): Promise<CommandRun> {
   const { cwd, env, stdout, stderr, timeoutSeconds, signal } = options;
   throwIfCancelled(signal);
   const started = performance.now();
@@ -52,13 +52,13 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   }
 }
 
-export function howItEnded({ exitCode, timedOut, milliseconds }: Run): string {
+export function howItEnded({ exitCode, timedOut, milliseconds }: CommandRun): string {
   if (timedOut) return `timed out after ${(milliseconds / 1000).toFixed(1)} s`;
   return exitCode === null ? 'was ended by a signal' : `exited with ${exitCode}`;
 }
 
 /** The shell's own codes for "not executable" and "not found". */
-export function couldNotStart({ exitCode }: Run): boolean {
+export function couldNotStart({ exitCode }: CommandRun): boolean {
   return exitCode === 126 || exitCode === 127;
 }
 

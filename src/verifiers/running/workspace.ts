@@ -11,7 +11,7 @@ import { runProgram } from '../../io/system/process.ts';
 import { Capture } from './capture.ts';
 import { checkOut, type Revision } from './checkout.ts';
 import { commandEnvironment } from './environment.ts';
-import { howItEnded, type Run, runShell, throwIfCancelled } from './shell.ts';
+import { type CommandRun, howItEnded, runShell, throwIfCancelled } from './shell.ts';
 import type { Side } from './side.ts';
 
 export interface Preparation {
@@ -24,7 +24,7 @@ export interface Preparation {
 export interface Workspace {
   /** What messages call it: a side, or a commit. */
   name: string;
-  run(command: string): Promise<Run>;
+  run(command: string): Promise<CommandRun>;
   /** Standard output of the latest run. */
   stdout(): string;
   /** The last few lines that the latest run printed on each stream. */
@@ -47,7 +47,7 @@ export function withWorkspace<T>(
     const [out, err] = [new Capture(join(dir, 'stdout')), new Capture(join(dir, 'stderr'))];
     const captures = [out, err];
     const shell = { cwd, env: commandEnvironment(process.env, cwd), stdout: out.fd, stderr: err.fd, signal };
-    const run = (command: string, seconds = timeoutSeconds): Promise<Run> => {
+    const run = (command: string, seconds = timeoutSeconds): Promise<CommandRun> => {
       for (const capture of captures) capture.clear();
       return runShell(command, { ...shell, timeoutSeconds: seconds });
     };
@@ -83,7 +83,7 @@ export function withBothSides<T>(
 
 export const FRESH_CHECKOUT = 'It runs at the root of a fresh checkout: install what it needs with --setup.';
 
-export function commandFailed(subject: string, workspace: Workspace, run: Run, next: string): PermitError {
+export function commandFailed(subject: string, workspace: Workspace, run: CommandRun, next: string): PermitError {
   const lines = workspace.lastLines();
   const telling = lines.find((line) => /error/i.test(line) && !/^\s*throw /.test(line)) ?? lines.at(-1);
   const said = telling ? ` (${telling.trim()})` : '';

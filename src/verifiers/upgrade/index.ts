@@ -1,16 +1,16 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext, Verdict, VerifierResult } from '../../core/model/verdict.ts';
 import type { UpgradeSettings } from '../../core/policy/verifiers/upgrade.ts';
-import { type Changes, merged, notCompared } from './changes/direct.ts';
-import { compare } from './compare.ts';
+import { type Changes, mergedChanges, notCompared } from './changes/direct.ts';
+import { compareVersions } from './compare.ts';
 import type { Registry } from './fetch/registry.ts';
-import type { Project } from './project/project.ts';
+import type { NpmProject } from './project/project.ts';
 import { Sources } from './project/sources.ts';
 import { reportUpgrades } from './report.ts';
-import type { Judgement } from './types.ts';
+import type { UpgradeJudgement } from './types.ts';
 
 export interface UpgradeRun extends Pick<UpgradeSettings, 'node' | 'maxPackages'> {
-  project: Project;
+  project: NpmProject;
   changes: Changes;
   registry: Registry;
   commits?: Pick<Verdict, 'base' | 'head'>;
@@ -24,7 +24,7 @@ export async function verifyUpgrades(
   const sources = new Sources(project);
   const node = { node: run.node, running: process.versions.node };
   const upgrades = changes.upgrades.slice(0, maxPackages);
-  const judgements: Judgement[] = [];
+  const judgements: UpgradeJudgement[] = [];
   for (const upgrade of upgrades) {
     if (signal?.aborted) throw new PermitError('CANCELLED', 'Cancelled.');
     onProgress?.({
@@ -32,7 +32,7 @@ export async function verifyUpgrades(
       done: judgements.length,
       total: upgrades.length,
     });
-    judgements.push(await compare(upgrade, sources, registry, node));
+    judgements.push(await compareVersions(upgrade, sources, registry, node));
   }
   const overLimit = changes.upgrades
     .slice(maxPackages)
@@ -44,5 +44,5 @@ export async function verifyUpgrades(
         `${name} is past the limit of ${maxPackages} packages; raise --max-packages`,
       ),
     );
-  return reportUpgrades(judgements, merged([changes, ...overLimit]), commits);
+  return reportUpgrades(judgements, mergedChanges([changes, ...overLimit]), commits);
 }

@@ -13,7 +13,7 @@ export interface Published {
 export const MODULES = '/node_modules/';
 
 /** One side of an upgrade: the package and what it needs of others, as a flat `/node_modules`. */
-export class Installation {
+export class InstalledPackages {
   readonly packages = new Map<string, Published>();
   /** Packages that a reading asked for and did not find. */
   readonly wanted = new Set<string>();

@@ -1,12 +1,12 @@
 import { makeVerdict, type Outcome, type Verdict, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip, count, listOf } from '../../core/model/words.ts';
 import type { Changes } from './changes/direct.ts';
-import type { Finding, Judgement, Upgrade } from './types.ts';
+import type { Upgrade, UpgradeFinding, UpgradeJudgement } from './types.ts';
 
 const MAX_LISTED = 50;
 
 export function reportUpgrades(
-  judgements: Judgement[],
+  judgements: UpgradeJudgement[],
   changes: Changes,
   commits: Pick<Verdict, 'base' | 'head'>,
 ): VerifierResult {
@@ -54,14 +54,14 @@ export function reportUpgrades(
   return { verdict, report };
 }
 
-function outcomeOf(findings: Finding[]): Outcome {
+function outcomeOf(findings: UpgradeFinding[]): Outcome {
   if (findings.some(isBreak)) return 'FAIL';
   return findings.length > 0 ? 'UNSURE' : 'PASS';
 }
 
-function summary(outcome: Outcome, findings: Finding[], judgements: Judgement[]): string {
-  const places = (some: Finding[]): string[] => [...new Set(some.map(({ file, line }) => `${file}:${line}`))];
-  const titles = (some: Judgement[]): string => listOf(some.map(({ upgrade }) => title(upgrade)));
+function summary(outcome: Outcome, findings: UpgradeFinding[], judgements: UpgradeJudgement[]): string {
+  const places = (some: UpgradeFinding[]): string[] => [...new Set(some.map(({ file, line }) => `${file}:${line}`))];
+  const titles = (some: UpgradeJudgement[]): string => listOf(some.map(({ upgrade }) => title(upgrade)));
   if (outcome === 'FAIL') {
     const lines = places(findings.filter(isBreak));
     const culprits = titles(judgements.filter((judgement) => judgement.findings.some(isBreak)));
@@ -76,7 +76,7 @@ function summary(outcome: Outcome, findings: Finding[], judgements: Judgement[])
   return `No break in ${count(uses, 'use')} of ${titles(judgements)}. Behaviour was not checked: run the tests.`;
 }
 
-function fixRequest(judgements: Judgement[]): string[] {
+function fixRequest(judgements: UpgradeJudgement[]): string[] {
   const tasks = judgements
     .filter(({ findings }) => findings.some(isBreak))
     .flatMap(({ upgrade, findings }) => [
@@ -92,7 +92,7 @@ function fixRequest(judgements: Judgement[]): string[] {
   ];
 }
 
-function listed(findings: Finding[], lead: (finding: Finding) => string): string[] {
+function listed(findings: UpgradeFinding[], lead: (finding: UpgradeFinding) => string): string[] {
   const lines = findings
     .toSorted(worstFirst)
     .map((finding) => `${lead(finding)}${finding.file}:${finding.line}: ${finding.reason}`);
@@ -105,11 +105,11 @@ function title({ name, from, to }: Upgrade): string {
   return `${name} ${from} to ${to}`;
 }
 
-function isBreak({ severity }: Finding): boolean {
+function isBreak({ severity }: UpgradeFinding): boolean {
   return severity === 'breaks';
 }
 
-function worstFirst(one: Finding, other: Finding): number {
+function worstFirst(one: UpgradeFinding, other: UpgradeFinding): number {
   const byFile = one.file < other.file ? -1 : Number(one.file > other.file);
   return Number(isBreak(other)) - Number(isBreak(one)) || byFile || one.line - other.line;
 }

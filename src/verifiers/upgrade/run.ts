@@ -9,13 +9,13 @@ import { type Range, type RangeOptions, withRange } from '../../io/git/range.ts'
 import { openRepository } from '../../io/git/repository.ts';
 import { resolveCommit } from '../../io/git/revisions.ts';
 import { verifierSettings } from '../verdict.ts';
-import { directChanges, merged } from './changes/direct.ts';
+import { directChanges, mergedChanges } from './changes/direct.ts';
 import { otherChanges } from './changes/others.ts';
 import { outdatedChanges } from './changes/outdated.ts';
 import { isExactVersion, isPackageName, npmRegistry } from './fetch/registry.ts';
 import { verifyUpgrades } from './index.ts';
 import { allDependencies } from './package-json.ts';
-import { isManifest, isProjectFile, type Project } from './project/project.ts';
+import { isManifest, isProjectFile, type NpmProject } from './project/project.ts';
 import { readDirectory, readRevision } from './project/read.ts';
 import type { Upgrade } from './types.ts';
 
@@ -50,7 +50,7 @@ export async function verdictUpgrade(
   const registry = npmRegistry(directory, context.signal);
   const changes =
     name && from && to
-      ? merged([{ upgrades: [named(project, name, from, to)] }])
+      ? mergedChanges([{ upgrades: [named(project, name, from, to)] }])
       : await outdatedChanges(project, registry, (other) => (name ?? other) === other);
   return verifyUpgrades({ project, changes, registry, node, maxPackages, commits: { head } }, context);
 }
@@ -70,7 +70,7 @@ export async function judgeUpgradeChange(
     return briefResult('upgrade', { outcome: 'UNSURE', detail, vacuous: true, base, head });
   }
   const registry = npmRegistry(directory, context.signal);
-  const all = merged([await directChanges(earlier, project, registry), otherChanges(earlier, project)]);
+  const all = mergedChanges([await directChanges(earlier, project, registry), otherChanges(earlier, project)]);
   const isChosen = (other: string): boolean => (name ?? other) === other;
   const changes = {
     ...all,
@@ -123,14 +123,14 @@ function checkOptions({
 async function readProject(
   { repo: directory = '.', head }: RangeOptions,
   wanted: (path: string) => boolean,
-): Promise<{ project: Project; head?: string }> {
+): Promise<{ project: NpmProject; head?: string }> {
   if (head === undefined) return { project: await readDirectory(directory, wanted) };
   const repo = await openRepository(directory);
   const commit = await resolveCommit(repo, head);
   return { project: await readRevision(repo, commit, wanted), head: commit };
 }
 
-function named(project: Project, name: string, from: string, to: string): Upgrade {
+function named(project: NpmProject, name: string, from: string, to: string): Upgrade {
   const spec = allDependencies(project.manifest('package.json')).get(name) ?? '';
   return { name, published: resolveAlias(name, spec).name, from, to };
 }

@@ -13,18 +13,18 @@ export type FindingKind =
   | 'not-followed'
   | 'not-compared';
 
-export interface Problem {
+export interface UpgradeProblem {
   kind: FindingKind;
   severity: 'breaks' | 'unsure';
   reason: string;
 }
 
-export interface Place {
+export interface CodePlace {
   file: string;
   line: number;
 }
 
-export interface Finding extends Problem, Place {
+export interface UpgradeFinding extends UpgradeProblem, CodePlace {
   package: string;
 }
 
@@ -39,18 +39,18 @@ export interface Upgrade {
   manifests?: string[];
 }
 
-export interface Judgement {
+export interface UpgradeJudgement {
   upgrade: Upgrade;
-  findings: Finding[];
+  findings: UpgradeFinding[];
   /** How many imports, members and calls were compared. */
   uses: number;
   notes: string[];
 }
 
-export function breaks(kind: FindingKind, reason: string): Problem {
+export function breaks(kind: FindingKind, reason: string): UpgradeProblem {
   return { kind, severity: 'breaks', reason };
 }
 
-export function unsure(kind: FindingKind, reason: string): Problem {
+export function unsure(kind: FindingKind, reason: string): UpgradeProblem {
   return { kind, severity: 'unsure', reason };
 }

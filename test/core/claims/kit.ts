@@ -1,4 +1,4 @@
-import { verify } from '../../../src/core/decide/verify.ts';
+import { verifySnapshot } from '../../../src/core/decide/verify.ts';
 import { parseClaim } from '../../../src/core/formats/claim-item.ts';
 import { present } from '../../../src/core/model/evidence.ts';
 import { noReports } from '../../../src/core/model/snapshot.ts';
@@ -51,7 +51,7 @@ export function judged(claim: string, { edits = touching('src/a.js'), head, base
     ...{ base: 'a'.repeat(40), head: HEAD, dirty: false, claims: [parseClaim(claim)], verdicts, notices: [] },
     ...{ onHead: side(head), onBase: side(base) },
   };
-  return verify(snapshot, Policy.parse(policy ?? {}), NO_RECORD, 0).verification.claims[0]!;
+  return verifySnapshot(snapshot, Policy.parse(policy ?? {}), NO_RECORD, 0).verification.claims[0]!;
 }
 
 /** The verdict, with `excused` for a contradiction that does not demote. */

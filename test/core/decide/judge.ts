@@ -1,5 +1,5 @@
 import { hashClaims } from '../../../src/core/decide/subject.ts';
-import { verify } from '../../../src/core/decide/verify.ts';
+import { verifySnapshot } from '../../../src/core/decide/verify.ts';
 import { parseClaim } from '../../../src/core/formats/claim-item.ts';
 import { present } from '../../../src/core/model/evidence.ts';
 import { noReports } from '../../../src/core/model/snapshot.ts';
@@ -80,7 +80,7 @@ export function judge({
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
   const parsed = Policy.parse({ mode: 'enforce', agents, ...policy });
   const levelOf = (_agent, category) => (typeof level === 'string' ? level : (level[category] ?? 'assisted'));
-  const judgement = verify(snapshot, parsed, { levelOf, ...standing }, Date.parse(minute(now)));
+  const judgement = verifySnapshot(snapshot, parsed, { levelOf, ...standing }, Date.parse(minute(now)));
   const { verification } = judgement;
   return { ...verification, ...judgement, policy: parsed, codes: verification.reasons.map(({ code }) => code) };
 }

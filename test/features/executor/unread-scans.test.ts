@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { verifyMergeRequest } from '../../../src/features/verify/request.ts';
+import { verifyRequest } from '../../../src/features/verify/request.ts';
 import { testJob } from '../../kit/scenario.ts';
 import { sharedWorld } from './shared-world.ts';
 
@@ -18,6 +18,6 @@ it.each<[string, string, any[]]>([
 ])("says %s when a scanner's report %s", async (code, _, scanners) => {
   const mr = await world.openMr({ files: { 'docs/keys.md': '# Keys\n' }, claims: ['docs_only'] });
   await mr.runPipeline({ jobs: [testJob(), ...scanners] });
-  const { reasons } = await verifyMergeRequest(mr.url, { env: world.executorEnv });
+  const { reasons } = await verifyRequest(mr.url, { env: world.executorEnv });
   expect(reasons).toMatchObject([{ code }]);
 });

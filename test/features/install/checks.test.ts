@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { outlineOf, readCiFile } from '../../../src/core/formats/gitlab-ci.ts';
+import { outlineOfCi, readCiFile } from '../../../src/core/formats/gitlab-ci.ts';
 import { generateKey } from '../../../src/core/ledger/keys.ts';
 import { Policy } from '../../../src/core/policy/schema.ts';
 import { diagnoseCheckout } from '../../../src/features/install/checks/checkout.ts';
@@ -135,7 +135,7 @@ it.each([
   [PYTHON_CI.replace(/.*MERGE_REQUEST.*/, ''), 'only in branch pipelines'],
   ['lint: { script: x }', 'no job runs tests'],
 ])('says of the test jobs (%#)', (text, words) => {
-  const ci = outlineOf([readCiFile(text, '.gitlab-ci.yml')]);
+  const ci = outlineOfCi([readCiFile(text, '.gitlab-ci.yml')]);
   const findings = diagnoseCheckout({
     ci,
     policy: Policy.parse({ jobs: { tests: 'pytest' } }),

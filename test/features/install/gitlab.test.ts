@@ -1,7 +1,7 @@
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { loadSigner } from '../../../src/core/ledger/keys.ts';
-import type { Finding, InitReport } from '../../../src/core/model/setup.ts';
+import type { InitReport, SetupFinding } from '../../../src/core/model/setup.ts';
 import { parsePolicy } from '../../../src/core/policy/parse.ts';
 import { installCatalog } from '../../../src/features/install/ai-catalog/install.ts';
 import { checkPages } from '../../../src/features/install/check-pages.ts';
@@ -29,7 +29,7 @@ async function another(options: ProjectOptions = {}): Promise<World> {
   };
 }
 const steps = ({ settings }: InitReport) => settings.map(({ type, state }) => `${type} ${state}`);
-const faults = (findings: Finding[]) =>
+const faults = (findings: SetupFinding[]) =>
   findings.filter(({ status }) => status !== 'ok').map(({ check, status }) => `${check} ${status}`);
 const examine = async (on: World, who = 'maintainer') =>
   (await doctor({ project: on.project.path, env: on.env(who) })).findings;

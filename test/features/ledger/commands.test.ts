@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { loadSigner } from '../../../src/core/ledger/keys.ts';
-import { auditLedger } from '../../../src/features/ledger/audit.ts';
-import { levels } from '../../../src/features/ledger/levels.ts';
+import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
+import { readLevels } from '../../../src/features/ledger/levels.ts';
 import { ledgerLog } from '../../../src/features/ledger/log.ts';
 import { renderLog } from '../../../src/features/ledger/render/log.ts';
 import { repairLedger } from '../../../src/features/ledger/repair.ts';
@@ -45,7 +45,7 @@ describe('in a clone', () => {
     expect([log.code, log.stdout]).toEqual([0, expect.stringMatching(/^#3 .* repair +1 problem; Stray file\n3 older/)]);
   });
 
-  it('filters the log, and shows foreign text as text', async () => {
+  it('filters the log, and shows foreign text', async () => {
     const { remote } = await scene([...promoted, entries.merge(4, { agent: 'other', title: 'a\u001b[2Jb\n#9\u202e' })]);
     const log = (filter: object) => ledgerLog({ repo: remote.gitDir, policy: policyFile(), ...filter });
     expect((await log({ mr: 2 })).records.map(({ seq }) => seq)).toEqual([1]);
@@ -56,11 +56,11 @@ describe('in a clone', () => {
 
   it('says what is missing', async () => {
     const repo = makeRepo({ '.permit/policy.yml': POLICY }).dir;
-    expect(await levels({ repo })).toMatchObject({ tip: undefined, problems: [] });
-    await expect(levels({ repo, agent: 'codr' })).rejects.toThrow('know: coder');
-    await expect(levels({ repo, expect: 'abc123' })).rejects.toThrow('full id');
-    await expect(levels({ repo: bareRepo().gitDir })).rejects.toThrow('Pass --policy');
-    await expect(levels({ repo, policy: policyFile({ ledger: { project: 'acme/ledger' } }) })).rejects.toThrow(
+    expect(await readLevels({ repo })).toMatchObject({ tip: undefined, problems: [] });
+    await expect(readLevels({ repo, agent: 'codr' })).rejects.toThrow('know: coder');
+    await expect(readLevels({ repo, expect: 'abc123' })).rejects.toThrow('full id');
+    await expect(readLevels({ repo: bareRepo().gitDir })).rejects.toThrow('Pass --policy');
+    await expect(readLevels({ repo, policy: policyFile({ ledger: { project: 'acme/ledger' } }) })).rejects.toThrow(
       'in acme/ledger',
     );
     await expect(repairLedger({ repo, env: {} })).rejects.toThrow('Set PERMIT_SIGNING_KEY');
@@ -98,13 +98,13 @@ describe('on GitLab', () => {
     const before = writer.tip!;
     await writer.append(entries.contradiction(2));
     await world.setBranch('permit/ledger', before, 'maintainer');
-    expect(await auditLedger(options)).toMatchObject({
+    expect(await ledgerAudit(options)).toMatchObject({
       rewindChecked: true,
       problems: [{ code: 'rewind', commit: writer.tip }],
     });
 
     expect((await repairLedger(options)).repair).toMatchObject({ restored: 1, lost: [] });
-    const { rows, problems } = await levels(options);
+    const { rows, problems } = await readLevels(options);
     expect([problems, rows.find(({ category }) => category === 'backend')?.level]).toEqual([[], 'assisted']);
   });
 
@@ -113,7 +113,7 @@ describe('on GitLab', () => {
     const { world, open, options } = await project(`${POLICY}ledger:\n  project: acme/ledger\n`, elsewhere);
     await world.addProject({ path: 'acme/ledger' });
     await (await open()).append(entries.merge(1));
-    expect(await auditLedger(options)).toMatchObject({ checked: 1, rewindChecked: true, problems: [] });
+    expect(await ledgerAudit(options)).toMatchObject({ checked: 1, rewindChecked: true, problems: [] });
   });
 
   it.each([{ with: 502, when: 'after' }, { with: 'drop', when: 'after' }, { with: 429 }] as const)(

@@ -3,9 +3,9 @@ import { emptyChain, seal } from '../../../src/core/ledger/chain.ts';
 import { LEDGER_REF, segmentPath } from '../../../src/core/ledger/layout.ts';
 import { standingOf } from '../../../src/core/ledger/levels.ts';
 import { hashLine, lineOf, signedBytes } from '../../../src/core/ledger/line.ts';
-import { auditLedger } from '../../../src/features/ledger/audit.ts';
+import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
 import { applyRepair, planRepair, type RepairOptions } from '../../../src/features/ledger/write-repair.ts';
-import { readLedger } from '../../../src/io/ledger/store.ts';
+import { readLedgerAt } from '../../../src/io/ledger/store.ts';
 import { busyHistory, entries, fakeSha, PROJECT, policyFile, testKey } from '../../kit/ledger.ts';
 import { scene } from './scene.ts';
 
@@ -19,7 +19,7 @@ async function repair(at: Scene, more: Partial<RepairOptions> = {}, signer = fir
 }
 
 const audit = (at: Scene, keys = first.keys) =>
-  auditLedger({ repo: at.remote.gitDir, policy: policyFile({ trust: { keys } }) });
+  ledgerAudit({ repo: at.remote.gitDir, policy: policyFile({ trust: { keys } }) });
 const level = async (at: Scene, keys = first.keys) =>
   standingOf((await at.read({ keys })).records).levelOf('coder', 'backend');
 const edit = (at: Scene, seq: number, change: (text: string) => string | Buffer) =>
@@ -250,7 +250,7 @@ describe('the audit', () => {
     const signedOver = await appendRaw(at, entries.merge(10));
     const files = { [segmentPath(0)]: at.segment(0) };
     const tip = await at.commit(files, { parent: commit, startFrom: null, message: `Record 4: merge ${signedOver}` });
-    expect((await readLedger(at.remote, tip, { keys: first.keys, project: PROJECT })).problems).toEqual([]);
+    expect((await readLedgerAt(at.remote, tip, { keys: first.keys, project: PROJECT })).problems).toEqual([]);
     expect((await audit(at)).problems[0]).toEqual({
       code: 'bad_record',
       commit,

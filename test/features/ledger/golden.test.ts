@@ -1,8 +1,8 @@
 import { createHash, createPublicKey, verify } from 'node:crypto';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { auditLedger } from '../../../src/features/ledger/audit.ts';
-import { levels } from '../../../src/features/ledger/levels.ts';
+import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
+import { readLevels } from '../../../src/features/ledger/levels.ts';
 import { loadPolicyFile } from '../../../src/io/gather/policy.ts';
 import { openLedgerWriter } from '../../../src/io/ledger/writer.ts';
 import { bareRepo, entries, PROJECT, testKey } from '../../kit/ledger.ts';
@@ -20,8 +20,8 @@ function golden() {
 
 it('audits clean and gives the same levels', async () => {
   const options = { repo: golden().gitDir, policy };
-  expect(await auditLedger(options)).toMatchObject({ tip: TIP, checked: 23, repairs: [21], problems: [] });
-  const { rows, frozen, incident } = await levels(options);
+  expect(await ledgerAudit(options)).toMatchObject({ tip: TIP, checked: 23, repairs: [21], problems: [] });
+  const { rows, frozen, incident } = await readLevels(options);
   const earned = rows.filter(({ records }) => records.length > 0);
   expect(earned.map((row) => [row.category, row.earned, row.records.map(({ seq }) => seq)])).toEqual([
     ['docs', 'hands_off', [11, 12, 13]],
@@ -38,7 +38,7 @@ it('can be appended to', async () => {
   const writer = await openLedgerWriter({ repo: bareRepo(), remote: gitDir, keys, signer, project: PROJECT });
   expect((await writer.append(entries.merge(1))).seq).toBe(5);
   await writer.append(entries.merge(10));
-  expect(await auditLedger({ repo: gitDir, policy })).toMatchObject({ checked: 24, problems: [] });
+  expect(await ledgerAudit({ repo: gitDir, policy })).toMatchObject({ checked: 24, problems: [] });
 });
 
 it('verifies by the rules of docs/ledger.md alone', async () => {

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { generateKey, loadSigner } from '../../../src/core/ledger/keys.ts';
 import { standingOf } from '../../../src/core/ledger/levels.ts';
 import { ofType } from '../../../src/core/model/record.ts';
-import { fetchLedger, readLedger } from '../../../src/io/ledger/store.ts';
+import { fetchLedger, readLedgerAt } from '../../../src/io/ledger/store.ts';
 import { runProgram } from '../../../src/io/system/process.ts';
 import { bareRepo, busyHistory, entries, PROJECT, testKey } from '../../kit/ledger.ts';
 import { makeRepo, tempDir } from '../../kit/repo.ts';
@@ -154,7 +154,7 @@ describe('the writer', () => {
     const repo = { gitDir: clone.gitDir, blobless: true };
     const tip = await fetchLedger({ repo, remote: 'origin' });
     expect(clone.git('rev-list', '--objects', '--missing=print', tip!)).not.toContain('?');
-    expect((await readLedger(repo, tip, { ...testKey(), project: PROJECT })).records).toHaveLength(25);
+    expect((await readLedgerAt(repo, tip, { ...testKey(), project: PROJECT })).records).toHaveLength(25);
     await (await open({ repo, remote: 'origin' })).append(entries.merge(99));
     expect((await read()).records).toHaveLength(26);
   });

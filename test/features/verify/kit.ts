@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll } from 'vitest';
-import { verifyMergeRequest } from '../../../src/features/verify/request.ts';
+import { verifyRequest } from '../../../src/features/verify/request.ts';
 import { type JobSpec, type MrHandle, startWorld, type Who, type World } from '../../kit/scenario.ts';
 
 export const SOURCE = { 'src/cart.js': 'export const total = 1;\n' };
@@ -21,7 +21,7 @@ export function sharedWorld(options?: Parameters<typeof startWorld>[0]) {
 
   /** The verification, with each claim's result under its name and `verdicts` as a list. */
   async function check(mr: MrHandle, who: Who = 'executor') {
-    const verification = await verifyMergeRequest(mr.url, { env: world.env(who) });
+    const verification = await verifyRequest(mr.url, { env: world.env(who) });
     const { claims, reasons, guards } = verification;
     return {
       ...verification,

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { verifyMergeRequest } from '../../../src/features/verify/request.ts';
+import { verifyRequest } from '../../../src/features/verify/request.ts';
 import { permit } from '../../kit/cli.ts';
 import { testJob } from '../../kit/scenario.ts';
 import { SOURCE, sharedWorld } from './kit.ts';
@@ -73,7 +73,7 @@ it('trap 17: a merge request that edits its CI file is guarded, and its own poli
 
 describe('access', () => {
   const failure = (url: string, env: NodeJS.ProcessEnv) =>
-    verifyMergeRequest(url, { env }).then(
+    verifyRequest(url, { env }).then(
       () => 'no failure',
       ({ code, message }) => `${code}: ${message}`,
     );
@@ -101,7 +101,7 @@ describe('access', () => {
     const open = await world.addProject({ path: 'acme/open', settings: { visibility: 'public' } });
     const mr = await open.openMr({ files: SOURCE, claims: ['tests_pass: 3'] });
     await mr.runPipeline();
-    const { claims } = await verifyMergeRequest(`${mr.url}/diffs?view=inline#note_1`, { env: {} });
+    const { claims } = await verifyRequest(`${mr.url}/diffs?view=inline#note_1`, { env: {} });
     expect(claims).toMatchObject([{ verdict: 'verified' }]);
   });
 

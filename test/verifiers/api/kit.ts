@@ -1,6 +1,6 @@
 import { judgeContracts } from '../../../src/verifiers/api/judge.ts';
 import { LoadedContract } from '../../../src/verifiers/api/openapi/contract.ts';
-import { parseSource } from '../../../src/verifiers/api/openapi/source.ts';
+import { parseContractSource } from '../../../src/verifiers/api/openapi/source.ts';
 
 export const ref = (name: string) => ({ $ref: `#/components/schemas/${name}` });
 export const json = (schema: unknown) => ({ content: { 'application/json': { schema } } });
@@ -25,8 +25,8 @@ export function judge(base: unknown, head: unknown) {
   const load = (name: string, document: unknown) => {
     const source =
       typeof document === 'string'
-        ? parseSource(`${name}.yaml`, document)
-        : parseSource(`${name}.json`, JSON.stringify(document, null, 2));
+        ? parseContractSource(`${name}.yaml`, document)
+        : parseContractSource(`${name}.json`, JSON.stringify(document, null, 2));
     return new LoadedContract(source, new Map([[source.path, source]]));
   };
   return judgeContracts([{ base: load('base', base), head: load('head', head) }]).verdict;

@@ -1,5 +1,5 @@
 import { type CommitState, commitState, nextProbe, planBisect } from '../../../src/verifiers/flaky/bisect.ts';
-import type { Claim, Counts, Design } from '../../../src/verifiers/flaky/design.ts';
+import type { Counts, Design, FixStandard } from '../../../src/verifiers/flaky/design.ts';
 import { seededRandom } from '../../../src/verifiers/statistics/random.ts';
 import { NO_RUNS, withRun } from '../../../src/verifiers/statistics/tally.ts';
 
@@ -72,7 +72,7 @@ export function search(
 }
 
 /** Each trial plants the flake at a random commit. Anything but naming that very commit counts as wrong. */
-export function simulateBisect(commits: number, rate: number, trials: number, claim: Claim = DEFAULT_CLAIM) {
+export function simulateBisect(commits: number, rate: number, trials: number, claim: FixStandard = DEFAULT_CLAIM) {
   const [plan, random] = [planBisect(commits, claim), seededRandom(1)];
   let [wrong, total] = [0, 0];
   for (let trial = 0; trial < trials; trial++) {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { compare } from '../../../src/verifiers/perf/judge.ts';
+import { compareSamples } from '../../../src/verifiers/perf/judge.ts';
 import { plot } from '../../../src/verifiers/perf/plot.ts';
 import { printedNumber } from '../../../src/verifiers/perf/printed-number.ts';
 import { simulate } from './simulate.ts';
@@ -37,7 +37,7 @@ it.each([
   { head: 200, higherIsBetter: true, kind: 'within' },
 ])('a steady 100 against $head, higher is better $higherIsBetter: $kind', ({ head, higherIsBetter, kind }) => {
   const samples = { base: Array(5).fill(100), head: Array(5).fill(head) };
-  expect(compare(samples, { threshold: 0.1, confidence: 0.95, higherIsBetter }).kind).toBe(kind);
+  expect(compareSamples(samples, { threshold: 0.1, confidence: 0.95, higherIsBetter }).kind).toBe(kind);
 });
 
 it('plots both sides on one axis', () => {

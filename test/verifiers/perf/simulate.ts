@@ -1,5 +1,5 @@
 import { PerfSettings } from '../../../src/core/policy/verifiers/perf.ts';
-import { compare } from '../../../src/verifiers/perf/judge.ts';
+import { compareSamples } from '../../../src/verifiers/perf/judge.ts';
 import { seededRandom } from '../../../src/verifiers/statistics/random.ts';
 
 export interface Conditions {
@@ -20,7 +20,7 @@ export function simulate({ slowDown, noise, spikes = 0 }: Conditions, trials: nu
     Array.from({ length: settings.runs }, () => mean * (1 + noise * normal()) * (random() < spikes ? 2 : 1));
   const seen = { within: 0, regression: 0, undecided: 0 };
   for (let trial = 0; trial < trials; trial++) {
-    seen[compare({ base: sample(100), head: sample(100 * (1 + slowDown)) }, settings).kind]++;
+    seen[compareSamples({ base: sample(100), head: sample(100 * (1 + slowDown)) }, settings).kind]++;
   }
   return { within: seen.within / trials, regression: seen.regression / trials, undecided: seen.undecided / trials };
 }

@@ -1,13 +1,13 @@
 import { expect, it } from 'vitest';
-import { directChanges, merged } from '../../../src/verifiers/upgrade/changes/direct.ts';
+import { directChanges, mergedChanges } from '../../../src/verifiers/upgrade/changes/direct.ts';
 import { otherChanges } from '../../../src/verifiers/upgrade/changes/others.ts';
 import { outdatedChanges } from '../../../src/verifiers/upgrade/changes/outdated.ts';
 import { firstOutside } from '../../../src/verifiers/upgrade/project/node-range.ts';
-import { Project } from '../../../src/verifiers/upgrade/project/project.ts';
+import { NpmProject } from '../../../src/verifiers/upgrade/project/project.ts';
 import { asTexts, type Contents, memoryRegistry } from './packages.ts';
 
 const registry = memoryRegistry({ 'lib@1.0.0': {}, 'lib@1.4.0': {}, 'lib@2.0.0': {}, 'lib@2.1.0': {} });
-const project = (files: Contents) => new Project(new Map(Object.entries(asTexts(files))));
+const project = (files: Contents) => new NpmProject(new Map(Object.entries(asTexts(files))));
 const needs = (spec: string, name = 'lib') => ({ 'package.json': { dependencies: { [name]: spec } } });
 const lock = (versions: Record<string, string>, resolved: Record<string, string> = {}) => {
   const entry = ([name, version]: [string, string]) => [
@@ -94,7 +94,7 @@ it.each<[string, Contents, Contents, string[]]>([
   ],
 ])('%s', async (_name, before, after, expected) => {
   const [base, head] = [project(before), project(after)];
-  const { upgrades, findings } = merged([await directChanges(base, head, registry), otherChanges(base, head)]);
+  const { upgrades, findings } = mergedChanges([await directChanges(base, head, registry), otherChanges(base, head)]);
   expect([
     ...upgrades.map(({ name, from, to, manifests }) => `${name} ${from} ${to} ${manifests ?? 'all'}`),
     ...findings.map((finding) => `${finding.severity} ${finding.package}`),

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { verifyUpgrades } from '../../../src/verifiers/upgrade/index.ts';
-import { Project } from '../../../src/verifiers/upgrade/project/project.ts';
+import { NpmProject } from '../../../src/verifiers/upgrade/project/project.ts';
 import { asTexts, type Contents, memoryRegistry, type Packages } from './packages.ts';
 
 /** The findings for lib 1.0.0 to 2.0.0, as `file:line severity kind`. */
@@ -11,7 +11,7 @@ async function findings(before: Contents, after: Contents, files: Contents, othe
     engines: { node: '^20.19.0' },
     ...(files['package.json'] as object),
   };
-  const project = new Project(new Map(Object.entries(asTexts({ ...files, 'package.json': manifest }))));
+  const project = new NpmProject(new Map(Object.entries(asTexts({ ...files, 'package.json': manifest }))));
   const changes = {
     upgrades: [{ name: 'lib', published: 'lib', from: '1.0.0', to: '2.0.0' }],
     findings: [],

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
-import { parseJson } from './syntax.ts';
+import { parseManifestJson } from './syntax.ts';
 
 const ComposerJson = z.lazy(() => {
   // PHP writes an empty map as a list.
@@ -10,7 +10,7 @@ const ComposerJson = z.lazy(() => {
 });
 
 export function readComposerJson(text: string): Contents {
-  const file = shaped(ComposerJson, parseJson(text), 'composer.json');
+  const file = shaped(ComposerJson, parseManifestJson(text), 'composer.json');
   const contents = emptyContents(file.name?.toLowerCase());
   for (const [key, version] of entriesOf<string>(file.require, file['require-dev'])) {
     // A name with no vendor is the platform: php, ext-json, composer-plugin-api.

@@ -3,7 +3,7 @@ import { shaped } from '../reports/malformed.ts';
 import { addChecksums } from './checksums.ts';
 import { type Contents, emptyContents } from './contents.ts';
 import { sourceOf } from './source.ts';
-import { parseJson } from './syntax.ts';
+import { parseManifestJson } from './syntax.ts';
 
 const Lock = z.lazy(() => {
   const origin = z
@@ -21,7 +21,7 @@ const Lock = z.lazy(() => {
 });
 
 export function readComposerLock(text: string): Contents {
-  const lock = shaped(Lock, parseJson(text), 'composer.lock');
+  const lock = shaped(Lock, parseManifestJson(text), 'composer.lock');
   const contents = emptyContents();
   for (const { name, version, source, dist } of [...lock.packages, ...(lock['packages-dev'] ?? [])]) {
     // Composer installs the archive when there is one.

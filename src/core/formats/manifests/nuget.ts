@@ -5,7 +5,7 @@ import { addChecksums } from './checksums.ts';
 import { addTool, COMPUTED, type Contents, emptyContents, entriesOf, expandReferences, valuesOf } from './contents.ts';
 import { manifestKind } from './names.ts';
 import { sourceOf } from './source.ts';
-import { parseJson } from './syntax.ts';
+import { parseManifestJson } from './syntax.ts';
 
 /** MSBuild's names of items and properties ignore case. */
 const INSTALLS = ['packagereference', 'globalpackagereference', 'packagedownload', 'dotnetclitoolreference'];
@@ -64,7 +64,7 @@ const Lock = z.lazy(() => {
 
 export function readNugetLock(text: string): Contents {
   const contents = emptyContents();
-  const frameworks = valuesOf(shaped(Lock, parseJson(text), 'NuGet lockfile').dependencies);
+  const frameworks = valuesOf(shaped(Lock, parseManifestJson(text), 'NuGet lockfile').dependencies);
   for (const [name, { type, resolved: version, contentHash }] of entriesOf(...frameworks)) {
     if (type === 'Project') contents.local.push(name);
     else contents.dependencies.push({ name, version });

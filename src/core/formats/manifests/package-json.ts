@@ -3,7 +3,7 @@ import { isObject } from '../reports/format.ts';
 import { shaped } from '../reports/malformed.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { addNpmSpec, splitDescriptor } from './npm-spec.ts';
-import { parseJson } from './syntax.ts';
+import { parseManifestJson } from './syntax.ts';
 
 const PackageJson = z.lazy(() => {
   // Old packages write an empty group as a list.
@@ -21,7 +21,7 @@ const PackageJson = z.lazy(() => {
 });
 
 export function readPackageJson(text: string): Contents {
-  const file = shaped(PackageJson, parseJson(text), 'package.json');
+  const file = shaped(PackageJson, parseManifestJson(text), 'package.json');
   const contents = emptyContents(file.name);
   const groups = [file.dependencies, file.devDependencies, file.peerDependencies, file.optionalDependencies];
   for (const [key, spec] of entriesOf<string>(...groups)) addNpmSpec(contents, key, spec);

@@ -3,7 +3,7 @@ import { shaped } from '../reports/malformed.ts';
 import { addChecksums, npmArchive } from './checksums.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { isLocalSpec, npmSource, resolveAlias } from './npm-spec.ts';
-import { parseJson } from './syntax.ts';
+import { parseManifestJson } from './syntax.ts';
 
 const Entries = z.lazy(() => {
   const text = z.string().optional();
@@ -32,7 +32,7 @@ const Lock = z.lazy(() =>
 const FOLDER = 'node_modules/';
 
 export function readPackageLock(text: string): Contents {
-  const lock = shaped(Lock, parseJson(text), 'npm lockfile');
+  const lock = shaped(Lock, parseManifestJson(text), 'npm lockfile');
   const contents = emptyContents(lock.name);
   if (!lock.packages) addTree(contents, lock.dependencies);
   for (const [path, entry] of entriesOf(lock.packages)) {

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
 import { type Contents, emptyContents, entriesOf } from './contents.ts';
 import { addPythonSpec, PythonIndexes, PythonSpecs } from './python-table.ts';
-import { parseJson, parseToml } from './syntax.ts';
+import { parseManifestJson, parseToml } from './syntax.ts';
 
 const Pipfile = z.lazy(() => z.looseObject({ source: PythonIndexes }));
 const PipfileLock = z.lazy(() => z.looseObject({ _meta: z.object({ sources: PythonIndexes }) }));
@@ -14,7 +14,7 @@ export function readPipfile(text: string): Contents {
 }
 
 export function readPipfileLock(text: string): Contents {
-  const { _meta, ...groups } = shaped(PipfileLock, parseJson(text), 'Pipfile.lock');
+  const { _meta, ...groups } = shaped(PipfileLock, parseManifestJson(text), 'Pipfile.lock');
   const contents = readGroups(groups, _meta.sources);
   for (const entry of [...contents.dependencies, ...(contents.checksums ?? [])])
     entry.version = entry.version?.replace(/^==/, '');

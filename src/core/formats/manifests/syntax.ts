@@ -7,7 +7,7 @@ import { malformed } from '../reports/malformed.ts';
 
 // The parsers' own messages quote the file, which may hold a registry password, so only a line number is kept.
 
-export function parseJson(text: string): unknown {
+export function parseManifestJson(text: string): unknown {
   const documents = parseJsonDocuments(text);
   if (documents.length !== 1)
     throw malformed(documents.length === 0 ? 'The file is empty' : 'The file is not one JSON value');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Finding, FindingsReport } from '../../model/reports.ts';
+import type { FindingsReport, ScanFinding } from '../../model/reports.ts';
 import { isObject } from './format.ts';
 import { shaped } from './malformed.ts';
 import { printable } from './secrets.ts';
@@ -26,7 +26,7 @@ export function readCodeQuality(document: unknown): FindingsReport | undefined {
   if (!Array.isArray(document) || (document.length > 0 && !document.some(looksLikeIssue))) return undefined;
   // Code Climate's engines list measurements among the issues.
   const issues = document.filter((entry) => !isObject(entry) || entry.type !== 'measurement');
-  const findings = shaped(Issues, issues, 'Code Quality report').map(({ location, ...issue }): Finding => {
+  const findings = shaped(Issues, issues, 'Code Quality report').map(({ location, ...issue }): ScanFinding => {
     const rule = issue.check_name ?? issue.engine_name ?? 'unnamed';
     return {
       rule,

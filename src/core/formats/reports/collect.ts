@@ -1,5 +1,5 @@
 import { hasCode } from '../../model/errors.ts';
-import { absent, type Evidence, present, type Source } from '../../model/evidence.ts';
+import { absent, type Evidence, type EvidenceSource, present } from '../../model/evidence.ts';
 import type { FindingsReport, Report } from '../../model/reports.ts';
 import { REPORT_KINDS, REPORT_NAMES, type ReportKind, type Reports } from '../../model/snapshot.ts';
 import { measureCoverage } from './coverage.ts';
@@ -20,14 +20,14 @@ const LOOKS: [RegExp, ReportKind[]][] = [
   [/"vulnerabilities"/, ['secrets', 'vulnerabilities']],
 ];
 
-export interface ReadFiles {
+export interface ReadReports {
   read: Read[];
   /** Why a kind cannot be whole. */
   spoilt: Map<ReportKind, string>;
 }
 
 /** Sorts files by their content. */
-export function readFiles(files: readonly { name: string; text: string }[], job?: string): ReadFiles {
+export function readFiles(files: readonly { name: string; text: string }[], job?: string): ReadReports {
   const read: Read[] = [];
   const spoilt = new Map<ReportKind, string>();
   for (const { name, text } of files) {
@@ -43,7 +43,7 @@ export function readFiles(files: readonly { name: string; text: string }[], job?
 }
 
 /** One report of each kind. One unreadable file makes its whole kind unreadable. */
-export function mergeReports(batches: readonly ReadFiles[], commit: string, source: Source): Reports {
+export function mergeReports(batches: readonly ReadReports[], commit: string, source: EvidenceSource): Reports {
   const read = batches.flatMap((batch) => batch.read);
   const spoilt = new Map(batches.flatMap((batch) => [...batch.spoilt]));
   const of = <K extends Report['kind']>(kind: K) =>

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Component, Finding, SbomReport } from '../../model/reports.ts';
+import type { SbomComponent, SbomReport, ScanFinding } from '../../model/reports.ts';
 import { isObject } from './format.ts';
 import { shaped } from './malformed.ts';
 
@@ -37,7 +37,7 @@ const Bom = z.lazy(() => {
 export function readCycloneDx(document: unknown): SbomReport | undefined {
   if (!isObject(document) || !/^cyclonedx$/i.test(String(document.bomFormat))) return undefined;
   const { specVersion, vulnerabilities } = shaped(Bom, document, 'CycloneDX report');
-  const findings = (vulnerabilities ?? []).map(({ id, ratings }): Finding => {
+  const findings = (vulnerabilities ?? []).map(({ id, ratings }): ScanFinding => {
     const severities = (ratings ?? []).map(({ severity }) => severity?.toLowerCase());
     const severity = WORST_FIRST.find((known) => severities.includes(known)) ?? 'unknown';
     return { rule: id, message: id, severity, fingerprints: [] };
@@ -45,7 +45,7 @@ export function readCycloneDx(document: unknown): SbomReport | undefined {
   return { kind: 'sbom', specVersion, components: flatten(document.components), findings };
 }
 
-function flatten(components: unknown): Component[] {
+function flatten(components: unknown): SbomComponent[] {
   return (shaped(Components, components, 'CycloneDX component list') ?? []).flatMap((component) => [
     {
       name: component.group ? `${component.group}/${component.name}` : component.name,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Finding, FindingsReport, ScanType } from '../../model/reports.ts';
+import type { FindingsReport, ScanFinding, ScanType } from '../../model/reports.ts';
 import { isObject } from './format.ts';
 import { shaped } from './malformed.ts';
 import { digest, printable } from './secrets.ts';
@@ -63,7 +63,7 @@ function typeOf({ category, location, identifiers }: Vulnerability): ScanType | 
   return /^(gitleaks|trufflehog)/.test(identifiers?.[0]?.type ?? '') ? 'secret_detection' : undefined;
 }
 
-function toFinding(vulnerability: Vulnerability, scan: ScanType | undefined): Finding {
+function toFinding(vulnerability: Vulnerability, scan: ScanType | undefined): ScanFinding {
   const { identifiers, location, tracking, severity } = vulnerability;
   const first = identifiers?.[0];
   const rule = first ? `${first.type}:${first.value}` : 'unnamed';
@@ -83,7 +83,7 @@ function describe(
   vulnerability: Vulnerability,
   rule: string,
   scan: ScanType | undefined,
-): Pick<Finding, 'message' | 'subject'> {
+): Pick<ScanFinding, 'message' | 'subject'> {
   const { name, message, identifiers, location, raw_source_code_extract: extract } = vulnerability;
   const title = name || message || identifiers?.[0]?.name || rule;
   if (scan === 'secret_detection') {

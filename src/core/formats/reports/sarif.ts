@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Finding, FindingsReport } from '../../model/reports.ts';
+import type { FindingsReport, ScanFinding } from '../../model/reports.ts';
 import { isObject } from './format.ts';
 import { malformed, shaped } from './malformed.ts';
 import { digest, printable } from './secrets.ts';
@@ -50,7 +50,7 @@ export function readSarif(document: unknown): FindingsReport | undefined {
   if (String(document.version).startsWith('1.')) throw malformed('The log is SARIF 1, and only SARIF 2.1 is read');
 
   const runs = shaped(Log, document, 'SARIF log').runs ?? [];
-  const findings: Finding[] = [];
+  const findings: ScanFinding[] = [];
   let suppressed = 0;
   let notFailures = 0;
   for (const run of runs) {
@@ -82,7 +82,7 @@ function ruleByIndex({ rule, ruleIndex, ruleId }: Result, { tool }: Run): Rule |
   return !ruleId || ruleId.startsWith(found?.id ?? '') ? found : undefined;
 }
 
-function toFinding(result: Result, descriptor: Rule | undefined, run: Run): Finding {
+function toFinding(result: Result, descriptor: Rule | undefined, run: Run): ScanFinding {
   const rule = result.ruleId ?? result.rule?.id ?? descriptor?.id ?? 'unnamed';
   const { artifactLocation, region } = result.locations?.[0]?.physicalLocation ?? {};
   const uri = artifactLocation?.uri ?? run.artifacts?.[artifactLocation?.index ?? -1]?.location?.uri;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../../model/reports.ts';
+import type { ScanFinding } from '../../model/reports.ts';
 
 const ABOUT_SECRETS =
   /secret|passw|credential|hard.?coded|gitleaks|trufflehog|(api|access|private|auth|bearer)[\W_]?(key|token)|\b(B10[5-7]|S10[5-7]|G101|CWE-(259|321|798))\b/i;
@@ -17,7 +17,7 @@ export function printable(
   message: string,
   about = '',
   extract?: string,
-): Pick<Finding, 'message' | 'subject'> {
+): Pick<ScanFinding, 'message' | 'subject'> {
   if (!ABOUT_SECRETS.test(`${rule} ${about} ${message}`)) return { message };
   return { message: `${rule} (text withheld: it may quote a secret)`, subject: digest(extract || message) };
 }

@@ -9,11 +9,11 @@ import { lostChecks } from './lost-checks.ts';
 import { addedFocus, addedMarkers } from './markers.ts';
 import { pairTests } from './pair-tests.ts';
 import { isInInlineTest, type Scope, type TestFile, testFileOf } from './test-file.ts';
-import { holdsChecks, isVouchedFor, type Reports, whyUnread } from './unread.ts';
+import { type BothSides, holdsChecks, isVouchedFor, whyUnread } from './unread.ts';
 
 export type { Weakening };
 
-type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'> & Reports;
+type Facts = Pick<DiffFacts, 'changes' | 'categoryOf'> & BothSides;
 type IsTest = (path: string) => boolean;
 
 interface Sides {

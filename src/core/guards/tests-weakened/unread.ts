@@ -5,7 +5,7 @@ import type { Snapshot } from '../../model/snapshot.ts';
 import { hasTestName, isFixturePath } from '../../policy/path-rules.ts';
 import { casesNotIn, didRun } from '../test-identity.ts';
 
-export type Reports = Partial<Pick<Snapshot, 'onBase' | 'onHead'>>;
+export type BothSides = Partial<Pick<Snapshot, 'onBase' | 'onHead'>>;
 
 const OTHER_CODE =
   /\.(?:swift|scala|groovy|kts|exs?|erl|dart|cc?|cpp|cxx|mm?|bats|sh|bash|ps1|feature|robot|lua|pl|t|clj[sc]?|hs|ml|fs|vb|r|jl|zig|nim|cr|elm|sol|coffee)$/i;
@@ -41,7 +41,7 @@ export function holdsChecks({ scopes }: Outline): boolean {
 }
 
 /** Added lines can only weaken a test by keeping it from running, which the reports would show. */
-export function isVouchedFor(change: FileChange, { onBase, onHead }: Reports): boolean {
+export function isVouchedFor(change: FileChange, { onBase, onHead }: BothSides): boolean {
   const [base, head] = [onBase?.reports.tests, onHead?.reports.tests];
   if (change.binary || change.kind !== 'file' || change.removed.length > 0) return false;
   if (!base || !head || !isPresent(base) || !isPresent(head)) return false;

@@ -8,7 +8,7 @@ import type { Sighting } from '../model/production.ts';
 import { commitIdsIn, jsonField } from './named-commits.ts';
 
 const MAX_BYTES = 4 * 2 ** 20;
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 
 /** The full ids of the known commits that start with any of these. */
 export type Identify = (ids: readonly string[]) => Promise<string[]>;
@@ -53,7 +53,7 @@ async function ask({ url, requestTimeout }: Production): Promise<HttpResponse> {
     const { location } = response.headers;
     const isRedirect = response.status >= 300 && response.status < 400 && location && URL.canParse(location, at.href);
     const next = isRedirect ? new URL(location, at) : undefined;
-    if (next?.hostname !== at.hostname || hop === MOST_REDIRECTS) return response;
+    if (next?.hostname !== at.hostname || hop === MAX_REDIRECTS) return response;
     at = next;
   }
 }

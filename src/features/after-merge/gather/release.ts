@@ -1,5 +1,5 @@
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
-import { readCommits, titleOf } from '../../../io/git/history.ts';
+import { commitTitle, readCommits } from '../../../io/git/history.ts';
 import type { Repository } from '../../../io/git/repository.ts';
 import { listCommits } from '../../../io/git/revisions.ts';
 import type { ReleaseContents } from '../model/release.ts';
@@ -26,6 +26,6 @@ export async function gatherRelease(
   }
   const others = (await readCommits(repo, ['--first-parent', '--reverse', ...range]))
     .filter(({ commit }) => !known.has(commit))
-    .map(({ commit, message }) => ({ commit, subject: titleOf(message) }));
+    .map(({ commit, message }) => ({ commit, subject: commitTitle(message) }));
   return { merges, others };
 }

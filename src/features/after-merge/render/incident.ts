@@ -4,7 +4,7 @@ import { code, link, text } from '../../../core/render/markdown.ts';
 import type { Sighting } from '../model/production.ts';
 import { utc } from './merge-story.ts';
 
-const MOST_ROWS = 20;
+const MAX_ROWS = 20;
 
 export function renderIncidentIssue(
   { environment, url }: { environment: string; url: string },
@@ -15,7 +15,7 @@ export function renderIncidentIssue(
   const blocks = [
     `Permit Gate looked at ${link(environment, url)} from ${since} to ${utc(sightings.at(-1)?.at ?? '')} and never found it healthy.`,
     firsts
-      .slice(0, MOST_ROWS)
+      .slice(0, MAX_ROWS)
       .map(({ at, seen }) => `- From ${utc(at)}: ${text(seen)}`)
       .join('\n'),
     '**Until it recovers, nothing merges hands-off.** An approved merge request still merges, so a fix can go in.',

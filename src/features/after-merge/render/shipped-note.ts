@@ -12,7 +12,7 @@ export interface Shipment {
   at: string;
 }
 
-const MOST_CLAIMS = 30;
+const MAX_CLAIMS = 30;
 
 /** Every line starts with text of ours, so none can be a quick action. */
 export function renderShippedNote({ environment, url, commit, at }: Shipment, stories: readonly MergeStory[]): string {
@@ -28,13 +28,13 @@ function storyBlocks(story: MergeStory): string[] {
   const { merge, verification } = story;
   const { claims = [], guards = [] } = verification?.body ?? {};
   const items = [
-    ...claims.slice(0, MOST_CLAIMS).map((claim) => {
+    ...claims.slice(0, MAX_CLAIMS).map((claim) => {
       const { verdict, reason, evidence } = claim;
       const url = evidence.find((pointer) => pointer.url)?.url;
       const source = url ? ` (${link('evidence', url)})` : '';
       return `- ${VERDICT_MARKS[verdict]} **${verdict}** ${code(clip(claimLabel(claim), 200))}: ${text(clip(reason, 400))}${source}`;
     }),
-    ...(claims.length > MOST_CLAIMS ? [`- and ${claims.length - MOST_CLAIMS} more claims`] : []),
+    ...(claims.length > MAX_CLAIMS ? [`- and ${claims.length - MAX_CLAIMS} more claims`] : []),
     ...[...new Set(guards.map(({ guard }) => guard))].map((guard) => `- The guard ${code(guard)} fired.`),
   ];
   return [

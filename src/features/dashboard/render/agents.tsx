@@ -6,8 +6,8 @@ import type { DashboardView } from '../view/index.ts';
 import { Card, LeftOut, LevelTag } from './parts.tsx';
 import { boundPercent, levelName, numeral } from './words.ts';
 
-const MOST_ROWS = 150;
-const MOST_DOTS = 6;
+const MAX_ROWS = 150;
+const MAX_DOTS = 6;
 
 const MEANINGS: Record<Level, string> = {
   assisted: 'A person approves each exact commit.',
@@ -20,7 +20,7 @@ export function shownAgents(agents: readonly AgentView[]): AgentView[] {
   let rows = 0;
   return agents.filter(({ tracks }, index) => {
     rows += tracks.length + 2;
-    return index === 0 || rows <= MOST_ROWS;
+    return index === 0 || rows <= MAX_ROWS;
   });
 }
 
@@ -135,7 +135,7 @@ function Progress({ progress, level, earned }: TrackView): VNode {
   const { cleanMerges, needed } = progress;
   return (
     <span>
-      {needed <= MOST_DOTS && (
+      {needed <= MAX_DOTS && (
         <span class="dots">
           {[...Array(needed).keys()].map((merge) => (
             <i key={merge} class={merge < cleanMerges ? 'on' : undefined} />

@@ -1,25 +1,25 @@
 import type { VNode } from 'preact';
 import { clip, count, shortSha } from '../../../core/model/words.ts';
 import type { DashboardView } from '../view/index.ts';
-import { Card, LeftOut, Tag, Time } from './parts.tsx';
+import { Badge, Card, LeftOut, Time } from './parts.tsx';
 import { sentence } from './words.ts';
 
-const MOST_PROBLEMS = 10;
+const MAX_PROBLEMS = 10;
 
 export function Audit({ view: { check, tip, records, repairs } }: { view: DashboardView }): VNode {
   const { depth, rewindChecked, problems } = check;
   const [newest, repair] = [records.at(-1), repairs.at(-1)];
   const state =
     problems.length > 0 ? (
-      <Tag tone="bad">{count(problems.length, 'problem')}</Tag>
+      <Badge tone="bad">{count(problems.length, 'problem')}</Badge>
     ) : (
-      <Tag tone="good">No problem found</Tag>
+      <Badge tone="good">No problem found</Badge>
     );
   return (
     <Card id="audit" title="Ledger audit" aside={state}>
       {problems.length > 0 && (
         <ul class="rows">
-          {problems.slice(0, MOST_PROBLEMS).map(({ message }) => (
+          {problems.slice(0, MAX_PROBLEMS).map(({ message }) => (
             <li key={message}>{clip(message, 400)}</li>
           ))}
           <li>
@@ -27,7 +27,7 @@ export function Audit({ view: { check, tip, records, repairs } }: { view: Dashbo
           </li>
         </ul>
       )}
-      <LeftOut total={problems.length} shown={MOST_PROBLEMS}>
+      <LeftOut total={problems.length} shown={MAX_PROBLEMS}>
         The audit lists all.
       </LeftOut>
       <dl class="facts">

@@ -13,7 +13,7 @@ const LANE_HEIGHT = 34;
 const STEP_HEIGHT = 10;
 /** What is left at the right shows the level that the newest record gave. */
 const PERIOD_WIDTH = 96;
-const MOST_TICKS = 4;
+const MAX_TICKS = 4;
 
 const CAUSES: Record<string, string> = {
   merge: 'a clean merge',
@@ -140,8 +140,8 @@ function isDemotion({ from, to }: Change): boolean {
 }
 
 function Axis({ x }: { x: Scale }): VNode {
-  const all = x.ticks(MOST_TICKS).filter((tick) => x(tick) > 4);
-  const ticks = all.filter((_, index) => index % Math.ceil(all.length / MOST_TICKS) === 0);
+  const all = x.ticks(MAX_TICKS).filter((tick) => x(tick) > 4);
+  const ticks = all.filter((_, index) => index % Math.ceil(all.length / MAX_TICKS) === 0);
   const [from = 0, to = 0] = x.domain().map(Number);
   return (
     <svg class="axis" height="20" aria-hidden="true">

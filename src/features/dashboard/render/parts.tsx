@@ -18,12 +18,12 @@ interface Parent {
 
 export type Tone = 'good' | 'info' | 'warn' | 'bad' | 'quiet';
 
-const LONGEST_URL = 1000;
+const MAX_URL_LENGTH = 1000;
 
 /** Only to a web address; with any other, the label stays text. */
 export function WebLink({ url, children }: Parent & { url?: string }): VNode {
   const target = url !== undefined && URL.canParse(url) ? new URL(url) : undefined;
-  const isWeb = target && /^https?:$/.test(target.protocol) && target.href.length <= LONGEST_URL;
+  const isWeb = target && /^https?:$/.test(target.protocol) && target.href.length <= MAX_URL_LENGTH;
   return isWeb ? <a href={target.href}>{children}</a> : <span>{children}</span>;
 }
 
@@ -63,7 +63,7 @@ export function Card({
   );
 }
 
-export function Tag({ tone, children }: Parent & { tone: Tone }): VNode {
+export function Badge({ tone, children }: Parent & { tone: Tone }): VNode {
   return <span class={`tag ${tone}`}>{children}</span>;
 }
 
@@ -83,7 +83,7 @@ const STATES: Record<RequestState, [Tone, string]> = {
 
 export function StateTag({ state }: { state: RequestState }): VNode {
   const [tone, label] = STATES[state] ?? ['quiet', state];
-  return <Tag tone={tone}>{label}</Tag>;
+  return <Badge tone={tone}>{label}</Badge>;
 }
 
 /** Its bars tell the levels apart without colour. */

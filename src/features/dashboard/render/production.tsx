@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { clip, shortSha } from '../../../core/model/words.ts';
-import { Card, LeftOut, type PageProps, RequestLink, Tag, Time, WebLink } from './parts.tsx';
+import { Badge, Card, LeftOut, type PageProps, RequestLink, Time, WebLink } from './parts.tsx';
 import { duration, numeral } from './words.ts';
 
-const MOST_ROWS = 5;
-const MOST_SHIPPED = 8;
+const MAX_ROWS = 5;
+const MAX_SHIPPED = 8;
 
 export function Deployments({ view: { deployments, policy }, paging }: PageProps): VNode {
   return (
@@ -13,7 +13,7 @@ export function Deployments({ view: { deployments, policy }, paging }: PageProps
         <None isWatched={policy.production !== undefined} />
       ) : (
         <ul class="rows">
-          {deployments.slice(0, MOST_ROWS).map(({ record: { seq, time, body }, shipped }) => (
+          {deployments.slice(0, MAX_ROWS).map(({ record: { seq, time, body }, shipped }) => (
             <li key={seq}>
               <p class="title">
                 <code>{shortSha(body.commit)}</code> to <WebLink url={body.url}>{clip(body.environment, 80)}</WebLink>
@@ -21,7 +21,7 @@ export function Deployments({ view: { deployments, policy }, paging }: PageProps
               <p class="meta">
                 <Time at={time} />
                 {shipped.length > 0 && ' · with'}
-                {shipped.slice(0, MOST_SHIPPED).map((mr) => (
+                {shipped.slice(0, MAX_SHIPPED).map((mr) => (
                   <span key={mr}>
                     {' '}
                     <RequestLink paging={paging} mr={mr}>
@@ -29,13 +29,13 @@ export function Deployments({ view: { deployments, policy }, paging }: PageProps
                     </RequestLink>
                   </span>
                 ))}
-                {shipped.length > MOST_SHIPPED && ` and ${numeral(shipped.length - MOST_SHIPPED)} more`}
+                {shipped.length > MAX_SHIPPED && ` and ${numeral(shipped.length - MAX_SHIPPED)} more`}
               </p>
             </li>
           ))}
         </ul>
       )}
-      <LeftOut total={deployments.length} shown={MOST_ROWS}>
+      <LeftOut total={deployments.length} shown={MAX_ROWS}>
         For the rest, run <code>permit ledger log --type deployment</code>.
       </LeftOut>
     </Card>
@@ -50,13 +50,13 @@ export function Incidents({ view: { incidents, policy, now } }: PageProps): VNod
         <None isWatched={policy.production !== undefined} />
       ) : (
         <ul class="rows">
-          {openFirst.slice(0, MOST_ROWS).map(({ record: { seq, body }, recoveredAt }) => (
+          {openFirst.slice(0, MAX_ROWS).map(({ record: { seq, body }, recoveredAt }) => (
             <li key={seq}>
               <div class="spread">
                 <p class="title">
                   {clip(body.environment, 80)}: {clip(body.seen, 200)}
                 </p>
-                {recoveredAt ? <Tag tone="good">Recovered</Tag> : <Tag tone="bad">Open</Tag>}
+                {recoveredAt ? <Badge tone="good">Recovered</Badge> : <Badge tone="bad">Open</Badge>}
               </div>
               <p class="meta">
                 <Time at={body.since} /> ·{' '}
@@ -69,7 +69,7 @@ export function Incidents({ view: { incidents, policy, now } }: PageProps): VNod
           ))}
         </ul>
       )}
-      <LeftOut total={incidents.length} shown={MOST_ROWS}>
+      <LeftOut total={incidents.length} shown={MAX_ROWS}>
         For the rest, run <code>permit ledger log --type incident</code>.
       </LeftOut>
     </Card>

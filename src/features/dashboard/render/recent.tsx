@@ -4,14 +4,14 @@ import { count } from '../../../core/model/words.ts';
 import { pageName } from './paging.ts';
 import { byline, Card, type PageProps, RequestLink, StateTag, Time, Title } from './parts.tsx';
 
-const MOST_RECENT = 6;
+const MAX_RECENT = 6;
 
 export function Recent({ view: { requests }, paging }: PageProps): VNode {
   const all = <a href={pageName(0)}>Claims and evidence of {count(paging.detailed, 'merge request')}</a>;
   return (
     <Card id="recent" title="Latest merge requests" aside={all}>
       <ul class="rows recent">
-        {requests.slice(0, MOST_RECENT).map((request) => (
+        {requests.slice(0, MAX_RECENT).map((request) => (
           <li key={request.mr}>
             <div>
               <p class="title">

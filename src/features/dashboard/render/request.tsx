@@ -5,13 +5,13 @@ import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
 import { describeRecord } from '../../ledger/index.ts';
 import type { RequestView } from '../view/requests.ts';
 import { timeToMerge } from '../view/totals.ts';
-import { byline, LeftOut, StateTag, Tag, Time, Title, type Tone, WebLink } from './parts.tsx';
+import { Badge, byline, LeftOut, StateTag, Time, Title, type Tone, WebLink } from './parts.tsx';
 import { duration, levelName } from './words.ts';
 
-const MOST_FINDINGS = 25;
-const MOST_POINTERS = 5;
-const MOST_RECORDS = 12;
-const MOST_EARLIER = 3;
+const MAX_FINDINGS = 25;
+const MAX_POINTERS = 5;
+const MAX_RECORDS = 12;
+const MAX_EARLIER = 3;
 
 const VERDICTS: Record<ClaimVerdict, Tone> = {
   verified: 'good',
@@ -25,7 +25,7 @@ interface Props {
   withdrawn: ReadonlySet<number>;
 }
 
-export function Request({ request, withdrawn }: Props): VNode {
+export function RequestCard({ request, withdrawn }: Props): VNode {
   const { mr, url, state, since, verification, merge, contradictions } = request;
   const { claims = [], guards = [], reasons = [] } = verification?.body ?? {};
   // A claim that was edited away still demoted the agent, so its evidence stays on show.
@@ -61,17 +61,17 @@ export function Request({ request, withdrawn }: Props): VNode {
       </header>
       <p class="outcome">{merge ? mergeStory(request, merge) : reasonsText(request, reasons)}</p>
       {verification && withdrawn.has(verification.seq) && <p class="outcome">This result was since withdrawn.</p>}
-      {findings.length > 0 && <ul class="findings">{findings.slice(0, MOST_FINDINGS)}</ul>}
-      <LeftOut total={findings.length} shown={MOST_FINDINGS}>
+      {findings.length > 0 && <ul class="findings">{findings.slice(0, MAX_FINDINGS)}</ul>}
+      <LeftOut total={findings.length} shown={MAX_FINDINGS}>
         For all, run <code>permit ledger log --mr {mr} --json</code>.
       </LeftOut>
-      {earlier.slice(-MOST_EARLIER).map(({ seq, body }) => (
+      {earlier.slice(-MAX_EARLIER).map(({ seq, body }) => (
         <div key={seq}>
           <h3>Earlier, at {shortSha(body.head)}</h3>
           <ul class="findings">
             {body.claims
               .filter(({ verdict }) => verdict === 'contradicted')
-              .slice(0, MOST_FINDINGS)
+              .slice(0, MAX_FINDINGS)
               .map((claim) => (
                 <Claim key={claimLabel(claim)} claim={claim} />
               ))}
@@ -131,18 +131,18 @@ interface FindingProps {
 function Finding({ tone, word, name, reason, evidence }: FindingProps): VNode {
   return (
     <li>
-      <Tag tone={tone}>{word}</Tag>
+      <Badge tone={tone}>{word}</Badge>
       <span>
         <code>{clip(name, 200)}</code>
       </span>
       <div>
         {clip(reason, 620)}
-        {evidence.slice(0, MOST_POINTERS).map((pointer) => (
+        {evidence.slice(0, MAX_POINTERS).map((pointer) => (
           <p class="meta" key={pointerText(pointer)}>
             <WebLink url={pointer.url}>{pointerText(pointer)}</WebLink>
           </p>
         ))}
-        {evidence.length > MOST_POINTERS && <p class="meta">and {evidence.length - MOST_POINTERS} more</p>}
+        {evidence.length > MAX_POINTERS && <p class="meta">and {evidence.length - MAX_POINTERS} more</p>}
       </div>
     </li>
   );
@@ -161,14 +161,14 @@ function Records({ request: { mr, records }, withdrawn }: Props): VNode {
         <span class="unseen"> of !{mr}</span>
       </summary>
       <ul class="records">
-        {records.slice(-MOST_RECORDS).map((record) => (
+        {records.slice(-MAX_RECORDS).map((record) => (
           <li key={record.seq}>
             #{record.seq} · <Time at={record.time} /> · <b>{record.type}</b> {clip(describeRecord(record), 200)}
             {withdrawn.has(record.seq) && ' (withdrawn)'}
           </li>
         ))}
       </ul>
-      <LeftOut total={records.length} shown={MOST_RECORDS}>
+      <LeftOut total={records.length} shown={MAX_RECORDS}>
         For all, run <code>permit ledger log --mr {mr}</code>.
       </LeftOut>
     </details>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { pageName } from './paging.ts';
 import type { PageProps } from './parts.tsx';
-import { Request } from './request.tsx';
+import { RequestCard } from './request.tsx';
 import { numeral } from './words.ts';
 
 export function RequestsPage({ view, paging, index }: PageProps & { index: number }): VNode {
@@ -24,7 +24,7 @@ export function RequestsPage({ view, paging, index }: PageProps & { index: numbe
       </div>
       <Pager index={index} length={pages.length} label="Pages" />
       {pages[index]?.map((request) => (
-        <Request key={request.mr} request={request} withdrawn={view.withdrawn} />
+        <RequestCard key={request.mr} request={request} withdrawn={view.withdrawn} />
       ))}
       <Pager index={index} length={pages.length} label="Pages, again" />
     </>

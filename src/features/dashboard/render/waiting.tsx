@@ -2,12 +2,12 @@ import type { VNode } from 'preact';
 import { clip } from '../../../core/model/words.ts';
 import type { OpenRequests } from '../model.ts';
 import type { RequestView } from '../view/requests.ts';
-import { byline, Card, LeftOut, type PageProps, RequestLink, StateTag, Tag, Title, WebLink } from './parts.tsx';
+import { Badge, byline, Card, LeftOut, type PageProps, RequestLink, StateTag, Title, WebLink } from './parts.tsx';
 import { duration, numeral } from './words.ts';
 
-const MOST_OPEN = 4;
-const MOST_WAITING = 40;
-const MOST_UNDER_WAY = 4;
+const MAX_OPEN = 4;
+const MAX_WAITING = 40;
+const MAX_UNDER_WAY = 4;
 
 const SOURCES: Record<OpenRequests['source'], string> = {
   gitlab: "Checked against GitLab's open merge requests.",
@@ -29,14 +29,14 @@ export function Waiting(props: PageProps): VNode {
     <Card
       id="waiting"
       title="Waiting for you"
-      aside={waiting.length > 0 && <Tag tone="warn">{numeral(waiting.length)}</Tag>}
+      aside={waiting.length > 0 && <Badge tone="warn">{numeral(waiting.length)}</Badge>}
     >
-      {waiting.length === 0 ? <p class="empty">No merge request needs a person.</p> : list(waiting.slice(0, MOST_OPEN))}
-      {waiting.length > MOST_OPEN && (
+      {waiting.length === 0 ? <p class="empty">No merge request needs a person.</p> : list(waiting.slice(0, MAX_OPEN))}
+      {waiting.length > MAX_OPEN && (
         <details class="more">
-          <summary>{numeral(waiting.length - MOST_OPEN)} more</summary>
-          {list(waiting.slice(MOST_OPEN, MOST_WAITING))}
-          <LeftOut total={waiting.length} shown={MOST_WAITING}>
+          <summary>{numeral(waiting.length - MAX_OPEN)} more</summary>
+          {list(waiting.slice(MAX_OPEN, MAX_WAITING))}
+          <LeftOut total={waiting.length} shown={MAX_WAITING}>
             These have waited longest.
           </LeftOut>
         </details>
@@ -45,7 +45,7 @@ export function Waiting(props: PageProps): VNode {
         <>
           <h3>Waiting for an agent, a pipeline or the executor</h3>
           <ul class="rows brief">
-            {underWay.slice(0, MOST_UNDER_WAY).map((request) => (
+            {underWay.slice(0, MAX_UNDER_WAY).map((request) => (
               <li key={request.mr}>
                 <RequestLink paging={paging} mr={request.mr} url={request.url}>
                   <Title request={request} />
@@ -54,7 +54,7 @@ export function Waiting(props: PageProps): VNode {
               </li>
             ))}
           </ul>
-          <LeftOut total={underWay.length} shown={MOST_UNDER_WAY}>
+          <LeftOut total={underWay.length} shown={MAX_UNDER_WAY}>
             These are the newest.
           </LeftOut>
         </>

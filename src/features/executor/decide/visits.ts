@@ -40,7 +40,7 @@ export function bookmarkKeys(policy: Policy, standing: Standing, records: readon
   };
 }
 
-export function isCurrent(
+export function isBookmarkCurrent(
   bookmark: Bookmark | undefined,
   request: Listed,
   keyOf: KeyOf,

@@ -9,7 +9,7 @@ import { lookUpMember } from '../../../io/gitlab/projects.ts';
 import { fetchInbox, type InboxBranch, readInboxEntry } from '../../../io/inbox/list.ts';
 import { deleteInboxBranch } from '../../../io/inbox/submit.ts';
 import { admittedEntry, whyNotOrderedBy } from '../decide/inbox.ts';
-import { act, isolated, judge, record, type Session } from './session.ts';
+import { act, isolated, judgeRequest, record, type Session } from './session.ts';
 
 export interface Admission {
   /** An entry is not dealt with yet. It may be a freeze, or a contradiction. */
@@ -116,7 +116,7 @@ async function toRecord(
       description: entry.claims,
       draft: entry.draft,
     };
-    const { judgement } = await judge(session, { ...(await showMergeRequest(project, entry.mr)), ...then }, at);
+    const { judgement } = await judgeRequest(session, { ...(await showMergeRequest(project, entry.mr)), ...then }, at);
     return verificationEntry(judgement, policy, ledger.records, found.commit);
   } catch (error) {
     if (hasCode(error, 'NOT_FOUND', 'USAGE', 'TOO_LARGE')) return undefined;

@@ -10,7 +10,7 @@ import { branchSpec, fetchedTip, fetchRefs } from '../../../io/git/remote.ts';
 import { isAncestor } from '../../../io/git/revisions.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
-import { AGAIN, isLasting, judge, record, type Session } from './session.ts';
+import { AGAIN, isLasting, judgeRequest, record, type Session } from './session.ts';
 import { conclude, type Visit } from './visit.ts';
 
 const LOOK_BACK_MS = 30 * 86_400_000;
@@ -58,7 +58,7 @@ export async function settle(session: Session, iid: number): Promise<void> {
   if (!known && !wasVerified) return;
 
   const mergedAt = Date.parse(request.merged_at ?? '') || Date.now();
-  const judged = await judge(session, { ...request, state: 'opened' }, mergedAt).catch((error: unknown) => {
+  const judged = await judgeRequest(session, { ...request, state: 'opened' }, mergedAt).catch((error: unknown) => {
     if (!isLasting(error, session, request)) throw error;
     session.report.warnings.push(`!${iid} was merged and can no longer be verified. ${messageOf(error)}`);
   });

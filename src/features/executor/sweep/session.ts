@@ -1,4 +1,4 @@
-import { type Judgement, verify } from '../../../core/decide/verify.ts';
+import { type Judgement, verifySnapshot } from '../../../core/decide/verify.ts';
 import { standingOf } from '../../../core/ledger/levels.ts';
 import { hasCode, messageOf } from '../../../core/model/errors.ts';
 import type { Entry, LedgerRecord, RecordType } from '../../../core/model/record.ts';
@@ -22,7 +22,7 @@ export interface Session extends Executor {
   branch?: Branch;
 }
 
-export interface Judged extends Gathered {
+export interface JudgedRequest extends Gathered {
   request: MergeRequest;
   judgement: Judgement;
 }
@@ -44,7 +44,7 @@ export async function branchOf(session: Session): Promise<Branch> {
 }
 
 /** `until` judges the request as it stood at an earlier moment. */
-export async function judge(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
+export async function judgeRequest(session: Session, request: MergeRequest, until?: number): Promise<JudgedRequest> {
   const judged = await judgeAt(session, request, until);
   const editedAt = judged.snapshot.request?.editedAt;
   if (!judged.judgement.demotes || !editedAt) return judged;
@@ -55,7 +55,7 @@ export async function judge(session: Session, request: MergeRequest, until?: num
   return edit?.created_at === editedAt ? judgeAt(session, request, Date.parse(editedAt) - 1) : judged;
 }
 
-async function judgeAt(session: Session, request: MergeRequest, until?: number): Promise<Judged> {
+async function judgeAt(session: Session, request: MergeRequest, until?: number): Promise<JudgedRequest> {
   const { project, policy, events, ledger } = session;
   const now = Date.now();
   const gathered = await gatherMergeRequest(
@@ -63,7 +63,7 @@ async function judgeAt(session: Session, request: MergeRequest, until?: number):
     request,
     until,
   );
-  return { ...gathered, request, judgement: verify(gathered.snapshot, policy, folded(session).standing, now) };
+  return { ...gathered, request, judgement: verifySnapshot(gathered.snapshot, policy, folded(session).standing, now) };
 }
 
 /** It makes the next sweep look again, whatever the listing shows. */

@@ -6,7 +6,7 @@ import { readReviewMark } from '../../../io/gather/review.ts';
 import { listMergeRequests, type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import type { Bookmarks } from '../bookmarks/model.ts';
 import { saveBookmarks } from '../bookmarks/save.ts';
-import { isCurrent } from '../decide/visits.ts';
+import { isBookmarkCurrent } from '../decide/visits.ts';
 import { readSignals, type Signals } from '../gather/signals.ts';
 import type { SweepReport } from '../model.ts';
 import type { Executor } from '../open.ts';
@@ -19,7 +19,7 @@ import { AGAIN, folded, isolated, type Session } from './session.ts';
 import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
 
 /** Past this many rows, saving the cursors is cheaper than reading the rows again. */
-const MOST_ROWS_REREAD = 100;
+const MAX_ROWS_REREAD = 100;
 
 /** Everything that can demote is recorded before anything is merged. */
 export async function sweepOnce(executor: Executor, all: boolean): Promise<SweepReport> {
@@ -85,7 +85,7 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const isUnchanged =
         isQuiet &&
         !isWoken &&
-        isCurrent(last, listed, folded(session).keyOf, Date.now()) &&
+        isBookmarkCurrent(last, listed, folded(session).keyOf, Date.now()) &&
         (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
       if (isUnchanged && last.branch === 'awaited' && session.policy.mode === 'enforce')
         session.report.expecting = true;
@@ -135,6 +135,6 @@ async function remember(
     !watch.wasRead &&
     !wasSignalled &&
     report.actions.length === 0 &&
-    signals.rows <= MOST_ROWS_REREAD;
+    signals.rows <= MAX_ROWS_REREAD;
   if (signer && !isIdle) await saveBookmarks(project, next, signer, stored.commit);
 }

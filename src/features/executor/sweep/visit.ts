@@ -1,6 +1,6 @@
 import { openIntents, verificationEntry } from '../../../core/decide/entries.ts';
 import { agentOfAccount } from '../../../core/decide/identity.ts';
-import { verify } from '../../../core/decide/verify.ts';
+import { verifySnapshot } from '../../../core/decide/verify.ts';
 import { readClaims } from '../../../core/formats/claims-section.ts';
 import { lineOf } from '../../../core/ledger/line.ts';
 import { messageOf } from '../../../core/model/errors.ts';
@@ -15,9 +15,9 @@ import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../.
 import { markReady } from '../apply/merge.ts';
 import type { Bookmark } from '../bookmarks/model.ts';
 import { branchWaitOf, isCandidate, isInMotion } from '../decide/visits.ts';
-import { act, folded, isLasting, type Judged, judge, record, type Session } from './session.ts';
+import { act, folded, isLasting, type JudgedRequest, judgeRequest, record, type Session } from './session.ts';
 
-export interface Visit extends Judged {
+export interface Visit extends JudgedRequest {
   /** Unset for a merge request that is not ours. */
   recorded?: LedgerRecord<'verification'>;
 }
@@ -40,7 +40,7 @@ export async function isPlainlyNotOurs({ policy, events, ledger }: Session, requ
 /** Verifies a merge request and records the result. */
 export async function visit(session: Session, request: MergeRequest): Promise<Visit> {
   const { policy, ledger } = session;
-  const judged = await judge(session, request);
+  const judged = await judgeRequest(session, request);
   const judgedBy = folded(session).standing;
   const { decision, reasons } = judged.judgement.verification;
   const foreign = reasons.some(({ code }) => code === 'not_ours' || code === 'closed');
@@ -52,7 +52,7 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
   // The record may have moved the agent's level, and writing it may have fetched another run's records.
   const { standing } = folded(session);
   if (standsAlike(judged.judgement.verification, judgedBy, standing)) return { ...judged, recorded };
-  return { ...judged, recorded, judgement: verify(judged.snapshot, policy, standing, Date.now()) };
+  return { ...judged, recorded, judgement: verifySnapshot(judged.snapshot, policy, standing, Date.now()) };
 }
 
 function standsAlike({ agent, categories }: Verification, one: Standing, other: Standing): boolean {

@@ -2,7 +2,14 @@ import { agentOfAccount } from '../../../core/decide/identity.ts';
 import { KEY_VARIABLE, MAINTAINER, TOKEN_VARIABLE } from '../../../core/model/setup.ts';
 import { count } from '../../../core/model/words.ts';
 import type { ExecutorAccount } from '../installation.ts';
-import { type Check, type Diagnosis, type InstallationFacts, mendedByInit, problem, warning } from './diagnosis.ts';
+import {
+  type Diagnosis,
+  type InstallationFacts,
+  mendedByInit,
+  problem,
+  type SetupCheck,
+  warning,
+} from './diagnosis.ts';
 
 const DAY_MS = 86_400_000;
 const WARN_DAYS = 30;
@@ -12,7 +19,7 @@ function hidden(variable: string): Diagnosis {
   return { status: 'unknown', message: `${variable} is hidden, so its value cannot be checked` };
 }
 
-export const signingKey: Check<InstallationFacts> = {
+export const signingKey: SetupCheck<InstallationFacts> = {
   name: 'signing_key',
   *faults({ key, home, policy }) {
     const replace = `Delete the variable, under Settings > CI/CD > Variables, and run \`permit init\` to make a new key.`;
@@ -33,7 +40,7 @@ export const signingKey: Check<InstallationFacts> = {
   passed: () => "the policy lists the executor's key",
 };
 
-export const executorToken: Check<InstallationFacts> = {
+export const executorToken: SetupCheck<InstallationFacts> = {
   name: 'executor_token',
   *faults(facts) {
     const { token, tokenIsNew, home, project, ledger } = facts;
@@ -92,7 +99,7 @@ function* accountFaults(
     );
 }
 
-export const agentRoles: Check<InstallationFacts> = {
+export const agentRoles: SetupCheck<InstallationFacts> = {
   name: 'agent_roles',
   *faults({ members, policy, project }) {
     const shared = Object.values(policy.agents).flatMap((agent) => (agent.shared ? agent.accounts : []));

@@ -5,12 +5,12 @@ import { EXECUTOR_BRANCH } from '../../../core/model/setup.ts';
 import { listOf } from '../../../core/model/words.ts';
 import type { RefRule, Site } from '../installation.ts';
 import {
-  type Check,
   type Diagnosis,
   exposing,
   type InstallationFacts,
   mendedByInit,
   problem,
+  type SetupCheck,
   warning,
 } from './diagnosis.ts';
 
@@ -44,7 +44,7 @@ function* protection(site: Site, branch: string): Generator<Diagnosis> {
   }
 }
 
-export const ledgerBranch: Check<InstallationFacts> = {
+export const ledgerBranch: SetupCheck<InstallationFacts> = {
   name: 'ledger_branch',
   *faults(facts) {
     yield* protection(facts.ledger, LEDGER_BRANCH);
@@ -58,7 +58,7 @@ export const ledgerBranch: Check<InstallationFacts> = {
   passed: () => `${LEDGER_BRANCH} is protected`,
 };
 
-export const executorBranch: Check<InstallationFacts> = {
+export const executorBranch: SetupCheck<InstallationFacts> = {
   name: 'executor_branch',
   *faults({ executorBranches, project }) {
     for (const { site, exists, outdated, serves = project.id } of executorBranches) {
@@ -92,7 +92,7 @@ export const executorBranch: Check<InstallationFacts> = {
   passed: () => `${EXECUTOR_BRANCH} is protected and holds this package's bundle`,
 };
 
-export const defaultBranch: Check<InstallationFacts> = {
+export const defaultBranch: SetupCheck<InstallationFacts> = {
   name: 'default_branch',
   *faults(facts) {
     const { project, home } = facts;
@@ -111,7 +111,7 @@ export const defaultBranch: Check<InstallationFacts> = {
   passed: ({ project }) => `the executor may merge into ${project.defaultBranch}`,
 };
 
-export const inbox: Check<InstallationFacts> = {
+export const inbox: SetupCheck<InstallationFacts> = {
   name: 'inbox',
   *faults({ project }) {
     const isInside = ({ kind, name }: RefRule): boolean => kind === 'branch' && name.startsWith(INBOX_PREFIX);
@@ -124,7 +124,7 @@ export const inbox: Check<InstallationFacts> = {
   passed: () => `${INBOX_PREFIX}* is not protected`,
 };
 
-export const pushRules: Check<InstallationFacts> = {
+export const pushRules: SetupCheck<InstallationFacts> = {
   name: 'push_rules',
   *faults({ project, home, ledger }) {
     for (const { path, pushRules: rules } of new Map([project, home, ledger].map((site) => [site.id, site])).values())

@@ -1,10 +1,10 @@
-import type { CiJob, CiOutline } from '../../../core/formats/gitlab-ci.ts';
-import { type Finding, VERIFY_COPY } from '../../../core/model/setup.ts';
+import type { CiOutline, DefinedJob } from '../../../core/formats/gitlab-ci.ts';
+import { type SetupFinding, VERIFY_COPY } from '../../../core/model/setup.ts';
 import { count, listOf } from '../../../core/model/words.ts';
 import { defaultPolicy } from '../../../core/policy/default.ts';
 import { hasRole, named } from '../../../core/policy/jobs.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
-import { type Check, findingOf, problem, runChecks, warning } from './diagnosis.ts';
+import { findingOf, problem, runChecks, type SetupCheck, warning } from './diagnosis.ts';
 
 /** How a file that init manages compares with this package's. */
 export type Freshness = 'missing' | 'outdated' | 'current';
@@ -24,7 +24,7 @@ export interface CheckoutFacts {
 const INIT_AND_PUSH = 'Run `permit init`, then commit and push what it writes.';
 const WITH_NO_CI_FILE = `${INIT_AND_PUSH} It leaves Auto DevOps and a CI file that is kept elsewhere alone: there, include ${VERIFY_COPY} yourself.`;
 
-export function testJobsOf(ci: CiOutline | undefined, policy = defaultPolicy()): CiJob[] {
+export function testJobsOf(ci: CiOutline | undefined, policy = defaultPolicy()): DefinedJob[] {
   const isTest = hasRole(policy, 'tests');
   return ci?.jobs.filter((job) => isTest({ ...job, group: job.name })) ?? [];
 }
@@ -36,7 +36,7 @@ export function verifierStage(ci: CiOutline | undefined): string {
   return testJobsOf(ci).find(({ stage }) => usable.includes(stage))?.stage ?? usable[0] ?? '.post';
 }
 
-const policyFile: Check<CheckoutFacts> = {
+const policyFile: SetupCheck<CheckoutFacts> = {
   name: 'policy',
   *faults({ policy, idleGlobs = [] }) {
     for (const idle of idleGlobs)
@@ -52,7 +52,7 @@ const policyFile: Check<CheckoutFacts> = {
     policy && `the policy lists ${count(Object.keys(policy.agents).length, 'agent')}, in ${policy.mode} mode`,
 };
 
-const claimsSection: Check<CheckoutFacts> = {
+const claimsSection: SetupCheck<CheckoutFacts> = {
   name: 'agents_md',
   *faults({ claimsSection: state }) {
     if (state === 'missing') yield warning('AGENTS.md does not tell agents how to write claims', INIT_AND_PUSH);
@@ -70,7 +70,7 @@ export function runsVerifiers(ci: CiOutline | undefined, policy = defaultPolicy(
   );
 }
 
-const verifierJob: Check<CheckoutFacts> = {
+const verifierJob: SetupCheck<CheckoutFacts> = {
   name: 'verifier_job',
   *faults({ ci, policy, verifyCopy }) {
     if (!runsVerifiers(ci, policy))
@@ -84,12 +84,12 @@ const verifierJob: Check<CheckoutFacts> = {
   passed: () => 'a job runs the verifiers',
 };
 
-const testJobs: Check<CheckoutFacts> = {
+const testJobs: SetupCheck<CheckoutFacts> = {
   name: 'test_jobs',
   *faults({ ci, policy }) {
     if (!ci) return;
     const jobs = testJobsOf(ci, policy);
-    const namesOf = (some: readonly CiJob[]): string => listOf(some.map(({ name }) => name));
+    const namesOf = (some: readonly DefinedJob[]): string => listOf(some.map(({ name }) => name));
     const unlisted = testJobsOf(ci).filter((job) => !jobs.includes(job));
     const silent = jobs.filter(({ reports }) => !reports.includes('junit'));
     if (unlisted.length > 0)
@@ -120,6 +120,6 @@ const testJobs: Check<CheckoutFacts> = {
   },
 };
 
-export function diagnoseCheckout(facts: CheckoutFacts): Finding[] {
+export function diagnoseCheckout(facts: CheckoutFacts): SetupFinding[] {
   return runChecks([policyFile, claimsSection, verifierJob, testJobs], facts).map(findingOf);
 }

@@ -1,9 +1,9 @@
-import type { Finding, SettingChange } from '../../../core/model/setup.ts';
+import type { SettingChange, SetupFinding } from '../../../core/model/setup.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import type { Installation } from '../installation.ts';
 
 /** What a check says. `permit doctor` prints it; `permit init` makes its changes. */
-export interface Diagnosis extends Omit<Finding, 'check'> {
+export interface Diagnosis extends Omit<SetupFinding, 'check'> {
   changes?: SettingChange[];
   /** While this stands, no secret is stored and the executor is not started. */
   exposesSecrets?: true;
@@ -15,7 +15,7 @@ export interface InstallationFacts extends Installation {
 }
 
 /** A check gives what is wrong. When it gives nothing, `passed` says what holds; without that, it did not apply. */
-export interface Check<Facts> {
+export interface SetupCheck<Facts> {
   name: string;
   faults(facts: Facts): Iterable<Diagnosis>;
   passed(facts: Facts): string | undefined;
@@ -32,7 +32,11 @@ export function warning(message: string, fix: string): Diagnosis {
   return { status: 'warning', message, fix };
 }
 
-export function mendedByInit(message: string, change: SettingChange, status: Finding['status'] = 'problem'): Diagnosis {
+export function mendedByInit(
+  message: string,
+  change: SettingChange,
+  status: SetupFinding['status'] = 'problem',
+): Diagnosis {
   return { status, message, fix: RUN_INIT, changes: [change] };
 }
 
@@ -40,7 +44,7 @@ export function exposing(message: string, fix: string): Diagnosis {
   return { ...problem(message, fix), exposesSecrets: true };
 }
 
-export function runChecks<Facts>(checks: readonly Check<Facts>[], facts: Facts): (Finding & Diagnosis)[] {
+export function runChecks<Facts>(checks: readonly SetupCheck<Facts>[], facts: Facts): (SetupFinding & Diagnosis)[] {
   return checks.flatMap(({ name: check, faults, passed }) => {
     const found = [...faults(facts)];
     const message = found.length === 0 ? passed(facts) : undefined;
@@ -48,6 +52,6 @@ export function runChecks<Facts>(checks: readonly Check<Facts>[], facts: Facts):
   });
 }
 
-export function findingOf({ check, status, message, fix }: Finding): Finding {
+export function findingOf({ check, status, message, fix }: SetupFinding): SetupFinding {
   return { check, status, message, ...(fix && { fix }) };
 }

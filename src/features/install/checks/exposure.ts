@@ -1,17 +1,17 @@
 import { EXECUTOR_ENVIRONMENT, KEY_VARIABLE, TOKEN_VARIABLE } from '../../../core/model/setup.ts';
 import { listOf } from '../../../core/model/words.ts';
 import {
-  type Check,
   exposing,
   type InstallationFacts,
   mendedByInit,
   OR_SEPARATE,
   problem,
+  type SetupCheck,
   warning,
 } from './diagnosis.ts';
 
 /** Any job on any protected ref can name the executor's environment, and then gets its variables. */
-export const protectedRefs: Check<InstallationFacts> = {
+export const protectedRefs: SetupCheck<InstallationFacts> = {
   name: 'protected_refs',
   *faults({ home }) {
     for (const { kind, name, openTo, alsoOpenTo } of home.rules) {
@@ -26,7 +26,7 @@ export const protectedRefs: Check<InstallationFacts> = {
 };
 
 /** They outrank all others, and code in a Maintainer's pipeline can start the executor's with its job token. */
-export const pipelineVariables: Check<InstallationFacts> = {
+export const pipelineVariables: SetupCheck<InstallationFacts> = {
   name: 'pipeline_variables',
   *faults({ home, schedules, pipelineVariableUses }) {
     if (home.pipelineVariablesRole === 'no_one_allowed') return;
@@ -51,7 +51,7 @@ export const pipelineVariables: Check<InstallationFacts> = {
   passed: () => 'pipeline variables are refused',
 };
 
-export const jobTokenPushes: Check<InstallationFacts> = {
+export const jobTokenPushes: SetupCheck<InstallationFacts> = {
   name: 'job_token_pushes',
   *faults({ project, home }) {
     const cause = (path: string): string =>
@@ -63,7 +63,7 @@ export const jobTokenPushes: Check<InstallationFacts> = {
   passed: () => 'job tokens may not push',
 };
 
-export const variableScopes: Check<InstallationFacts> = {
+export const variableScopes: SetupCheck<InstallationFacts> = {
   name: 'variables',
   *faults({ variables, leftBehind, project, home }) {
     for (const key of leftBehind)

@@ -1,10 +1,10 @@
 import { isListed } from '../../../core/policy/fields.ts';
-import { type Check, type InstallationFacts, problem, warning } from './diagnosis.ts';
+import { type InstallationFacts, problem, type SetupCheck, warning } from './diagnosis.ts';
 
 const INSTALL = 'Run `permit catalog install`';
 
 /** Whoever can act as a trusted flow account can forge an approval in anyone's name. */
-export const gateFlow: Check<InstallationFacts> = {
+export const gateFlow: SetupCheck<InstallationFacts> = {
   name: 'flow',
   *faults({ flows, policy }) {
     const { flowAccounts } = policy.trust;

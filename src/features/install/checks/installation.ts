@@ -1,4 +1,4 @@
-import type { Finding, SettingChange } from '../../../core/model/setup.ts';
+import type { SettingChange, SetupFinding } from '../../../core/model/setup.ts';
 import { agentRoles, executorToken, signingKey } from './accounts.ts';
 import { defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
 import { findingOf, type InstallationFacts, runChecks } from './diagnosis.ts';
@@ -19,10 +19,10 @@ const HARMLESS: readonly SettingChange['type'][] = ['protect_branch', 'push_exec
 const STARTS_EXECUTOR: readonly SettingChange['type'][] = ['create_schedule', 'create_webhook'];
 
 export interface SetupPlan {
-  findings: Finding[];
+  findings: SetupFinding[];
   changes: SettingChange[];
   /** The findings that those changes do not mend. */
-  left: Finding[];
+  left: SetupFinding[];
   /** Secrets would not be safe, so the executor is not set up. */
   withheld: boolean;
 }

@@ -2,16 +2,16 @@ import { EXECUTOR_BRANCH } from '../../../core/model/setup.ts';
 import { listOf } from '../../../core/model/words.ts';
 import type { PagesState } from '../installation.ts';
 import {
-  type Check,
   exposing,
   type InstallationFacts,
   mendedByInit,
   OR_SEPARATE,
   problem,
+  type SetupCheck,
   warning,
 } from './diagnosis.ts';
 
-export const pipelines: Check<InstallationFacts> = {
+export const pipelines: SetupCheck<InstallationFacts> = {
   name: 'executor_pipeline',
   *faults({ home, lastRun }) {
     if (!home.ciEnabled)
@@ -30,7 +30,7 @@ export const pipelines: Check<InstallationFacts> = {
   passed: ({ lastRun }) => lastRun && "the executor's latest pipeline passed",
 };
 
-export const schedule: Check<InstallationFacts> = {
+export const schedule: SetupCheck<InstallationFacts> = {
   name: 'schedule',
   *faults({ home, schedules }) {
     const ours = schedules.filter(({ forExecutor }) => forExecutor);
@@ -49,7 +49,7 @@ export const schedule: Check<InstallationFacts> = {
     `a schedule runs the executor (${schedules.find((each) => each.forExecutor && each.active)?.cron})`,
 };
 
-export const webhook: Check<InstallationFacts> = {
+export const webhook: SetupCheck<InstallationFacts> = {
   name: 'webhook',
   *faults({ project, webhooks }) {
     const summary = 'Wake the executor on merge request events, through a webhook and a trigger token';
@@ -86,7 +86,7 @@ export function pagesObstacle(state: PagesState, path: string): string | undefin
     : undefined;
 }
 
-export const pages: Check<InstallationFacts> = {
+export const pages: SetupCheck<InstallationFacts> = {
   name: 'pages',
   *faults({ pages: state, home }) {
     const obstacle = pagesObstacle(state, home.path);

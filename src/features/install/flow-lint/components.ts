@@ -1,5 +1,5 @@
-import { type Component, type ComponentOf, type Flow, GATE_EVENTS } from './definition.ts';
-import { broken, type Path, type Problem, refused, suggestion, warning } from './problem.ts';
+import { type ComponentOf, type Flow, type FlowComponent, GATE_EVENTS } from './definition.ts';
+import { broken, type FlowProblem, flowWarning, type Path, refused, suggestion } from './problem.ts';
 import { readTemplate } from './template.ts';
 import { parameterFault, toolProblems } from './tools.ts';
 
@@ -12,7 +12,7 @@ const HIDDEN_TEXT: [RegExp, string][] = [
   [/<\s*\/?\s*(system|goal|truncation_notice|truncated_tool_output)\s*>/i, 'a tag that the engine reserves'],
 ];
 
-export function* componentProblems(flow: Flow): Iterable<Problem> {
+export function* componentProblems(flow: Flow): Iterable<FlowProblem> {
   for (const [index, component] of flow.components.entries()) {
     const at = ['components', index];
     if (component.type === 'DeterministicStepComponent') yield* stepProblems(component, at);
@@ -28,21 +28,21 @@ export function* componentProblems(flow: Flow): Iterable<Problem> {
     }
 }
 
-export function* hiddenTextProblems(prompt: string, path: Path): Iterable<Problem> {
+export function* hiddenTextProblems(prompt: string, path: Path): Iterable<FlowProblem> {
   for (const [pattern, what] of HIDDEN_TEXT)
     if (pattern.test(prompt)) yield refused('prompt-text', path, `the prompt holds ${what}`);
 }
 
-function inputNames({ inputs = [] }: Component): string[] {
+function inputNames({ inputs = [] }: FlowComponent): string[] {
   return inputs.map((input) => input.as);
 }
 
-function* templateProblems(text: string, path: Path): Iterable<Problem> {
+function* templateProblems(text: string, path: Path): Iterable<FlowProblem> {
   const { fault } = readTemplate(text);
   if (fault) yield broken('template', path, fault);
 }
 
-function* stepProblems(step: ComponentOf<'DeterministicStepComponent'>, at: Path): Iterable<Problem> {
+function* stepProblems(step: ComponentOf<'DeterministicStepComponent'>, at: Path): Iterable<FlowProblem> {
   yield* toolProblems(step.tool_name, [...at, 'tool_name']);
   if (step.toolset && !step.toolset.includes(step.tool_name))
     yield refused('tool', [...at, 'toolset'], `the toolset lacks ${step.tool_name}`);
@@ -52,10 +52,10 @@ function* stepProblems(step: ComponentOf<'DeterministicStepComponent'>, at: Path
     yield refused('component', [...at, 'ui_role_as'], 'a deterministic step can appear only as a tool');
   for (const [index, { from, literal }] of (step.inputs ?? []).entries())
     if (literal && /\{\{\s*\w+\s*\}\}/.test(from))
-      yield warning('template', [...at, 'inputs', index], 'a literal is not a template: {{ }} stays as typed');
+      yield flowWarning('template', [...at, 'inputs', index], 'a literal is not a template: {{ }} stays as typed');
 }
 
-function* gateProblems(gate: ComponentOf<'HumanInputComponent'>, at: Path): Iterable<Problem> {
+function* gateProblems(gate: ComponentOf<'HumanInputComponent'>, at: Path): Iterable<FlowProblem> {
   if (gate.ui_log_events && !GATE_EVENTS.every((event) => gate.ui_log_events?.includes(event)))
     yield refused('component', [...at, 'ui_log_events'], `a gate must log both ${GATE_EVENTS.join(' and ')}`);
   const path = [...at, 'message_template'];
@@ -70,7 +70,7 @@ function* agentProblems(
   flow: Flow,
   agent: ComponentOf<'AgentComponent' | 'OneOffComponent'>,
   at: Path,
-): Iterable<Problem> {
+): Iterable<FlowProblem> {
   if (!agent.toolset) yield refused('component', at, `${agent.name} needs a toolset; write toolset: [] for none`);
   for (const [index, tool] of (agent.toolset ?? []).entries())
     for (const name of typeof tool === 'string' ? [tool] : Object.keys(tool))

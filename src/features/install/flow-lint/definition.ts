@@ -70,8 +70,8 @@ const Component = z.discriminatedUnion('type', [
     ui_log_events: events(...GATE_EVENTS),
   }),
 ]);
-export type Component = z.infer<typeof Component>;
-export type ComponentOf<Type extends Component['type']> = Extract<Component, { type: Type }>;
+export type FlowComponent = z.infer<typeof Component>;
+export type ComponentOf<Type extends FlowComponent['type']> = Extract<FlowComponent, { type: Type }>;
 
 const Router = z
   .strictObject({

@@ -1,13 +1,13 @@
-import type { Component, Flow, Router } from './definition.ts';
-import { broken, type Path, type Problem, refused, suggestion, warning } from './problem.ts';
+import type { Flow, FlowComponent, Router } from './definition.ts';
+import { broken, type FlowProblem, flowWarning, type Path, refused, suggestion } from './problem.ts';
 
 const ENDINGS = ['end', 'abort'];
 
-export function componentNamed(flow: Flow, name: string): Component | undefined {
+export function componentNamed(flow: Flow, name: string): FlowComponent | undefined {
   return flow.components.find((component) => component.name === name);
 }
 
-export function subagentsOf(component: Component | undefined): string[] {
+export function subagentsOf(component: FlowComponent | undefined): string[] {
   return component?.type === 'AgentComponent' ? (component.subagents ?? []).map(({ name }) => name) : [];
 }
 
@@ -32,9 +32,9 @@ export function alwaysRunsBefore(flow: Flow, earlier: string, later: string): bo
   return !reachable(flow, earlier).has(later);
 }
 
-export function* graphProblems(flow: Flow): Iterable<Problem> {
+export function* graphProblems(flow: Flow): Iterable<FlowProblem> {
   const names = flow.components.map(({ name }) => name);
-  function* requireOneOf(known: string[], name: string, path: Path): Iterable<Problem> {
+  function* requireOneOf(known: string[], name: string, path: Path): Iterable<FlowProblem> {
     if (!known.includes(name)) yield refused('target', path, `no component is named ${name}${suggestion(name, known)}`);
   }
 
@@ -63,7 +63,8 @@ export function* graphProblems(flow: Flow): Iterable<Problem> {
     }
     for (const subagent of subagentsOf(component)) yield* requireOneOf(names, subagent, [...at, 'subagents']);
     if (!reached.has(name)) {
-      if (entry !== undefined && names.includes(entry)) yield warning('unreachable', at, `no route leads to ${name}`);
+      if (entry !== undefined && names.includes(entry))
+        yield flowWarning('unreachable', at, `no route leads to ${name}`);
     } else if (!subagents.includes(name) && !flow.routers.some(({ from }) => from === name))
       yield broken('router', at, `${name} has no router of its own, so the session stops silently before it`);
     if (component.type === 'HumanInputComponent')
@@ -71,7 +72,7 @@ export function* graphProblems(flow: Flow): Iterable<Problem> {
   }
 }
 
-function* gateProblems(flow: Flow, gate: string, receiver: string, path: Path): Iterable<Problem> {
+function* gateProblems(flow: Flow, gate: string, receiver: string, path: Path): Iterable<FlowProblem> {
   if (componentNamed(flow, receiver)?.type !== 'AgentComponent')
     yield broken('gate', path, `${receiver} is no AgentComponent, so the session crashes on resume`);
   else if (!alwaysRunsBefore(flow, receiver, gate))

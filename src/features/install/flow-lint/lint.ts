@@ -5,7 +5,7 @@ import { Flow } from './definition.ts';
 import { graphProblems } from './graph.ts';
 import type { FlowFinding } from './model.ts';
 import { pathProblems } from './paths.ts';
-import { type Problem, refused } from './problem.ts';
+import { type FlowProblem, refused } from './problem.ts';
 import { readSource } from './source.ts';
 import { toolProblems } from './tools.ts';
 
@@ -26,7 +26,7 @@ export function lintFlow(text: string): FlowFinding[] {
   return [...findings, ...placed].sort((a, b) => a.line - b.line);
 }
 
-function* flowProblems(data: unknown, text: string): Iterable<Problem> {
+function* flowProblems(data: unknown, text: string): Iterable<FlowProblem> {
   const { data: flow, error } = Flow.safeParse(data, { reportInput: true });
   if (error) return yield* error.issues.flatMap(schemaProblems);
   if (bytes(JSON.stringify([data, text])) > MAX_STORED_BYTES) yield refused('size', [], 'stored, it is over 80 KiB');
@@ -35,16 +35,16 @@ function* flowProblems(data: unknown, text: string): Iterable<Problem> {
   yield* pathProblems(flow);
 }
 
-function* agentProblems(data: unknown): Iterable<Problem> {
+function* agentProblems(data: unknown): Iterable<FlowProblem> {
   const { data: agent, error } = ChatAgent.safeParse(data, { reportInput: true });
   if (error) return yield* error.issues.flatMap(schemaProblems);
   for (const key of ['system_prompt', 'user_prompt'] as const) yield* hiddenTextProblems(agent[key] ?? '', [key]);
   for (const [index, tool] of agent.tools.entries()) yield* toolProblems(tool, ['tools', index]);
 }
 
-function schemaProblems(issue: z.core.$ZodIssue): Problem[] {
+function schemaProblems(issue: z.core.$ZodIssue): FlowProblem[] {
   const { path } = issue;
-  const at = (where: PropertyKey[], message: string): Problem =>
+  const at = (where: PropertyKey[], message: string): FlowProblem =>
     refused('schema', where, `${where.join('.') || 'the file'}: ${message}`);
   if (issue.code === 'unrecognized_keys') return issue.keys.map((key) => at([...path, key], 'unknown key'));
   return [at(path, issue.input === undefined ? 'missing' : issue.message.replace(/^Invalid \w+: /, ''))];

@@ -1,12 +1,12 @@
-import type { Component, Flow, Router } from './definition.ts';
+import type { Flow, FlowComponent, Router } from './definition.ts';
 import { alwaysRunsBefore, componentNamed, subagentsOf } from './graph.ts';
-import { broken, type Path, type Problem, refused, suggestion } from './problem.ts';
+import { broken, type FlowProblem, type Path, refused, suggestion } from './problem.ts';
 
 const BUILT_IN = `goal project_id project_http_url_to_repo project_default_branch namespace workflow_id session_url
   current_date gitlab_instance_url gitlab_instance_type gitlab_instance_version inputs.os_information
   inputs.shell_information inputs.agent_user_environment inputs.user_rule inputs.workspace_agent_skills`.split(/\s+/);
 
-const OUTPUTS: Record<Component['type'], string[]> = {
+const OUTPUTS: Record<FlowComponent['type'], string[]> = {
   DeterministicStepComponent: ['tool_responses', 'error', 'execution_result'],
   AgentComponent: ['final_answer', 'cycle_count', 'tool_approval_decision'],
   OneOffComponent: ['tool_calls', 'tool_responses', 'execution_result'],
@@ -25,7 +25,7 @@ interface Read {
   isReady(writer: string): boolean;
 }
 
-export function* pathProblems(flow: Flow): Iterable<Problem> {
+export function* pathProblems(flow: Flow): Iterable<FlowProblem> {
   for (const [index, { name, type, inputs = [] }] of flow.components.entries()) {
     const roots = type === 'AgentComponent' || type === 'HumanInputComponent' ? ALL_ROOTS : STEP_ROOTS;
     for (const [place, { from, literal, optional }] of inputs.entries()) {
@@ -47,7 +47,7 @@ function split(from: string): { root: string; keys: string[] } {
   return { root, keys: rest.length > 0 ? rest.join(':').split('.') : [] };
 }
 
-function* readProblems(flow: Flow, { from, path, roots, isReady }: Read): Iterable<Problem> {
+function* readProblems(flow: Flow, { from, path, roots, isReady }: Read): Iterable<FlowProblem> {
   const { root, keys } = split(from);
   if (!roots.includes(root))
     yield refused('path', path, `${from} is no path: start it with context:, or give the input literal: true`);
@@ -78,7 +78,7 @@ function* routeKeyProblems(
   flow: Flow,
   { input, routes }: NonNullable<Router['condition']>,
   at: Path,
-): Iterable<Problem> {
+): Iterable<FlowProblem> {
   const [writer = '', output] = split(input).keys;
   const values = possibleValues(componentNamed(flow, writer), output);
   for (const key of Object.keys(routes))
@@ -86,7 +86,10 @@ function* routeKeyProblems(
       yield broken('route-key', [...at, key], `${JSON.stringify(key)} never matches: the value is ${values.are}`);
 }
 
-function possibleValues(writer: Component | undefined, output?: string): { pattern: RegExp; are: string } | undefined {
+function possibleValues(
+  writer: FlowComponent | undefined,
+  output?: string,
+): { pattern: RegExp; are: string } | undefined {
   if (writer?.type === 'HumanInputComponent' && output === 'approval')
     return { pattern: /^(approve|modify|reject)$/, are: 'approve, modify or reject' };
   if (writer?.type !== 'DeterministicStepComponent') return undefined;

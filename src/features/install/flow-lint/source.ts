@@ -6,7 +6,7 @@ import type { Path } from './problem.ts';
 const REFUSED_CHARACTER =
   /[^\P{Cc}\t\n\r]|[\u00AD\u200B\u2028-\u202E\u2060\u2062-\u2064\u2066-\u2069\uFEFF\uFFF9-\uFFFC]|[\u{E0000}-\u{E01EF}]/gu;
 
-export interface Source {
+export interface FlowSource {
   /** Undefined when the text is not YAML that GitLab can load. */
   data?: unknown;
   findings: FlowFinding[];
@@ -22,7 +22,7 @@ function rubyTags(tags: Tags): Tags {
   );
 }
 
-export function readSource(text: string): Source {
+export function readSource(text: string): FlowSource {
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { version: '1.1', customTags: rubyTags, lineCounter, prettyErrors: false });
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;

@@ -1,5 +1,5 @@
 import { nearest } from '../../../core/model/nearest.ts';
-import { type Path, type Problem, refused, warning } from './problem.ts';
+import { type FlowProblem, flowWarning, type Path, refused } from './problem.ts';
 
 /** The engine's tools as of GitLab 19.3. */
 const TOOLS = `
@@ -40,12 +40,12 @@ const PARAMETERS = new Map<string, { required: string[]; optional: string[] }[]>
 ]);
 
 /** A name one slip away from a tool's is a typo. Any other may be a tool of a later release. */
-export function* toolProblems(name: string, path: Path): Iterable<Problem> {
+export function* toolProblems(name: string, path: Path): Iterable<FlowProblem> {
   if (TOOLS.includes(name)) return;
   const meant = nearest(name, TOOLS, 2);
   yield meant
     ? refused('tool', path, `no tool is named ${name} (nearest: ${meant})`)
-    : warning('tool', path, `GitLab 19.3 has no tool named ${name}`);
+    : flowWarning('tool', path, `GitLab 19.3 has no tool named ${name}`);
 }
 
 export function parameterFault(tool: string, given: readonly string[]): string | undefined {

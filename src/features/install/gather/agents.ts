@@ -4,8 +4,8 @@ import { isBot } from '../../../io/gitlab/projects.ts';
 import { listMembers, type Member } from '../../../io/gitlab/settings.ts';
 
 const DEVELOPER = 30;
-const MOST_EVENTS = 1000;
-const MOST_LOOKUPS = 50;
+const MAX_EVENTS = 1000;
+const MAX_LOOKUPS = 50;
 /** Duo names a flow's account `duo-<flow>-<group>` or `ai-<flow>-<group>`. */
 const AGENT_NAME = /^(duo|ai)-|agent|claude|codex|copilot|cursor|devin|gemini|openhands/i;
 /** These often run under an ordinary account. */
@@ -19,7 +19,7 @@ export async function findAgents(project: Project): Promise<Member[]> {
   for await (const { author_id, push_data } of eventLog(project).read('pushed')) {
     const branch = push_data?.ref_type === 'branch' && push_data.commit_to ? push_data.ref : null;
     if (branch && branch !== project.defaultBranch && !branch.startsWith('permit/')) pushers.add(author_id);
-    if (++seen === MOST_EVENTS) break;
+    if (++seen === MAX_EVENTS) break;
   }
   const isNamed = (pattern: RegExp, { username, name }: Member): boolean =>
     pattern.test(username) || pattern.test(name);
@@ -31,7 +31,7 @@ export async function findAgents(project: Project): Promise<Member[]> {
     ...members.filter(({ id }) => pushers.has(id)),
   ]);
   const agents = new Set(members.filter((member) => isNamed(UPDATER_NAME, member)));
-  for (const member of [...candidates].slice(0, MOST_LOOKUPS))
+  for (const member of [...candidates].slice(0, MAX_LOOKUPS))
     if (await isBot(project.gitlab, member)) agents.add(member);
   return [...agents];
 }

@@ -1,4 +1,4 @@
-import { type CiFile, type CiOutline, outlineOf, readCiFile } from '../../../core/formats/gitlab-ci.ts';
+import { type CiFile, type CiOutline, outlineOfCi, readCiFile } from '../../../core/formats/gitlab-ci.ts';
 import { nameMatcher } from '../../../core/formats/globs.ts';
 import { PermitError } from '../../../core/model/errors.ts';
 import { POLICY_PATHS } from '../../../core/policy/default.ts';
@@ -40,5 +40,5 @@ export async function gatherCiOutline(source: FileSource, path: string): Promise
     files.push(file);
   }
   await visit(path);
-  return files.length > 0 ? outlineOf(files) : undefined;
+  return files.length > 0 ? outlineOfCi(files) : undefined;
 }

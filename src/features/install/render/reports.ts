@@ -1,4 +1,4 @@
-import type { DoctorReport, Finding, InitReport, SettingChange } from '../../../core/model/setup.ts';
+import type { DoctorReport, InitReport, SettingChange, SetupFinding } from '../../../core/model/setup.ts';
 import { count, listOf } from '../../../core/model/words.ts';
 import { plain } from '../../../core/render/plain.ts';
 import { type Paint, painter } from '../../../core/render/terminal.ts';
@@ -11,7 +11,7 @@ const MARKS = {
 } as const;
 const STATES = { done: MARKS.ok, failed: MARKS.problem, planned: ['cyan', '+'] } as const;
 
-function findingLines({ status, message, fix }: Finding, paint: Paint): string[] {
+function findingLines({ status, message, fix }: SetupFinding, paint: Paint): string[] {
   const [colour, mark] = MARKS[status];
   return [`  ${paint(colour, mark)} ${plain(message)}`, ...(fix ? [`      ${plain(fix)}`] : [])];
 }
@@ -75,7 +75,8 @@ export function renderInit(report: InitReport, colour: boolean): string {
 
 export function renderDoctor({ project, files, findings }: DoctorReport, colour: boolean): string {
   const paint = painter(colour);
-  const total = (status: Finding['status']): number => findings.filter((finding) => finding.status === status).length;
+  const total = (status: SetupFinding['status']): number =>
+    findings.filter((finding) => finding.status === status).length;
   const unknown = total('unknown') > 0 ? `, ${total('unknown')} not checked` : '';
   return [
     paint(

@@ -5,7 +5,7 @@ import { count, shortSha } from '../../../core/model/words.ts';
 import { plain } from '../../../core/render/plain.ts';
 import { columns, NO_LEDGER, problemLines } from '../../../core/render/table.ts';
 
-const MOST_PROBLEMS = 20;
+const MAX_PROBLEMS = 20;
 
 const REPAIR = 'run `permit ledger repair --dry-run`';
 const NEXT: Record<LedgerProblem['code'], string> = {
@@ -28,8 +28,8 @@ export function renderAudit({ tip, checked, rewindChecked, keys, repairs, proble
   if (!rewindChecked) lines.push("Not checked for a rewind: that takes the project's push events, or --expect COMMIT.");
   if (problems.length === 0) return [...lines, 'No problem found.'].join('\n');
 
-  lines.push('', `${count(problems.length, 'problem')}:`, ...problemLines(problems.slice(0, MOST_PROBLEMS)));
-  if (problems.length > MOST_PROBLEMS) lines.push('  Pass --json for the rest.');
+  lines.push('', `${count(problems.length, 'problem')}:`, ...problemLines(problems.slice(0, MAX_PROBLEMS)));
+  if (problems.length > MAX_PROBLEMS) lines.push('  Pass --json for the rest.');
   return [...lines, ...new Set(problems.map(({ code }) => `Next: ${NEXT[code]}`))].join('\n');
 }
 

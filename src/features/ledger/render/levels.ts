@@ -2,7 +2,7 @@ import type { LevelRow, LevelsReport, RecordRef } from '../../../core/model/ledg
 import { plain } from '../../../core/render/plain.ts';
 import { columns, damageNotice, NO_LEDGER } from '../../../core/render/table.ts';
 
-const MOST_RECORDS = 7;
+const MAX_RECORDS = 7;
 
 export function renderLevels({ tip, rows, withdrawn, frozen, incident, problems }: LevelsReport, all = false): string {
   const cells = all ? rows.map(cellsOf) : folded(rows);
@@ -42,8 +42,8 @@ function cellsOf({ agent, category, level, earned, ceiling, progress, records }:
 }
 
 function newest(records: readonly RecordRef[]): string {
-  const earlier = records.length > MOST_RECORDS ? [`${records.length - MOST_RECORDS} earlier`] : [];
-  return [...earlier, ...records.slice(-MOST_RECORDS).map(label)].join(', ');
+  const earlier = records.length > MAX_RECORDS ? [`${records.length - MAX_RECORDS} earlier`] : [];
+  return [...earlier, ...records.slice(-MAX_RECORDS).map(label)].join(', ');
 }
 
 const DEMOTIONS: Record<string, string> = {

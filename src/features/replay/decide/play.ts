@@ -1,5 +1,5 @@
 import { gradeOf, subjectOf, verificationEntry } from '../../../core/decide/entries.ts';
-import { type Judgement, verify } from '../../../core/decide/verify.ts';
+import { type Judgement, verifySnapshot } from '../../../core/decide/verify.ts';
 import { startFold } from '../../../core/ledger/fold.ts';
 import { levelTable } from '../../../core/ledger/levels.ts';
 import { touchedPaths } from '../../../core/model/change.ts';
@@ -73,7 +73,7 @@ export function startReplay(rules: ReplayRules): { add(change: PastChange): void
     const claims = [...new Set([...snapshot.claims, ...(assumed.length > 0 ? [ANY_TRUE_CLAIM] : [])])];
     const unreadScans = snapshot.onHead.unreadScans?.filter(({ state }) => !(rules.assumeCi && state === 'expired'));
     const onHead = { ...snapshot.onHead, unreadScans };
-    const judgement = verify({ ...snapshot, claims, onHead }, policy, standing, rules.now);
+    const judgement = verifySnapshot({ ...snapshot, claims, onHead }, policy, standing, rules.now);
     const { agent } = judgement.verification;
     const settings = agent === undefined ? undefined : policy.agents[agent];
     if (agent !== undefined && settings) {

@@ -11,7 +11,7 @@ import { shortSha } from '../../../core/model/words.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import { followPipelineFiles } from '../../../io/gather/pipeline-files.ts';
 import { readChangesOfEach } from '../../../io/git/changes.ts';
-import { type Landing, titleOf } from '../../../io/git/history.ts';
+import { commitTitle, type Landing } from '../../../io/git/history.ts';
 import { listFiles, readTexts } from '../../../io/git/objects.ts';
 import type { Repository } from '../../../io/git/repository.ts';
 import { recompute } from '../../../verifiers/recompute.ts';
@@ -101,7 +101,7 @@ function asRequest(
 ): RequestFacts {
   const time = new Date(landing.time).toISOString();
   return {
-    ...{ iid: position + 1, title: titleOf(landing.message), url: '', open: true, draft: false, preparing: false },
+    ...{ iid: position + 1, title: commitTitle(landing.message), url: '', open: true, draft: false, preparing: false },
     ...{ target: '', defaultBranch: '', createdAt: time, pushedAt: time, firstHead: true, behind: false, overlap: [] },
     ...{ author: pushers.ofHead, writer: pushers.ofHead, pushers, approvals: [] },
   };

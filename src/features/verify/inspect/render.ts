@@ -18,7 +18,7 @@ const TITLES = {
   gitlab: 'GitLab security report',
   cyclonedx: 'CycloneDX report',
 };
-const MOST_PACKAGES = 40;
+const MAX_PACKAGES = 40;
 
 /** A line, or a falsy value where it does not apply. */
 type Line = string | false | 0 | null | undefined;
@@ -93,8 +93,8 @@ function manifestLines({ names, dependencies, local, build, opaque }: ManifestIn
   const sources = [...new Set(dependencies.flatMap(({ source }) => source ?? []))];
   return [
     count(names.length, 'third-party package'),
-    ...rows.sort().slice(0, MOST_PACKAGES),
-    rows.length > MOST_PACKAGES && `…and ${rows.length - MOST_PACKAGES} more; --json lists them all.`,
+    ...rows.sort().slice(0, MAX_PACKAGES),
+    rows.length > MAX_PACKAGES && `…and ${rows.length - MAX_PACKAGES} more; --json lists them all.`,
     sources.length && `Sources: ${listOf(sources, 5)}`,
     local && `Local: ${listOf(local, 10)}`,
     build && `Build: ${listOf(build, 10)}`,

@@ -1,5 +1,5 @@
 import { countLines, countTests, joinByPath } from '../../../core/formats/reports/counts.ts';
-import type { CoverageReport, Finding, FindingsReport, Report, TestReport } from '../../../core/model/reports.ts';
+import type { CoverageReport, FindingsReport, Report, ScanFinding, TestReport } from '../../../core/model/reports.ts';
 import type { CoverageInspection, FindingsInspection, Inspection, TestsInspection } from './model.ts';
 
 export function summariseReport(report: Report): Inspection {
@@ -53,7 +53,7 @@ function summariseFindings({ format, findings, declared, ...report }: FindingsRe
   };
 }
 
-function tally(findings: Finding[]): Pick<FindingsInspection, 'findings' | 'bySeverity'> {
+function tally(findings: ScanFinding[]): Pick<FindingsInspection, 'findings' | 'bySeverity'> {
   const counts = new Map<string, number>();
   for (const { severity } of findings) counts.set(severity, (counts.get(severity) ?? 0) + 1);
   return { findings: findings.length, bySeverity: Object.fromEntries([...counts].sort()) };

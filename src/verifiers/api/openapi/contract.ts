@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
-import type { Pointer } from './parsed.ts';
+import type { JsonPointer } from './parsed.ts';
 import { type Contract, type Files, Place, type Unresolved } from './place.ts';
-import { isFields, type Source } from './source.ts';
+import { type ContractSource, isFields } from './source.ts';
 
 const REMOTE = /^([a-z][a-z0-9+.-]+:|\/\/)/i;
 
 /** The path of the file that a reference leads to, unless that is its own or a remote one. */
-export function referredFile(from: Source, ref: string): string | undefined {
+export function referredFile(from: ContractSource, ref: string): string | undefined {
   const [file = ''] = ref.split('#');
   if (file === '' || REMOTE.test(file) || from.anchors.has(file)) return undefined;
   const path = unescaped(file).replaceAll('\\', '/');
@@ -23,9 +23,9 @@ export class LoadedContract implements Contract {
   readonly top: Place;
   readonly version: Contract['version'];
   readonly files: Files;
-  readonly #resolved = new Map<Source, Map<string, Place | Unresolved>>();
+  readonly #resolved = new Map<ContractSource, Map<string, Place | Unresolved>>();
 
-  constructor(root: Source, files: Files) {
+  constructor(root: ContractSource, files: Files) {
     this.top = new Place(this, root, root.root);
     this.files = files;
     this.version = versionOf(this.top);
@@ -35,18 +35,18 @@ export class LoadedContract implements Contract {
     return this.version === '2.0' ? this.top.get('definitions') : this.top.get('components').get('schemas');
   }
 
-  resolve(from: Source, ref: string): Place | Unresolved {
+  resolve(from: ContractSource, ref: string): Place | Unresolved {
     const known = this.#resolved.get(from) ?? new Map<string, Place | Unresolved>();
     const found = known.get(ref) ?? this.#find(from, ref);
     this.#resolved.set(from, known.set(ref, found));
     return found;
   }
 
-  at(source: Source, pointer: Pointer): Place {
+  at(source: ContractSource, pointer: JsonPointer): Place {
     return pointer.reduce((place, key) => place.get(key), new Place(this, source, source.root));
   }
 
-  #find(from: Source, ref: string): Place | Unresolved {
+  #find(from: ContractSource, ref: string): Place | Unresolved {
     const [file = '', fragment = ''] = ref.split('#');
     if (REMOTE.test(file) && !from.anchors.has(file)) return { target: ref, why: 'remote' };
     const path = referredFile(from, ref);

@@ -1,7 +1,7 @@
 import { messageOf, PermitError } from '../../../core/model/errors.ts';
-import type { Parsed, Pointer } from './parsed.ts';
+import type { JsonPointer, Parsed } from './parsed.ts';
 
-export function parseJson(path: string, text: string): Parsed {
+export function parseContractJson(path: string, text: string): Parsed {
   try {
     return { root: JSON.parse(text), linesOf: (pointers) => linesOf(text, pointers) };
   } catch (cause) {
@@ -27,7 +27,7 @@ interface Wanted {
 }
 
 /** `JSON.parse` keeps no positions, and a parser that does is many times slower. So the valid text is scanned once. */
-function linesOf(text: string, pointers: readonly Pointer[]): number[] {
+function linesOf(text: string, pointers: readonly JsonPointer[]): number[] {
   const top: Wanted = { line: 1, below: new Map() };
   const trails = pointers.map((pointer) => {
     let parent = top;

@@ -27,7 +27,7 @@ export interface Body {
   at: Place;
 }
 
-export interface Request {
+export interface ApiRequest {
   parameters: Parameter[];
   /** Parameters behind references that cannot be followed. */
   unresolved: Place[];
@@ -40,7 +40,7 @@ const COLLECTION_STYLES: Record<string, string> = {
   tsv: 'tabDelimited',
 };
 
-export function readRequest(operation: Operation): Request {
+export function readRequest(operation: Operation): ApiRequest {
   const written = [operation.pathItem, operation.at].flatMap((owner) => owner.get('parameters').items()).map(follow);
   const unresolved = written.filter((place) => unresolvedTarget(place) !== undefined);
   const template = [...operation.path.matchAll(/\{([^}]*)\}/g)].map(([, name]) => name);

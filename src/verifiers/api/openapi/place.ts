@@ -1,16 +1,16 @@
 import { PermitError } from '../../../core/model/errors.ts';
-import type { Pointer } from './parsed.ts';
-import { isFields, type Source } from './source.ts';
+import type { JsonPointer } from './parsed.ts';
+import { type ContractSource, isFields } from './source.ts';
 
 /** Why a file was not read: it is beyond reach and known to be the same on both sides, beyond reach, or not there. */
-export type Unread = 'unchanged' | 'outside' | 'missing';
+export type UnreadReference = 'unchanged' | 'outside' | 'missing';
 
 export interface Unresolved {
   target: string;
-  why: Unread | 'remote';
+  why: UnreadReference | 'remote';
 }
 
-export type Files = ReadonlyMap<string, Source | Unread>;
+export type Files = ReadonlyMap<string, ContractSource | UnreadReference>;
 
 /** A root file and the files that it refers to. */
 export interface Contract {
@@ -19,19 +19,19 @@ export interface Contract {
   files: Files;
   /** The named schemas of the root file. */
   schemas: Place;
-  resolve(from: Source, ref: string): Place | Unresolved;
-  at(source: Source, pointer: Pointer): Place;
+  resolve(from: ContractSource, ref: string): Place | Unresolved;
+  at(source: ContractSource, pointer: JsonPointer): Place;
 }
 
 /** A value in a contract, and where it is written. The value of a key that is not there is undefined. */
 export class Place {
   readonly contract: Contract;
-  readonly source: Source;
+  readonly source: ContractSource;
   readonly value: unknown;
   readonly parent: Place | undefined;
   readonly key: string;
 
-  constructor(contract: Contract, source: Source, value: unknown, parent?: Place, key = '') {
+  constructor(contract: Contract, source: ContractSource, value: unknown, parent?: Place, key = '') {
     this.contract = contract;
     this.source = source;
     this.value = value;
@@ -43,7 +43,7 @@ export class Place {
     return this.value !== undefined && this.value !== null;
   }
 
-  get pointer(): Pointer {
+  get pointer(): JsonPointer {
     return this.parent ? [...this.parent.pointer, this.key] : [];
   }
 

@@ -1,19 +1,19 @@
 import { PermitError } from '../../../core/model/errors.ts';
-import { parseJson } from './json.ts';
-import type { Parsed, Pointer } from './parsed.ts';
+import { parseContractJson } from './json.ts';
+import type { JsonPointer, Parsed } from './parsed.ts';
 import { parseYaml } from './yaml.ts';
 
 export const MAX_CONTRACT_BYTES = 64 * 1024 * 1024;
 const MAX_DEPTH = 200;
 
 /** One JSON or YAML file of a contract. */
-export interface Source extends Parsed {
+export interface ContractSource extends Parsed {
   path: string;
   /** Each distinct reference outside examples and extensions, with its first place. */
-  refs: Map<string, Pointer>;
+  refs: Map<string, JsonPointer>;
   /** What `$id` and `$anchor` name. */
-  anchors: Map<string, Pointer>;
-  dynamicRef?: Pointer;
+  anchors: Map<string, JsonPointer>;
+  dynamicRef?: JsonPointer;
 }
 
 export type Fields = Record<string, unknown>;
@@ -22,9 +22,9 @@ export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
-export function parseSource(path: string, text: string): Source {
+export function parseContractSource(path: string, text: string): ContractSource {
   const isJson = /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*\{/.test(text));
-  const source = { path, ...(isJson ? parseJson : parseYaml)(path, text), refs: new Map(), anchors: new Map() };
+  const source = { path, ...(isJson ? parseContractJson : parseYaml)(path, text), refs: new Map(), anchors: new Map() };
   survey(source);
   return source;
 }
@@ -34,7 +34,7 @@ const NAMED =
   /^(properties|definitions|\$defs|schemas|headers|parameters|responses|requestBodies|callbacks|webhooks|x-webhooks)$/;
 const LITERAL = /^(examples?|description|default|enum|const|x-(?!webhooks$|ms-paths$).*)$/;
 
-function survey(source: Source): void {
+function survey(source: ContractSource): void {
   const trail: string[] = [];
   const visit = (value: object, named: boolean, literal: boolean): void => {
     if (trail.length > MAX_DEPTH) {

@@ -1,6 +1,6 @@
 import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
 import { type ErrorCode, messageOf, PermitError } from '../../../core/model/errors.ts';
-import type { Parsed, Pointer } from './parsed.ts';
+import type { JsonPointer, Parsed } from './parsed.ts';
 
 /** The YAML parser needs about a hundred times a file's size in memory. */
 const MAX_YAML_BYTES = 16 * 1024 * 1024;
@@ -64,7 +64,7 @@ function checkAliases(top: unknown, refuse: Refuse): void {
   sizeOf(top);
 }
 
-function offsetOf(top: unknown, pointer: Pointer): number {
+function offsetOf(top: unknown, pointer: JsonPointer): number {
   let [node, offset] = [top, 0];
   for (const key of pointer) {
     const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && String(item.key.value) === key) : null;

@@ -4,13 +4,13 @@ import type { Place } from '../openapi/place.ts';
 import type { Variant } from '../openapi/variants.ts';
 import { compareApplicators, compareItems } from './applicators.ts';
 import { compareLimits } from './limits.ts';
-import { compareObjects, readProperties } from './objects.ts';
-import { joinSteps, type Scope, type Step } from './step.ts';
-import { describeUnmatched, nameOf, retypedText, typePlace } from './unmatched.ts';
+import { compareObjects, propertiesOf } from './objects.ts';
+import { joinSteps, type SchemaScope, type SchemaStep } from './step.ts';
+import { describeUnmatched, retypedText, typePlace, variantName } from './unmatched.ts';
 import { compareValues } from './values.ts';
 
 /** The changes that a step leads to, near enough to choose between two pairings. */
-export type Preview = (step: Step) => Change[];
+export type Preview = (step: SchemaStep) => Change[];
 
 /** Only so many branches, the most alike, are tried as the counterpart of one. */
 const MAX_TRIED = 8;
@@ -19,18 +19,23 @@ const SCALARS = ['string', 'number', 'integer', 'boolean'];
 interface Trial {
   sent: Variant;
   read: Variant;
-  step: Step;
+  step: SchemaStep;
   breaking: Change[];
   cost: number;
 }
 
 /** Whatever the writer of a message may send must have a counterpart that its reader takes. */
-export function compareAlternatives(base: Variant[], head: Variant[], scope: Scope, preview: Preview): Step {
+export function compareAlternatives(
+  base: Variant[],
+  head: Variant[],
+  scope: SchemaScope,
+  preview: Preview,
+): SchemaStep {
   const isRequest = scope.direction === 'request';
   const [sent, read] = isRequest ? [base, head] : [head, base];
-  const stepFor = (from: Variant, to: Variant): Step =>
+  const stepFor = (from: Variant, to: Variant): SchemaStep =>
     isRequest ? compareVariants(from, to, scope) : compareVariants(to, from, scope);
-  const [unsent, unread, steps] = [new Set(sent), new Set(read), [] as Step[]];
+  const [unsent, unread, steps] = [new Set(sent), new Set(read), [] as SchemaStep[]];
   const take = (from: Variant, to: Variant, step = stepFor(from, to)): void => {
     unsent.delete(from);
     unread.delete(to);
@@ -78,7 +83,7 @@ export function compareAlternatives(base: Variant[], head: Variant[], scope: Sco
   return joinSteps([...steps, { changes: describeUnmatched([...lost], [...gained], base, head, scope) }]);
 }
 
-function compareVariants(base: Variant, head: Variant, scope: Scope): Step {
+function compareVariants(base: Variant, head: Variant, scope: SchemaScope): SchemaStep {
   const isList = ({ type }: Variant): boolean => type === 'array';
   const retyped =
     base.type === head.type ? [] : [change('additive', retypedText([base], [head]), typePlace(head, scope))];
@@ -95,13 +100,13 @@ function compareVariants(base: Variant, head: Variant, scope: Scope): Step {
   ]);
 }
 
-function covers({ type: read }: Variant, { type: sent }: Variant, { textual, direction }: Scope): boolean {
+function covers({ type: read }: Variant, { type: sent }: Variant, { textual, direction }: SchemaScope): boolean {
   if (read === sent || read === 'any' || (read === 'number' && sent === 'integer')) return true;
   // In a query string or form, a number is also a string, and one value is also a list of one.
   return textual && SCALARS.includes(sent) && (read === 'string' || (read === 'array' && direction === 'request'));
 }
 
-function sameRoute(base: Variant, head: Variant, { same }: Scope): boolean {
+function sameRoute(base: Variant, head: Variant, { same }: SchemaScope): boolean {
   const sameBranch = (branch: Place, index: number): boolean => {
     const [ref, other] = [branch.text('$ref'), head.route.slice(index, index + 1)];
     return ref === undefined ? same([branch], other) : ref === other[0]?.text('$ref');
@@ -115,7 +120,7 @@ function isInOneOf({ type, route }: Variant): boolean {
 
 /** Objects that a union names, or keeps apart with `oneOf`, are different things even where one fits the other's schema. */
 function areRivals({ sent, read }: Trial): boolean {
-  return read.type === 'object' && read.route.length > 0 && (isInOneOf(sent) || nameOf(sent) !== undefined);
+  return read.type === 'object' && read.route.length > 0 && (isInOneOf(sent) || variantName(sent) !== undefined);
 }
 
 /** `oneOf` refuses what fits two branches, so splitting an object into looser cases can shut out every old request. */
@@ -138,7 +143,7 @@ function isSplitByTag({ sent: from, breaking }: Trial, sent: Variant[], read: Va
 function mostAlike(from: Variant, candidates: Variant[]): Variant[] {
   if (candidates.length <= MAX_TRIED) return candidates;
   const traits = (variant: Variant): string[] =>
-    [...readProperties(variant)].flatMap(([name, { at }]) => [name, `${name}=${at.read('const') ?? at.read('enum')}`]);
+    [...propertiesOf(variant)].flatMap(([name, { at }]) => [name, `${name}=${at.read('const') ?? at.read('enum')}`]);
   const own = new Set(traits(from));
   const scored = candidates.map((to) => ({
     to,

@@ -1,13 +1,14 @@
-import { byKey, type Change, change, narrowed, paired, shown, widened, without } from '../change.ts';
+import { without } from '../../../core/model/without.ts';
+import { byKey, type Change, change, narrowed, paired, shown, widened } from '../change.ts';
 import type { Place } from '../openapi/place.ts';
 import { canonical, keyword, type Variant } from '../openapi/variants.ts';
-import { joinSteps, type Scope, type Step } from './step.ts';
+import { joinSteps, type SchemaScope, type SchemaStep } from './step.ts';
 
 /** A stricter schema under one of these makes the whole stricter. */
 const NESTED = ['propertyNames', 'contains', 'contentSchema', 'unevaluatedItems'];
 const NESTED_BY_NAME = ['patternProperties', 'dependentSchemas'];
 
-export function compareItems(base: Variant, head: Variant): Partial<Step> {
+export function compareItems(base: Variant, head: Variant): Partial<SchemaStep> {
   const [before, after] = [itemsOf(base), itemsOf(head)];
   const positions = Array.from({ length: Math.max(before.leading.length, after.leading.length) }, (_, index) => ({
     label: `[${index}]`,
@@ -25,7 +26,7 @@ function itemsOf({ parts }: Variant): { leading: Place[]; rest: Place[] } {
 }
 
 /** The keywords that put further conditions on a value. */
-export function compareApplicators(base: Variant, head: Variant, scope: Scope): Step {
+export function compareApplicators(base: Variant, head: Variant, scope: SchemaScope): SchemaStep {
   const both = (key: string): [Place[], Place[]] => [keyword(base.parts, key), keyword(head.parts, key)];
   const named = (key: string): [string, Place?, Place?][] => {
     const [before, after] = both(key);
@@ -56,19 +57,24 @@ export function compareApplicators(base: Variant, head: Variant, scope: Scope): 
   ]);
 }
 
-function compareNested(what: string, base: Place[], head: Place[], { direction }: Scope): Partial<Step> {
+function compareNested(what: string, base: Place[], head: Place[], { direction }: SchemaScope): Partial<SchemaStep> {
   const [before, after] = [base, head].map((places) => places.find(({ value }) => value !== true));
   if (after && !before) return { changes: [narrowed(direction, `${what} added`, after)] };
   if (before && !after) return { changes: [widened(direction, `${what} removed`, before)] };
   return before ? { descents: [{ label: `(${what})`, base, head }] } : {};
 }
 
-function compareNegations(base: Place[], head: Place[], scope: Scope): Partial<Step> {
+function compareNegations(base: Place[], head: Place[], scope: SchemaScope): Partial<SchemaStep> {
   if (!base[0] || !head[0]) return compareNested('not', base, head, scope);
   return scope.same(base, head) ? {} : { changes: [change('unsure', 'the schema under not changed', head[0])] };
 }
 
-function compareDependents(name: string, base: Place | undefined, head: Place | undefined, scope: Scope): Change[] {
+function compareDependents(
+  name: string,
+  base: Place | undefined,
+  head: Place | undefined,
+  scope: SchemaScope,
+): Change[] {
   const [before = [], after = []] = [base, head].map((list) => list?.items().map(({ value }) => String(value)));
   const [lost, gained, at] = [without(before, after), without(after, before), head ?? base ?? scope.at];
   return [
@@ -77,7 +83,7 @@ function compareDependents(name: string, base: Place | undefined, head: Place | 
   ];
 }
 
-function compareXmlNames([base]: Place[], [head]: Place[], { textual, at }: Scope): Change[] {
+function compareXmlNames([base]: Place[], [head]: Place[], { textual, at }: SchemaScope): Change[] {
   if (!textual || canonical(base?.value) === canonical(head?.value)) return [];
   return [change(base && head ? 'breaking' : 'unsure', 'the XML form changed', head ?? base ?? at)];
 }

@@ -1,18 +1,19 @@
 import { PermitError } from '../../../core/model/errors.ts';
+import { without } from '../../../core/model/without.ts';
 import { compareAnnotations } from '../annotations.ts';
-import { type Change, change, type Finding, unfollowed, without } from '../change.ts';
+import { type ApiFinding, type Change, change, unfollowed } from '../change.ts';
 import { follow } from '../openapi/contract.ts';
 import type { Place } from '../openapi/place.ts';
 import { MAX_VARIANTS, readVariants } from '../openapi/variants.ts';
 import { compareAlternatives } from './alternatives.ts';
 import { Sameness } from './sameness.ts';
-import { type Descent, joinSteps, type Scope, type Step, type Usage } from './step.ts';
+import { type Descent, joinSteps, type SchemaScope, type SchemaStep, type Usage } from './step.ts';
 import { compareDefaults, compareDiscriminators } from './whole.ts';
 
 const MAX_PAIRS = 300_000;
 const PREVIEW_PAIRS = 200;
 const MAX_NESTED_PREVIEWS = 20;
-const NOTHING: Step = { changes: [], descents: [] };
+const NOTHING: SchemaStep = { changes: [], descents: [] };
 
 /**
  * Compares schemas as a graph of pairs. Each pair is worked out once, one level deep, so cycles end and a schema
@@ -21,12 +22,12 @@ const NOTHING: Step = { changes: [], descents: [] };
 export class SchemaGraph {
   readonly #sameness = new Sameness();
   readonly #ids = new Map<unknown, number>();
-  readonly #steps = new Map<string, Step>();
-  readonly #reached = new WeakMap<Descent, Step>();
+  readonly #steps = new Map<string, SchemaStep>();
+  readonly #reached = new WeakMap<Descent, SchemaStep>();
   #previews = 0;
 
   /** Each change once, by the shortest path to it. */
-  compare(where: string, base: Place[], head: Place[], usage: Usage): Finding[] {
+  compare(where: string, base: Place[], head: Place[], usage: Usage): ApiFinding[] {
     const found = this.#walk({ changes: [], descents: [{ label: '', base, head }] }, usage, Infinity);
     return found.map(({ label = '', ...each }) => ({
       ...each,
@@ -34,9 +35,9 @@ export class SchemaGraph {
     }));
   }
 
-  #walk(start: Step, usage: Usage, most: number): Step['changes'] {
+  #walk(start: SchemaStep, usage: Usage, most: number): SchemaStep['changes'] {
     const paths = new Map([[start, '']]);
-    const changes: Step['changes'] = [];
+    const changes: SchemaStep['changes'] = [];
     for (const [step, path] of paths) {
       for (const each of step.changes) changes.push({ ...each, label: path + (each.label ?? '') });
       for (const descent of paths.size < most ? step.descents : []) {
@@ -48,7 +49,7 @@ export class SchemaGraph {
     return changes;
   }
 
-  #step(descent: Descent, usage: Usage): Step {
+  #step(descent: Descent, usage: Usage): SchemaStep {
     const [base, head] = [descent.base.map(unwrapped), descent.head.map(unwrapped)];
     const at = head.find((place) => place.exists) ?? base[0] ?? head[0];
     if (!at || this.#sameness.all(base, head)) return NOTHING;
@@ -59,12 +60,12 @@ export class SchemaGraph {
       throw new PermitError('TOO_LARGE', `${at.source.path} needs over ${MAX_PAIRS} schema comparisons. Split it.`);
     }
     // A preview that comes back to this pair finds it empty, and the final walk finds it filled.
-    const step: Step = { changes: [], descents: [] };
+    const step: SchemaStep = { changes: [], descents: [] };
     this.#steps.set(key, step);
     return Object.assign(step, this.#expand(base, head, { ...usage, at, same: (a, b) => this.#sameness.all(a, b) }));
   }
 
-  #expand(base: Place[], head: Place[], scope: Scope): Partial<Step> {
+  #expand(base: Place[], head: Place[], scope: SchemaScope): Partial<SchemaStep> {
     const [before, after] = [readVariants(base), readVariants(head)];
     if (!before || !after) {
       return { changes: [change('unsure', `a schema with over ${MAX_VARIANTS} alternatives changed`, scope.at)] };
@@ -78,7 +79,7 @@ export class SchemaGraph {
     ]);
   }
 
-  #preview(step: Step, { direction, textual }: Usage): Change[] {
+  #preview(step: SchemaStep, { direction, textual }: Usage): Change[] {
     this.#previews++;
     const changes = this.#walk(step, { direction, textual }, this.#previews > MAX_NESTED_PREVIEWS ? 0 : PREVIEW_PAIRS);
     this.#previews--;

@@ -1,7 +1,7 @@
 import { type Change, narrowed, widened } from '../change.ts';
 import type { Place } from '../openapi/place.ts';
 import { keyword, type Variant } from '../openapi/variants.ts';
-import type { Scope } from './step.ts';
+import type { SchemaScope } from './step.ts';
 
 interface Limit {
   /** Larger is stricter, for a lower and an upper limit alike. */
@@ -21,7 +21,7 @@ const LIMITS: Record<string, string[]> = {
 const IMPLIED: Record<string, number> = { minLength: 0, minItems: 0, minProperties: 0, minContains: 1 };
 const EXCLUSIVE: Record<string, string> = { minimum: 'exclusiveMinimum', maximum: 'exclusiveMaximum' };
 
-export function compareLimits(base: Variant, head: Variant, scope: Scope): Change[] {
+export function compareLimits(base: Variant, head: Variant, scope: SchemaScope): Change[] {
   const keys = new Set(
     [base, head].flatMap(({ type }) => LIMITS[type] ?? (type === 'any' ? Object.values(LIMITS).flat() : [])),
   );
@@ -75,7 +75,7 @@ function allValuesFit({ values }: Variant, key: string, { strictness, exclusive 
   return values !== undefined && [...values].every(fits);
 }
 
-function compareMultiples(base: Variant, head: Variant, { direction, at }: Scope): Change[] {
+function compareMultiples(base: Variant, head: Variant, { direction, at }: SchemaScope): Change[] {
   const [before, after] = [keyword(base.parts, 'multipleOf'), keyword(head.parts, 'multipleOf')];
   const implies = (own: Place[], { type }: Variant, others: Place[]): boolean => {
     const steps = [...own.map(({ value }) => Number(value)), ...(type === 'integer' ? [1] : [])];
@@ -90,7 +90,7 @@ function compareMultiples(base: Variant, head: Variant, { direction, at }: Scope
   ];
 }
 
-function compareUniqueness(base: Variant, head: Variant, { direction }: Scope): Change[] {
+function compareUniqueness(base: Variant, head: Variant, { direction }: SchemaScope): Change[] {
   const [before, after] = [base, head].map(({ parts }) => keyword(parts, 'uniqueItems').find(({ value }) => value));
   if (after && !before) return [narrowed(direction, 'items must now be unique', after)];
   return before && !after ? [widened(direction, 'items need no longer be unique', before)] : [];

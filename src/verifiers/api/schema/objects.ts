@@ -1,7 +1,7 @@
 import { change, comparePresence, type Direction, narrowed, paired } from '../change.ts';
 import type { Place } from '../openapi/place.ts';
 import { keyword, sharedParts, type Variant } from '../openapi/variants.ts';
-import { joinSteps, type Scope, type Step } from './step.ts';
+import { joinSteps, type SchemaScope, type SchemaStep } from './step.ts';
 
 export interface Property {
   schemas: Place[];
@@ -9,7 +9,7 @@ export interface Property {
   at: Place;
 }
 
-export function readProperties({ parts }: Variant): Map<string, Property> {
+export function propertiesOf({ parts }: Variant): Map<string, Property> {
   const properties = new Map<string, Property>();
   for (const at of keyword(parts, 'properties').flatMap((map) => map.members())) {
     const known = properties.get(at.key);
@@ -25,8 +25,8 @@ export function readProperties({ parts }: Variant): Map<string, Property> {
   return properties;
 }
 
-export function compareObjects(base: Variant, head: Variant, scope: Scope): Step {
-  const properties = paired(readProperties(base), readProperties(head));
+export function compareObjects(base: Variant, head: Variant, scope: SchemaScope): SchemaStep {
+  const properties = paired(propertiesOf(base), propertiesOf(head));
   return joinSteps([
     ...properties.map(([name, before, after]) => compareProperty(`.${name}`, before, after, scope)),
     compareOtherProperties(base, head, scope),
@@ -37,8 +37,8 @@ function compareProperty(
   label: string,
   base: Property | undefined,
   head: Property | undefined,
-  scope: Scope,
-): Partial<Step> {
+  scope: SchemaScope,
+): Partial<SchemaStep> {
   const { direction } = scope;
   if (base && head && base.required === head.required && scope.same(base.schemas, head.schemas)) return {};
   const [before, after] = [base, head].map((property) => (isSent(property, direction) ? property : undefined));
@@ -62,7 +62,7 @@ function isSent(property: Property | undefined, direction: Direction): boolean {
   return property !== undefined && !sharedParts(property.schemas).some((part) => part.read(hiddenBy) === true);
 }
 
-function compareOtherProperties(base: Variant, head: Variant, { direction }: Scope): Partial<Step> {
+function compareOtherProperties(base: Variant, head: Variant, { direction }: SchemaScope): Partial<SchemaStep> {
   const [before = [], after = []] = [base, head].map(({ parts }) => [
     ...keyword(parts, 'additionalProperties'),
     ...keyword(parts, 'unevaluatedProperties'),

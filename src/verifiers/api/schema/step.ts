@@ -16,18 +16,18 @@ export interface Descent {
 }
 
 /** What comparing one level of two schemas gives. */
-export interface Step {
+export interface SchemaStep {
   changes: (Change & { label?: string })[];
   descents: Descent[];
 }
 
-export interface Scope extends Usage {
+export interface SchemaScope extends Usage {
   /** The head's schema, for a change with no keyword of its own to point at. */
   at: Place;
   same(base: readonly Place[], head: readonly Place[]): boolean;
 }
 
-export function joinSteps(steps: readonly Partial<Step>[]): Step {
+export function joinSteps(steps: readonly Partial<SchemaStep>[]): SchemaStep {
   return {
     changes: steps.flatMap((step) => step.changes ?? []),
     descents: steps.flatMap((step) => step.descents ?? []),

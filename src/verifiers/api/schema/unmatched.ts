@@ -1,12 +1,12 @@
 import { type Change, change, narrowed, widened } from '../change.ts';
 import type { Variant } from '../openapi/variants.ts';
-import type { Scope } from './step.ts';
+import type { SchemaScope } from './step.ts';
 
-export function nameOf({ route }: Variant): string | undefined {
+export function variantName({ route }: Variant): string | undefined {
   return route.at(-1)?.text('$ref');
 }
 
-export function typePlace({ parts, route }: Variant, { at }: Scope): Change['at'] {
+export function typePlace({ parts, route }: Variant, { at }: SchemaScope): Change['at'] {
   return parts.find((part) => part.read('type'))?.get('type') ?? route.at(-1) ?? at;
 }
 
@@ -23,7 +23,7 @@ export function describeUnmatched(
   gained: Variant[],
   base: Variant[],
   head: Variant[],
-  scope: Scope,
+  scope: SchemaScope,
 ): Change[] {
   const { direction, at } = scope;
   const isOtherType =
@@ -32,7 +32,7 @@ export function describeUnmatched(
       variant.type !== 'null' && others.every(({ type }) => type !== variant.type);
   const [lostTypes, gainedTypes] = [lost.filter(isOtherType(head)), gained.filter(isOtherType(base))];
   const branchName = (variant: Variant): string =>
-    nameOf(variant)?.split('/').at(-1) ?? variant.route.at(-1)?.text('title') ?? `of type ${variant.type}`;
+    variantName(variant)?.split('/').at(-1) ?? variant.route.at(-1)?.text('title') ?? `of type ${variant.type}`;
   const changes = [
     ...lost
       .filter((each) => !lostTypes.includes(each))

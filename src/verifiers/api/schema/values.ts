@@ -1,7 +1,8 @@
-import { type Change, change, narrowed, shown, widened, without } from '../change.ts';
+import { without } from '../../../core/model/without.ts';
+import { type Change, change, narrowed, shown, widened } from '../change.ts';
 import { canonical, keyword, type Variant } from '../openapi/variants.ts';
 import { matchesAllOf } from './patterns.ts';
-import type { Scope } from './step.ts';
+import type { SchemaScope } from './step.ts';
 
 /** Each format's values are all values of those listed for it. The empty name is no format. */
 const WIDER_FORMATS: Record<string, string[]> = {
@@ -22,11 +23,11 @@ const WIDER_FORMATS: Record<string, string[]> = {
 /** What a number with no format is taken to be anyway. */
 const WIDEST_FORMATS = ['int64', 'double'];
 
-export function compareValues(base: Variant, head: Variant, scope: Scope): Change[] {
+export function compareValues(base: Variant, head: Variant, scope: SchemaScope): Change[] {
   return [compareEnums, compareOpenEnums, compareFormats, comparePatterns].flatMap((rule) => rule(base, head, scope));
 }
 
-function compareEnums(base: Variant, head: Variant, { direction, textual, at }: Scope): Change[] {
+function compareEnums(base: Variant, head: Variant, { direction, textual, at }: SchemaScope): Change[] {
   if (!base.values && !head.values) return [];
   const place = [head, base].flatMap(({ parts }) => [...keyword(parts, 'enum'), ...keyword(parts, 'const')])[0] ?? at;
   const spelled = ({ values = new Set() }: Variant): string[] =>
@@ -44,7 +45,7 @@ function compareEnums(base: Variant, head: Variant, { direction, textual, at }: 
 }
 
 /** Clients were told to expect more values of these. */
-function compareOpenEnums(base: Variant, head: Variant, { direction }: Scope): Change[] {
+function compareOpenEnums(base: Variant, head: Variant, { direction }: SchemaScope): Change[] {
   const [before, after] = [base, head].map(({ parts }) => keyword(parts, 'x-extensible-enum')[0]);
   if (!before || !after) return [];
   const [old = [], now = []] = [before, after].map((list) =>
@@ -67,7 +68,7 @@ function formatOf({ parts }: Variant): string {
   return without(formats, ['password']).join(' ');
 }
 
-function compareFormats(base: Variant, head: Variant, { direction, at }: Scope): Change[] {
+function compareFormats(base: Variant, head: Variant, { direction, at }: SchemaScope): Change[] {
   const [before, after] = [formatOf(base), formatOf(head)];
   if (before === after) return [];
   const reason = `format changed from ${before || 'none'} to ${after || 'none'}`;
@@ -81,7 +82,7 @@ function compareFormats(base: Variant, head: Variant, { direction, at }: Scope):
   return [change(fits ? 'additive' : 'breaking', reason, place)];
 }
 
-function comparePatterns(base: Variant, head: Variant, { direction, at }: Scope): Change[] {
+function comparePatterns(base: Variant, head: Variant, { direction, at }: SchemaScope): Change[] {
   const [before = [], after = []] = [base, head].map(({ parts }) =>
     keyword(parts, 'pattern').map(({ value }) => String(value)),
   );

@@ -3,10 +3,10 @@ import { follow } from '../openapi/contract.ts';
 import type { Place } from '../openapi/place.ts';
 import { discriminatorName, readSubtypes } from '../openapi/subtypes.ts';
 import { canonical, keyword, type Variants } from '../openapi/variants.ts';
-import { joinSteps, type Scope, type Step } from './step.ts';
+import { joinSteps, type SchemaScope, type SchemaStep } from './step.ts';
 
 /** A client that leaves the value out gets the default, so a new one changes what its request means. */
-export function compareDefaults(base: Variants, head: Variants, { direction, textual }: Scope): Change[] {
+export function compareDefaults(base: Variants, head: Variants, { direction, textual }: SchemaScope): Change[] {
   const [before, after] = [base, head].map(({ shared }) => keyword(shared, 'default').find(({ exists }) => exists));
   const at = after ?? before;
   const [old, now] = [before, after].map((place) => (place ? shown([canonical(place.value)]) : 'none'));
@@ -17,7 +17,7 @@ export function compareDefaults(base: Variants, head: Variants, { direction, tex
   return [change(textual && after ? 'breaking' : 'unsure', reason, at)];
 }
 
-export function compareDiscriminators(base: Variants, head: Variants, { direction }: Scope): Partial<Step> {
+export function compareDiscriminators(base: Variants, head: Variants, { direction }: SchemaScope): Partial<SchemaStep> {
   const [before, after] = [base, head].map(({ shared }) => shared.find((part) => discriminatorName(part)));
   const at = (after ?? before)?.get('discriminator');
   if (!at) return {};

@@ -10,7 +10,7 @@ import { usualRuns } from '../constants.ts';
 import { fixedEvidence, judgeLastLook } from '../fixed.ts';
 import { weakenedTests } from '../guard.ts';
 import { measure } from '../measure.ts';
-import { countLines, flakyResult } from '../result.ts';
+import { describeCounts, flakyResult } from '../result.ts';
 import { type VerdictFlakyOptions, withFlakySettings } from '../run.ts';
 import { combineShards, parseShard, parseShardName, type ShardCounts, shardSchedule } from '../shards.ts';
 
@@ -41,7 +41,7 @@ export async function measureFlakyShard(
     const counted: ShardCounts = { schema: 'permit-flaky-counts/1', ...place, ...measured, counts };
     await writeFile(file, `${plainJson(counted, 2)}\n`).catch(unwritable);
     const next = `Wrote ${file}. Judge all ${place.shards} together with --combine.`;
-    return { counted, report: [...countLines(range, counts), ...failures, '', next] };
+    return { counted, report: [...describeCounts(range, counts), ...failures, '', next] };
   });
 }
 

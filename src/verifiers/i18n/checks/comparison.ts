@@ -1,10 +1,10 @@
 import type { Unit } from '../align.ts';
 import type { Arguments } from '../arguments.ts';
-import type { Dialect } from '../dialect.ts';
+import type { MessageDialect } from '../dialect.ts';
 import type { Fault } from '../finding.ts';
 import type { Catalog } from '../formats/catalog.ts';
 
-export interface Side {
+export interface MessageSide {
   unit: Unit;
   /** The plural forms that hold a text. */
   texts: string[];
@@ -12,11 +12,11 @@ export interface Side {
 }
 
 /** One message beside its translation, and what is known of their catalogs. */
-export interface Comparison {
-  source: Side;
-  target: Side;
+export interface MessagePair {
+  source: MessageSide;
+  target: MessageSide;
   catalog: Catalog;
-  dialect: Dialect;
+  dialect: MessageDialect;
   /** Set when its plural rules are known. */
   locale?: string;
   /** The target is in the source's language, as en-GB is in en. */
@@ -26,4 +26,4 @@ export interface Comparison {
   isPassedNearby: (placeholder: string) => boolean;
 }
 
-export type Check = (comparison: Comparison) => Fault | undefined;
+export type TranslationCheck = (comparison: MessagePair) => Fault | undefined;

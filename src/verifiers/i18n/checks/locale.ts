@@ -1,7 +1,7 @@
 import type { Alignment } from '../align.ts';
-import { type Finding, unchecked } from '../finding.ts';
+import { type TranslationFinding, unchecked } from '../finding.ts';
 import type { Catalog } from '../formats/catalog.ts';
-import { languageOf, parseLocale } from '../formats/locale.ts';
+import { languageOfLocale, parseLocale } from '../formats/locale.ts';
 
 /** Rails and Flutter file a catalog under the locale it declares, so a copied header replaces the source's texts. */
 export function checkLocale(
@@ -9,7 +9,7 @@ export function checkLocale(
   target: Catalog,
   { pairs }: Alignment,
   locale?: string,
-): Finding | undefined {
+): TranslationFinding | undefined {
   if (!locale) {
     const hasPlurals = pairs.some(({ target: unit }) => {
       const forms = Object.entries(unit?.forms ?? {});
@@ -20,7 +20,8 @@ export function checkLocale(
       : undefined;
   }
   const declared = parseLocale(target.locale ?? '');
-  const isCopied = declared && target.locale === source.locale && languageOf(declared) !== languageOf(locale);
+  const isCopied =
+    declared && target.locale === source.locale && languageOfLocale(declared) !== languageOfLocale(locale);
   if (!isCopied || (target.format !== 'yaml' && target.format !== 'arb')) return undefined;
   const reason = `declares the source's locale, ${target.locale}, instead of ${locale}`;
   return { kind: 'locale', key: '', severity: 'error', file: target.file, locale, reason };

@@ -1,13 +1,14 @@
-import { describeDifference, errorIf, type Fault, without } from '../finding.ts';
+import { without } from '../../../core/model/without.ts';
+import { describeDifference, errorIf, type Fault } from '../finding.ts';
 import { PLAIN } from '../formats/catalog.ts';
 import { wholeNumbersByCategory } from '../plural-rules.ts';
-import type { Comparison } from './comparison.ts';
+import type { MessagePair } from './comparison.ts';
 
 const POSITIONAL = /^%\d+\$/;
 /** Passed to every plural message, printed or not. */
 const COUNTER = /^(\{\{count\}\}|%\{count\}|%count%|\{(count|n)\})$/;
 
-export function checkPlaceholders(comparison: Comparison): Fault | undefined {
+export function checkPlaceholders(comparison: MessagePair): Fault | undefined {
   const { source, target, dialect } = comparison;
   if (source.args.error || target.args.error || source.args.needed.size + target.args.needed.size === 0)
     return undefined;
@@ -43,7 +44,7 @@ export function checkPlaceholders(comparison: Comparison): Fault | undefined {
 }
 
 /** A form for one number may spell it out. A form for many numbers has to print it. */
-function checkEachForm({ source, target, locale }: Comparison): Fault | undefined {
+function checkEachForm({ source, target, locale }: MessagePair): Fault | undefined {
   const general = source.args.byForm.get('other') ?? source.args.byForm.get('plural') ?? source.args.byForm.get('1');
   if (!general) return undefined;
   const numbers = locale ? wholeNumbersByCategory(locale, false) : undefined;

@@ -1,14 +1,14 @@
 import { errorIf, type Fault } from '../finding.ts';
 import { PLAIN } from '../formats/catalog.ts';
-import { languageOf } from '../formats/locale.ts';
+import { languageOfLocale } from '../formats/locale.ts';
 import type { IcuPlural } from '../icu.ts';
 import { wholeNumbersByCategory } from '../plural-rules.ts';
-import type { Comparison } from './comparison.ts';
+import type { MessagePair } from './comparison.ts';
 
 /** CLDR gives these a form for one, but a noun after a number does not change, so `other` alone reads well. */
 const UNINFLECTED = new Set('az bn eu fa fil hu hy ka kk ky mn tk tr ug uz'.split(' '));
 
-export function checkPlurals(comparison: Comparison): Fault | undefined {
+export function checkPlurals(comparison: MessagePair): Fault | undefined {
   const { source, target, catalog, locale } = comparison;
   if (
     PLAIN in target.unit.forms &&
@@ -44,7 +44,7 @@ export function checkPlurals(comparison: Comparison): Fault | undefined {
   }
   if (filled.includes(PLAIN)) {
     const lacksPlural = 'plural' in source.unit.forms && needed.length === 2 && !filled.includes('plural');
-    return lacksPlural ? lacking(['plural'], !UNINFLECTED.has(languageOf(locale))) : undefined;
+    return lacksPlural ? lacking(['plural'], !UNINFLECTED.has(languageOfLocale(locale))) : undefined;
   }
   const lacks = needed.filter((category) => !filled.includes(category));
   // i18next falls back to another language; Rails and Android fall back to `other`.
@@ -52,7 +52,7 @@ export function checkPlurals(comparison: Comparison): Fault | undefined {
   const readsWell =
     (target.args.printed.size === 0 && filled.length > 1) ||
     lacks.join() === 'two' ||
-    UNINFLECTED.has(languageOf(locale)) ||
+    UNINFLECTED.has(languageOfLocale(locale)) ||
     source.texts.length === 1 ||
     isCoveredByOther(lacks, needed);
   return lacking(lacks, !(otherServes && readsWell));
@@ -74,7 +74,7 @@ function checkIcu(
         !selectors.includes(category) && !numbers.every((n) => isExact(n) || (n === 0 && numbers.length > 1)),
     )
     .map(([category]) => category);
-  if (isCoveredByOther(lacks, [...categories.keys()]) || UNINFLECTED.has(languageOf(locale))) return undefined;
+  if (isCoveredByOther(lacks, [...categories.keys()]) || UNINFLECTED.has(languageOfLocale(locale))) return undefined;
   // `other` alone is a wording that suits any number. A singular and one plural is the source's grammar, copied.
   return lacking(lacks, !ordinal && printsNumber && selectors.includes('one') && lacks.includes('few'));
 }

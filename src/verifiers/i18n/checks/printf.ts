@@ -1,6 +1,6 @@
 import { errorIf, type Fault } from '../finding.ts';
 import type { Printf } from '../formats/catalog.ts';
-import type { Comparison } from './comparison.ts';
+import type { MessagePair } from './comparison.ts';
 
 /** What each formatter reads after a percent sign. The space flag is left out: "50% done" is never meant as one. */
 const DIRECTIVES: Record<Printf, RegExp> = {
@@ -20,7 +20,7 @@ function argumentsIn(text: string, printf: Printf): string[] {
 }
 
 /** What the formatter itself refuses, in the translation of a text that is surely formatted. */
-export function checkPrintf({ source, target, dialect }: Comparison): Fault | undefined {
+export function checkPrintf({ source, target, dialect }: MessagePair): Fault | undefined {
   const declared = source.unit.printf ?? target.unit.printf;
   const printf = declared ?? (dialect.format === 'strings' ? 'c' : undefined);
   if (!printf || source.unit.literal || target.unit.literal) return undefined;

@@ -1,9 +1,9 @@
 import type { Fault } from '../finding.ts';
 import { vueFault } from '../vue.ts';
-import type { Comparison } from './comparison.ts';
+import type { MessagePair } from './comparison.ts';
 import { checkPrintf } from './printf.ts';
 
-export function checkSyntax(comparison: Comparison): Fault | undefined {
+export function checkSyntax(comparison: MessagePair): Fault | undefined {
   const { source, target, dialect } = comparison;
   if (target.unit.fault) return { kind: 'syntax', severity: 'error', reason: target.unit.fault };
   const refusal = dialect.vue && !source.texts.some(vueFault) && target.texts.map(vueFault).find(Boolean);

@@ -1,5 +1,6 @@
-import { describeDifference, errorIf, type Fault, without } from '../finding.ts';
-import type { Comparison } from './comparison.ts';
+import { without } from '../../../core/model/without.ts';
+import { describeDifference, errorIf, type Fault } from '../finding.ts';
+import type { MessagePair } from './comparison.ts';
 
 const TAG = /<(\/?)([A-Za-z][\w:.-]*|\d+)(?:\s[^<>]*?)?(\/?)>/g;
 const VOID = /^(br|hr|img|wbr)$/i;
@@ -7,7 +8,7 @@ const HTML = /^(a|b|i|u|p|s|em|strong|span|code|small|sup|sub|kbd|bdi|bdo|abbr|q
 /** Layout and italics, which many scripts do without. */
 const DISPENSABLE = /^<\/?(br|hr|wbr|i|em)\/?>$/;
 
-export function checkTags({ source, target }: Comparison): Fault | undefined {
+export function checkTags({ source, target }: MessagePair): Fault | undefined {
   if (markupOf(source.texts) === markupOf(target.texts)) return undefined;
   const closed = new Set([...source.texts, ...target.texts].flatMap(closedNames));
   const [wanted, given] = [source, target].map(({ texts }) => texts.map((text) => tagsOf(text, closed)));

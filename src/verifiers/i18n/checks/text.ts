@@ -1,24 +1,24 @@
 import { count } from '../../../core/model/words.ts';
 import type { Fault } from '../finding.ts';
-import type { Comparison } from './comparison.ts';
+import type { MessagePair } from './comparison.ts';
 
 /** A short label may grow far more than a sentence does. */
 const SHORT_WIDTH = 16;
 const WIDE = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}]/gu;
 
-export function checkIdentical({ source, target, sameLanguage }: Comparison): Fault | undefined {
+export function checkIdentical({ source, target, sameLanguage }: MessagePair): Fault | undefined {
   if (sameLanguage || !target.texts.every((text) => source.texts.includes(text))) return undefined;
   // "4K" and "{a}, {b}" have no word to translate.
   if (!target.texts.some((text) => /\p{L}{2}/u.test(text))) return undefined;
   return { kind: 'identical', severity: 'warning', reason: 'is the same as the source' };
 }
 
-export function checkNormalisation({ target }: Comparison): Fault | undefined {
+export function checkNormalisation({ target }: MessagePair): Fault | undefined {
   if (target.texts.every((text) => !/[\u0300-\uffff]/.test(text) || text === text.normalize('NFC'))) return undefined;
   return { kind: 'notNfc', severity: 'warning', reason: 'is not in Unicode NFC, so search and comparison can miss it' };
 }
 
-export function checkLineBreaks({ source, target, dialect }: Comparison): Fault | undefined {
+export function checkLineBreaks({ source, target, dialect }: MessagePair): Fault | undefined {
   const [wanted = '', given = ''] = [source.texts.at(-1), target.texts.at(-1)];
   const edges = (text: string): string => `${text.startsWith('\n')} ${text.endsWith('\n')}`;
   if (dialect.format === 'po' && target.texts.some((text) => edges(text) !== edges(wanted))) {
@@ -33,7 +33,7 @@ export function checkLineBreaks({ source, target, dialect }: Comparison): Fault 
   return { kind: 'lineBreaks', severity: 'warning', reason };
 }
 
-export function checkLength({ source, target, maxLengthRatio }: Comparison): Fault | undefined {
+export function checkLength({ source, target, maxLengthRatio }: MessagePair): Fault | undefined {
   const limit = source.unit.maxLength ?? target.unit.maxLength;
   const length =
     limit && Math.max(...target.texts.map((text) => [...text.normalize('NFC').replace(/⟦[^⟦⟧]*⟧/g, '')].length));

@@ -15,7 +15,7 @@ function toTag(spelling: string): string | undefined {
     const tag = language + rest.replace(/[_+]/g, '-').replace(/-r([A-Za-z]{2})\b/, '-$1');
     const [canonical = tag] = Intl.getCanonicalLocales(tag);
     // Retired three-letter codes such as "src" and "mac" are far more often folder names.
-    if (language.length === 3 && languageOf(canonical) !== language) return undefined;
+    if (language.length === 3 && languageOfLocale(canonical) !== language) return undefined;
     const isKnown = hasPluralRules(canonical) || ((language.length === 2 || rest !== '') && hasName(language));
     return isKnown ? canonical : undefined;
   } catch {
@@ -31,6 +31,6 @@ function hasName(language: string): boolean {
   return new Intl.DisplayNames('en', { type: 'language', fallback: 'none' }).of(language) !== undefined;
 }
 
-export function languageOf(locale: string): string {
+export function languageOfLocale(locale: string): string {
   return locale.replace(/[-_].*/, '').toLowerCase();
 }

@@ -2,17 +2,17 @@ import semver from 'semver';
 import { isLocalSpec, npmSource, resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
 import { isExactVersion, isPackageName, type Registry } from '../fetch/registry.ts';
 import { allDependencies } from '../package-json.ts';
-import type { Project } from '../project/project.ts';
-import { type Finding, type Upgrade, unsure } from '../types.ts';
+import type { NpmProject } from '../project/project.ts';
+import { type Upgrade, type UpgradeFinding, unsure } from '../types.ts';
 
 export interface Changes {
   upgrades: Upgrade[];
   /** Changes that cannot be compared. */
-  findings: Finding[];
+  findings: UpgradeFinding[];
   notes: string[];
 }
 
-export function merged(parts: Partial<Changes>[]): Changes {
+export function mergedChanges(parts: Partial<Changes>[]): Changes {
   const upgrades = new Map<string, Upgrade>();
   for (const upgrade of parts.flatMap((part) => part.upgrades ?? [])) {
     const key = [upgrade.name, upgrade.published, upgrade.from, upgrade.to].join(' ');
@@ -26,12 +26,12 @@ export function merged(parts: Partial<Changes>[]): Changes {
   };
 }
 
-export function notCompared(project: Project, file: string, name: string, why: string): Partial<Changes> {
+export function notCompared(project: NpmProject, file: string, name: string, why: string): Partial<Changes> {
   return { findings: [{ ...unsure('not-compared', why), ...project.placeOf(file, name), package: name }] };
 }
 
 /** The dependencies that some package.json names, and whose range or locked version changed. */
-export async function directChanges(base: Project, head: Project, registry: Registry): Promise<Changes> {
+export async function directChanges(base: NpmProject, head: NpmProject, registry: Registry): Promise<Changes> {
   const isTouched = (path: string): boolean =>
     [path, head.lockfileOf(path), ...head.above(path, 'pnpm-workspace.yaml')].some(
       (file) => file && base.files.get(file) !== head.files.get(file),
@@ -40,12 +40,12 @@ export async function directChanges(base: Project, head: Project, registry: Regi
     const names = new Set([base, head].flatMap((project) => [...allDependencies(project.manifest(manifest)).keys()]));
     return [...names].map((name) => directChange({ base, head, manifest, name }, registry));
   });
-  return merged(await Promise.all(changes));
+  return mergedChanges(await Promise.all(changes));
 }
 
 interface Declared {
-  base: Project;
-  head: Project;
+  base: NpmProject;
+  head: NpmProject;
   manifest: string;
   name: string;
 }
@@ -82,7 +82,7 @@ async function directChange({ base, head, manifest, name }: Declared, registry: 
   return from === to ? {} : { upgrades: [{ name, published: target.name, from, to, manifests: [newHome] }] };
 }
 
-function removal(head: Project, manifest: string, name: string): Partial<Changes> {
+function removal(head: NpmProject, manifest: string, name: string): Partial<Changes> {
   const quoted = new RegExp(`(from|import|require)\\s*\\(?\\s*['"]${name.replace(/\W/g, '\\$&')}['"/]`);
   const findings = [...head.files]
     .filter(

@@ -4,18 +4,18 @@ import { manifestKind } from '../../../core/formats/manifests/names.ts';
 import type { Dependency } from '../../../core/model/manifest.ts';
 import { count } from '../../../core/model/words.ts';
 import { allDependencies } from '../package-json.ts';
-import { isManifest, type Project } from '../project/project.ts';
-import { type Changes, merged, notCompared } from './direct.ts';
+import { isManifest, type NpmProject } from '../project/project.ts';
+import { type Changes, mergedChanges, notCompared } from './direct.ts';
 
 const GIT_ADDRESS = /git(\+\w+)?:\/\/|\/\/codeload\.|\.git#|#commit=|\bcommit: /;
 
 /** What changed besides the direct npm dependencies: indirect ones, overrides, and other ecosystems. */
-export function otherChanges(base: Project, head: Project): Changes {
+export function otherChanges(base: NpmProject, head: NpmProject): Changes {
   const changed = [...head.files].filter(([path, text]) => isManifest(path) && base.files.get(path) !== text);
-  return merged(changed.flatMap(([path]) => changesIn(path, base, head)));
+  return mergedChanges(changed.flatMap(([path]) => changesIn(path, base, head)));
 }
 
-function changesIn(path: string, base: Project, head: Project): Partial<Changes>[] {
+function changesIn(path: string, base: NpmProject, head: NpmProject): Partial<Changes>[] {
   const kind = manifestKind(path);
   const skip = (name: string, why: string): Partial<Changes> => notCompared(head, path, name, why);
   if (!kind) return [skip(path, `${path} changed, and its dependencies cannot be read`)];
@@ -45,7 +45,7 @@ function changesIn(path: string, base: Project, head: Project): Partial<Changes>
   ];
 }
 
-function lockfileChanges(path: string, entries: Dependency[], base: Project, head: Project): Partial<Changes>[] {
+function lockfileChanges(path: string, entries: Dependency[], base: NpmProject, head: NpmProject): Partial<Changes>[] {
   const manifests = head.manifestPaths.filter((manifest) => head.lockfileOf(manifest) === path);
   const specs = new Map(manifests.flatMap((manifest) => [...allDependencies(head.manifest(manifest))]));
   const keyOf = ({ alias, name }: Dependency): string => alias ?? name;
@@ -67,7 +67,7 @@ function lockfileChanges(path: string, entries: Dependency[], base: Project, hea
       `${entry.name} is locked to git, a tarball or a registry that is new to this lockfile`,
     ),
   );
-  const gitLines = (project: Project): string[] =>
+  const gitLines = (project: NpmProject): string[] =>
     (project.files.get(path) ?? '')
       .split('\n')
       .map((line) => line.trim())

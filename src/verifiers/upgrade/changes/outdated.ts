@@ -2,12 +2,12 @@ import semver from 'semver';
 import { resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
 import type { Registry } from '../fetch/registry.ts';
 import { allDependencies } from '../package-json.ts';
-import type { Project } from '../project/project.ts';
-import { type Changes, lowest, merged, notCompared } from './direct.ts';
+import type { NpmProject } from '../project/project.ts';
+import { type Changes, lowest, mergedChanges, notCompared } from './direct.ts';
 
 /** Each direct dependency that is behind the registry's `latest`, as an upgrade to it. */
 export async function outdatedChanges(
-  project: Project,
+  project: NpmProject,
   registry: Registry,
   isChosen: (name: string) => boolean,
 ): Promise<Changes> {
@@ -24,5 +24,5 @@ export async function outdatedChanges(
   const checks = project.manifestPaths.flatMap((manifest) =>
     [...allDependencies(project.manifest(manifest))].map(([name, spec]) => check(manifest, name, spec)),
   );
-  return merged(await Promise.all(checks));
+  return mergedChanges(await Promise.all(checks));
 }

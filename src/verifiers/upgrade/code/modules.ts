@@ -1,7 +1,7 @@
 import { init, parse } from 'cjs-module-lexer';
 import type TS from 'typescript';
 import { descendants, hasModifier, nameOf, ts } from '../compiler.ts';
-import type { Installation } from '../installation.ts';
+import type { InstalledPackages } from '../installation.ts';
 import { remember, rememberAcyclic } from '../remember.ts';
 import { type Load, specifierOf } from '../uses/use.ts';
 import { resolveFile } from './resolve.ts';
@@ -15,11 +15,11 @@ const parsed = new WeakMap<Buffer, TS.SourceFile>();
 
 /** The JavaScript of one version, read module by module as it is asked for. */
 export class Modules {
-  readonly side: Installation;
+  readonly side: InstalledPackages;
   readonly #shapes = new Map<string, Shape | undefined>();
   readonly #detected = new Map<string, Set<string> | undefined>();
 
-  constructor(side: Installation) {
+  constructor(side: InstalledPackages) {
     this.side = side;
   }
 

@@ -1,7 +1,7 @@
 import { isBuiltin } from 'node:module';
 import { posix } from 'node:path';
 import { exports as exportsOf, imports as importsOf, type Package } from 'resolve.exports';
-import { type Installation, MODULES } from '../installation.ts';
+import { type InstalledPackages, MODULES } from '../installation.ts';
 import { splitSpecifier } from '../package-json.ts';
 import type { Load } from '../uses/use.ts';
 
@@ -10,7 +10,7 @@ type Mode = Load['mode'];
 const EXTENSIONS = ['', '.js', '.json', '.node'];
 
 /** The file that Node, or a bundler, loads for a specifier. A package that the installation lacks becomes `wanted`. */
-export function resolveFile(side: Installation, specifier: string, mode: Mode, from = '/'): string | undefined {
+export function resolveFile(side: InstalledPackages, specifier: string, mode: Mode, from = '/'): string | undefined {
   if (specifier.startsWith('.')) return findFile(side, posix.join(posix.dirname(from), specifier), mode);
   if (specifier.startsWith('#')) {
     const scope = side.scopeOf(from);
@@ -47,12 +47,12 @@ function mapped(
   return undefined;
 }
 
-function findFile(side: Installation, path: string, mode: Mode): string | undefined {
+function findFile(side: InstalledPackages, path: string, mode: Mode): string | undefined {
   if (mode === 'import') return side.bytes(path) && path;
   return withExtension(side, path, mode) ?? findMain(side, path, mode);
 }
 
-function findMain(side: Installation, directory: string, mode: Mode): string | undefined {
+function findMain(side: InstalledPackages, directory: string, mode: Mode): string | undefined {
   const manifest = side.manifestIn(directory);
   const mains = [mode === 'bundled' && manifest?.module, manifest?.main].filter((main) => typeof main === 'string');
   return [...mains.flatMap((main) => [main, `${main}/index`]), 'index']
@@ -60,7 +60,7 @@ function findMain(side: Installation, directory: string, mode: Mode): string | u
     .find((path) => path !== undefined);
 }
 
-function withExtension(side: Installation, path: string, mode: Mode): string | undefined {
+function withExtension(side: InstalledPackages, path: string, mode: Mode): string | undefined {
   const extensions = mode === 'bundled' ? [...EXTENSIONS, '.mjs', '.jsx', '.ts', '.tsx'] : EXTENSIONS;
   return extensions.map((extension) => path + extension).find((file) => side.bytes(file));
 }

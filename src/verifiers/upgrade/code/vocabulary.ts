@@ -10,13 +10,13 @@ export interface Definition {
 }
 
 /** Which member names some code defines, for objects that are put together at run time and so have no readable shape. */
-export interface Vocabulary {
+export interface PackageVocabulary {
   definitions: Map<string, Definition[]>;
   /** Every defined name and every string, since a member may be made from a list of names. */
   words: Set<string>;
 }
 
-export function readVocabulary(files: readonly TS.SourceFile[]): Vocabulary {
+export function readVocabulary(files: readonly TS.SourceFile[]): PackageVocabulary {
   const definitions = new Map<string, Definition[]>();
   const words = new Set<string>();
   const define = (name: string | undefined, owner: TS.Node | undefined, code: TS.Node): void => {

@@ -1,13 +1,17 @@
 import semver from 'semver';
 import { resolveAlias } from '../../../core/formats/manifests/npm-spec.ts';
-import type { Installation } from '../installation.ts';
+import type { InstalledPackages } from '../installation.ts';
 import { runtimeDependencies, typesPackageOf } from '../package-json.ts';
 import type { Registry } from './registry.ts';
 
 const MAX_PACKAGES_A_SIDE = 40;
 
 /** Fetches what a reading of the installation asked for. False when there was nothing more to get. */
-export async function supplyWanted(installation: Installation, registry: Registry, node: string): Promise<boolean> {
+export async function supplyWanted(
+  installation: InstalledPackages,
+  registry: Registry,
+  node: string,
+): Promise<boolean> {
   const { packages, wanted } = installation;
   const names = [...wanted].filter((name) => !packages.has(name)).slice(0, MAX_PACKAGES_A_SIDE - packages.size);
   wanted.clear();
@@ -25,7 +29,12 @@ interface Choice {
   version: string;
 }
 
-async function pick(name: string, side: Installation, registry: Registry, node: string): Promise<Choice | undefined> {
+async function pick(
+  name: string,
+  side: InstalledPackages,
+  registry: Registry,
+  node: string,
+): Promise<Choice | undefined> {
   const typed = [...side.packages].find(([other]) => typesPackageOf(other) === name)?.[1];
   const described = name === '@types/node' ? node : typed?.version;
   if (described) {
@@ -41,7 +50,7 @@ async function pick(name: string, side: Installation, registry: Registry, node: 
   return version ? { name, published, version } : undefined;
 }
 
-function declaredRange({ packages }: Installation, name: string): string | undefined {
+function declaredRange({ packages }: InstalledPackages, name: string): string | undefined {
   return [...packages.values()]
     .map(({ manifest }) => runtimeDependencies(manifest).get(name))
     .find((range) => range !== undefined);

@@ -1,16 +1,16 @@
 import type TS from 'typescript';
 import { alwaysThrows, fingerprint, shapeOf } from '../code/shape.ts';
 import { ts } from '../compiler.ts';
-import { breaks, type Problem, unsure } from '../types.ts';
+import { breaks, type UpgradeProblem, unsure } from '../types.ts';
 import { describe, isTypeScript, type UseOf } from '../uses/use.ts';
-import { definitions, type Ruling } from './members.ts';
+import { definitions, type MemberRuling } from './members.ts';
 import { judgeArguments } from './type-errors.ts';
-import type { Version, Versions } from './version.ts';
+import type { PackageVersion, Versions } from './version.ts';
 
 type Call = UseOf<'call'>;
 
 /** Whether the callee can still be called, with these arguments, for the same kind of result. */
-export function judgeCall(use: Call, versions: Versions): Ruling {
+export function judgeCall(use: Call, versions: Versions): MemberRuling {
   const { after } = versions;
   const problem = judgeCallee(use, versions);
   if (problem) return problem;
@@ -34,7 +34,7 @@ export function judgeCall(use: Call, versions: Versions): Ruling {
   );
 }
 
-function judgeCallee(use: Call, { before, after }: Versions): Problem | undefined {
+function judgeCallee(use: Call, { before, after }: Versions): UpgradeProblem | undefined {
   const [was, is] = [shapeOf(before.value(use.parent)), shapeOf(after.value(use.parent))];
   const callee = describe(use.parent);
   const isNew = ts.isNewExpression(use.node);
@@ -54,7 +54,7 @@ function judgeCallee(use: Call, { before, after }: Versions): Problem | undefine
 }
 
 function isUnchanged({ parent }: Call, { before, after }: Versions): boolean {
-  const codeIn = (version: Version): string => {
+  const codeIn = (version: PackageVersion): string => {
     const { definition } = shapeOf(version.value(parent));
     if (definition) return fingerprint(definition);
     const named = parent.step === 'member' ? definitions(parent, version).map(({ code }) => code) : [];
@@ -65,7 +65,7 @@ function isUnchanged({ parent }: Call, { before, after }: Versions): boolean {
   return code !== '' && code === codeIn(after);
 }
 
-function judgeResult(use: Call, { before, after }: Versions): Problem | undefined {
+function judgeResult(use: Call, { before, after }: Versions): UpgradeProblem | undefined {
   const [was, is] = [before.declared.typeOf(use), after.declared.typeOf(use)];
   if (!was || !is || ts.isNewExpression(use.node)) return undefined;
   const { parent } = use.node;
@@ -97,7 +97,7 @@ function primitiveOf(type: TS.Type): string | undefined {
 }
 
 /** A type says `string`, not which wildcards the string may hold. A parameter named for a pattern at least promises some. */
-function judgePattern(use: Call, { after, major }: Versions): Problem | undefined {
+function judgePattern(use: Call, { after, major }: Versions): UpgradeProblem | undefined {
   const [argument] = use.node.arguments ?? [];
   if (!major || !argument || !ts.isStringLiteralLike(argument)) return undefined;
   const isWildcardPath = /^\*$|^(?=.*[/.])[^\s]*(\*|:\w+[?+(])[^\s]*$/.test(argument.text);

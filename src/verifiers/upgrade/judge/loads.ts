@@ -1,14 +1,14 @@
 import type TS from 'typescript';
 import { descendants, ts } from '../compiler.ts';
 import { firstOutside, type NodeRange } from '../project/node-range.ts';
-import { breaks, type Problem } from '../types.ts';
+import { breaks, type UpgradeProblem } from '../types.ts';
 import type { UseOf } from '../uses/use.ts';
 import type { Versions } from './version.ts';
 
 const REQUIRE_ESM = '^20.19.0 || >=22.12.0';
 
 /** Whether an import still resolves, and can still be loaded the way the project loads it. */
-export function judgeLoad(use: UseOf<'load'>, versions: Versions, node: NodeRange): Problem | undefined {
+export function judgeLoad(use: UseOf<'load'>, versions: Versions, node: NodeRange): UpgradeProblem | undefined {
   const { before, after } = versions;
   const { load } = use;
   const [was, is] = [before.modules.entry(load), after.modules.entry(load)];

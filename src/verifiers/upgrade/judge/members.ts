@@ -3,19 +3,19 @@ import { shapeOf } from '../code/shape.ts';
 import type { Definition } from '../code/vocabulary.ts';
 import { ts } from '../compiler.ts';
 import { runtimeDependencies } from '../package-json.ts';
-import { breaks, type Problem, unsure } from '../types.ts';
+import { breaks, type UpgradeProblem, unsure } from '../types.ts';
 import { describe, isTypeScript, type UseOf } from '../uses/use.ts';
 import type { Versions } from './version.ts';
 
 type Member = UseOf<'member'>;
 
 /** `foreign`: the value is the project's data or the platform's, so what is done with it does not concern the package. */
-export type Ruling = Problem | 'foreign' | undefined;
+export type MemberRuling = UpgradeProblem | 'foreign' | undefined;
 
 const BUILT_IN = [String, Array, Promise, Function, Number, Map, Set, Date, Error, RegExp, Buffer];
 
 /** Whether an export or member is still there. Code that can be read outranks declarations, which outrank names. */
-export function judgeMember(use: Member, versions: Versions): Ruling {
+export function judgeMember(use: Member, versions: Versions): MemberRuling {
   const { before, after } = versions;
   const [typedBefore, typedAfter] = [before.declared.member(use), after.declared.member(use)];
   const undeclared = typedBefore.is === 'present' && typedAfter.is === 'absent';
@@ -50,7 +50,7 @@ function losesDefault({ name, parent, load }: Member, { before, after }: Version
   return lacks === true && !lacked;
 }
 
-function removed(use: Member, { after }: Versions): Problem {
+function removed(use: Member, { after }: Versions): UpgradeProblem {
   const { name, parent, load } = use;
   if (parent.step !== 'load') return breaks('removed-member', `${describe(use)} is gone in ${after.number}`);
   if (
@@ -63,7 +63,7 @@ function removed(use: Member, { after }: Versions): Problem {
   return breaks('removed-export', `${load.specifier} ${after.number} no longer ${what}`);
 }
 
-function judgeDeclared(use: Member, symbol: TS.Symbol, versions: Versions): Ruling {
+function judgeDeclared(use: Member, symbol: TS.Symbol, versions: Versions): MemberRuling {
   const { before, after } = versions;
   const owners = (symbol.declarations ?? []).map((at) => after.modules.side.ownerOf(at.getSourceFile().fileName));
   if (owners.length > 0 && owners.every((owner) => !owner || owner === '@types/node')) return 'foreign';
@@ -78,7 +78,7 @@ function judgeDeclared(use: Member, symbol: TS.Symbol, versions: Versions): Ruli
   return isData && use.parent.step !== 'load' ? 'foreign' : undefined;
 }
 
-function judgeUndeclared(use: Member, versions: Versions): Problem {
+function judgeUndeclared(use: Member, versions: Versions): UpgradeProblem {
   const { before, after } = versions;
   const [was, is] = [definitions(use, before), definitions(use, after)];
   const mayRemain = was.length > 0 ? keepsOwners(was, is) : is.length > 0 || after.declared.incomplete;
@@ -90,7 +90,7 @@ function judgeUndeclared(use: Member, versions: Versions): Problem {
 }
 
 /** Neither the declarations nor the shape of the exports tell, so only the names that the code defines are left. */
-function judgeByName(use: Member, versions: Versions): Ruling {
+function judgeByName(use: Member, versions: Versions): MemberRuling {
   const { before, after, major } = versions;
   const typed = after.declared.member(use).is;
   const was = definitions(use, before);

@@ -2,14 +2,14 @@ import semver from 'semver';
 import type { Published } from '../installation.ts';
 import { allDependencies, runtimeDependencies } from '../package-json.ts';
 import { firstOutside, type NodeRange } from '../project/node-range.ts';
-import type { Project } from '../project/project.ts';
-import { breaks, type Problem, unsure } from '../types.ts';
+import type { NpmProject } from '../project/project.ts';
+import { breaks, type UpgradeProblem, unsure } from '../types.ts';
 
 export interface Requirer {
   name: string;
   before: Published;
   after: Published;
-  project: Project;
+  project: NpmProject;
   /** The package.json that depends on it, if one does. */
   manifest?: string;
 }
@@ -18,7 +18,7 @@ export interface Requirer {
 export function judgeEngines(
   { name, before, after, project, manifest }: Requirer,
   node: NodeRange,
-): Problem | undefined {
+): UpgradeProblem | undefined {
   const [was, is] = [before, after].map((version) => semver.validRange(version.manifest.engines.node ?? '*') ?? '*');
   if (!firstOutside([node.range, was ?? '*'], is ?? '*')) return undefined;
   const reason = `${name} ${after.version} needs Node ${after.manifest.engines.node}, and the project runs on ${node.label}`;
@@ -28,7 +28,7 @@ export function judgeEngines(
 }
 
 /** Peers that the new version asks for anew, and that the project does not have in a fitting version. */
-export function judgePeers({ name, before, after, project, manifest }: Requirer): Problem[] {
+export function judgePeers({ name, before, after, project, manifest }: Requirer): UpgradeProblem[] {
   if (!manifest) return [];
   return Object.entries(after.manifest.peerDependencies).flatMap(([peer, range]) => {
     const earlier = before.manifest.peerDependencies[peer];

@@ -1,7 +1,7 @@
 import type TS from 'typescript';
 import { clip } from '../../../core/model/words.ts';
 import { ts } from '../compiler.ts';
-import { breaks, type Problem, unsure } from '../types.ts';
+import { breaks, type UpgradeProblem, unsure } from '../types.ts';
 import { describe, isTypeScript, type UseOf } from '../uses/use.ts';
 import type { Versions } from './version.ts';
 
@@ -19,7 +19,7 @@ export function messageOfError({ messageText }: TS.Diagnostic): string {
   return clip(typeof messageText === 'string' ? messageText : messageText.messageText, 200).replace(/\.$/, '');
 }
 
-export function judgeArguments(use: UseOf<'call'>, versions: Versions): Problem | undefined {
+export function judgeArguments(use: UseOf<'call'>, versions: Versions): UpgradeProblem | undefined {
   const { before, after } = versions;
   const { node } = use;
   const args = [...(node.arguments ?? [])];

@@ -2,13 +2,18 @@ import type TS from 'typescript';
 import { descendants, ts } from '../compiler.ts';
 import type { Published } from '../installation.ts';
 import { splitSpecifier } from '../package-json.ts';
-import { EMBEDDED_SOURCE, type Project } from '../project/project.ts';
-import { type Problem, unsure } from '../types.ts';
-import { placeOf, specifierOf } from '../uses/use.ts';
+import { EMBEDDED_SOURCE, type NpmProject } from '../project/project.ts';
+import { type UpgradeProblem, unsure } from '../types.ts';
+import { placeOfNode, specifierOf } from '../uses/use.ts';
 import type { Located } from './uses.ts';
 
 /** Imports that cannot be followed: in a file that is not plain JavaScript, or with a computed path. */
-export function unfollowedImports(name: string, project: Project, naming: string[], files: TS.SourceFile[]): Located[] {
+export function unfollowedImports(
+  name: string,
+  project: NpmProject,
+  naming: string[],
+  files: TS.SourceFile[],
+): Located[] {
   const embedded = naming
     .filter((path) => EMBEDDED_SOURCE.test(path))
     .map((path) => ({
@@ -22,13 +27,13 @@ export function unfollowedImports(name: string, project: Project, naming: string
     )
     .map((specifier) => ({
       ...unsure('not-followed', `the path into ${name} is computed at run time`),
-      ...placeOf(specifier),
+      ...placeOfNode(specifier),
     }));
   return [...embedded, ...computed];
 }
 
 /** A major version of a package that no file imports, but that the project may use in another way. */
-export function judgeUnimported(name: string, { manifest }: Published, isNamed: boolean): Problem | undefined {
+export function judgeUnimported(name: string, { manifest }: Published, isNamed: boolean): UpgradeProblem | undefined {
   const roles: [boolean, string][] = [
     [manifest.bin !== undefined, 'it is a command'],
     [name.startsWith('@types/'), 'it declares types'],
@@ -49,7 +54,7 @@ export function unparsedFiles(program: TS.Program, files: TS.SourceFile[]): Loca
     return [
       {
         ...unsure('not-followed', reason),
-        file: placeOf(file).file,
+        file: placeOfNode(file).file,
         line: file.getLineAndCharacterOfPosition(error.start).line + 1,
       },
     ];

@@ -1,32 +1,32 @@
 import semver from 'semver';
 import { accessedName, descendants, isAccess, isAssignedTo } from '../compiler.ts';
-import type { Installation } from '../installation.ts';
+import type { InstalledPackages } from '../installation.ts';
 import { runtimeDependencies, typesPackageOf } from '../package-json.ts';
 import { type NodeChoice, type NodeRange, nodeRangeOf } from '../project/node-range.ts';
 import { isManifest, SOURCE } from '../project/project.ts';
 import { PROJECT, type Sources } from '../project/sources.ts';
-import type { Finding, Judgement, Place, Upgrade } from '../types.ts';
+import type { CodePlace, Upgrade, UpgradeFinding, UpgradeJudgement } from '../types.ts';
 import { Declared } from '../uses/declared.ts';
 import type { Typed } from '../uses/program.ts';
 import { traceUses } from '../uses/trace.ts';
-import { pathOf, placeOf, type Use } from '../uses/use.ts';
+import { pathOf, placeOfNode, type Use } from '../uses/use.ts';
 import { requiresEsm } from './loads.ts';
 import { judgeEngines, judgePeers, type Requirer } from './requirements.ts';
 import { judgeUnimported, unfollowedImports, unparsedFiles } from './unseen.ts';
 import { judgeUses, type Located } from './uses.ts';
-import { Version, type Versions } from './version.ts';
+import { PackageVersion, type Versions } from './version.ts';
 
-export interface Side {
-  installation: Installation;
+export interface UpgradeSide {
+  installation: InstalledPackages;
   typed: Typed;
 }
 
-export interface Case {
+export interface UpgradeCase {
   upgrade: Upgrade;
   sources: Sources;
   node: NodeChoice;
-  before: Side;
-  after: Side;
+  before: UpgradeSide;
+  after: UpgradeSide;
 }
 
 /** The files that name the package and get the upgraded copy of it. */
@@ -40,7 +40,7 @@ function covers({ name, manifests }: Upgrade, { project }: Sources, path: string
 }
 
 /** Judges one upgrade from what is already in memory. */
-export function judgeUpgrade(subject: Case): Judgement {
+export function judgeUpgrade(subject: UpgradeCase): UpgradeJudgement {
   const { upgrade, sources, node, before, after } = subject;
   const { name } = upgrade;
   const { program } = before.typed;
@@ -55,8 +55,8 @@ export function judgeUpgrade(subject: Case): Judgement {
     declares: (fileName) => declares(before.installation, fileName),
   });
   const versions: Versions = {
-    before: new Version(before.installation, new Declared(before.typed)),
-    after: new Version(after.installation, new Declared(after.typed)),
+    before: new PackageVersion(before.installation, new Declared(before.typed)),
+    after: new PackageVersion(after.installation, new Declared(after.typed)),
     major: !semver.satisfies(upgrade.to, `^${upgrade.from}`),
     assigned: assignedNames(uses),
   };
@@ -81,7 +81,7 @@ export function judgeUpgrade(subject: Case): Judgement {
 }
 
 function judgeRequirements(
-  { upgrade, sources, node, before, after }: Case,
+  { upgrade, sources, node, before, after }: UpgradeCase,
   loads: Use[],
   major: boolean,
   naming: string[],
@@ -100,9 +100,9 @@ function judgeRequirements(
     before: before.installation.main,
     after: after.installation.main,
   });
-  const imports = loads.filter(({ load }) => !load.typeOnly).map((use) => placeOf(use.node));
+  const imports = loads.filter(({ load }) => !load.typeOnly).map((use) => placeOfNode(use.node));
   const declarations = homes.map((manifest) => project.placeOf(manifest, name));
-  const at = <T extends object>(place: Place, problem: T | undefined): (T & Place)[] =>
+  const at = <T extends object>(place: CodePlace, problem: T | undefined): (T & CodePlace)[] =>
     problem ? [{ ...problem, ...place }] : [];
 
   const engines = [...imports, ...declarations].flatMap((place) =>
@@ -127,7 +127,7 @@ function judgeRequirements(
 }
 
 /** The package's own declarations, and those that its `@types` package is split into. */
-function declares(side: Installation, fileName: string): boolean {
+function declares(side: InstalledPackages, fileName: string): boolean {
   const owner = side.ownerOf(fileName);
   const types = typesPackageOf(side.name);
   if (!owner || owner === '@types/node') return false;
@@ -144,8 +144,8 @@ function assignedNames(uses: Use[]): Set<string> {
 }
 
 /** A line that breaks needs no doubts beside it, and no finding is said twice. */
-function worstPerLine(findings: Finding[]): Finding[] {
-  const lineOf = ({ file, line }: Finding): string => `${file}:${line}`;
+function worstPerLine(findings: UpgradeFinding[]): UpgradeFinding[] {
+  const lineOf = ({ file, line }: UpgradeFinding): string => `${file}:${line}`;
   const broken = new Set(findings.filter(({ severity }) => severity === 'breaks').map(lineOf));
   const kept = findings.filter((finding) => finding.severity === 'breaks' || !broken.has(lineOf(finding)));
   return [...new Map(kept.map((finding) => [`${lineOf(finding)} ${finding.reason}`, finding])).values()];

@@ -1,23 +1,23 @@
 import { ts } from '../compiler.ts';
 import type { NodeRange } from '../project/node-range.ts';
 import { remember } from '../remember.ts';
-import { type Place, type Problem, unsure } from '../types.ts';
-import { describe, isTypeScript, pathOf, placeOf, type Use } from '../uses/use.ts';
+import { type CodePlace, type UpgradeProblem, unsure } from '../types.ts';
+import { describe, isTypeScript, pathOf, placeOfNode, type Use } from '../uses/use.ts';
 import { judgeCall } from './calls.ts';
 import { isGuarded } from './guards.ts';
 import { judgeLoad } from './loads.ts';
-import { judgeMember, type Ruling } from './members.ts';
+import { judgeMember, type MemberRuling } from './members.ts';
 import { messageOfError, newErrors } from './type-errors.ts';
 import type { Versions } from './version.ts';
 
-export type Located = Problem & Place;
+export type Located = UpgradeProblem & CodePlace;
 
 /** Judges each step once. What follows from a step that breaks is left out: it is the same fault. */
 export function judgeUses(uses: Use[], versions: Versions, nodeRange: (path: string) => NodeRange): Located[] {
   const interop = new Set(uses.filter((use) => use.step === 'interop').map((use) => use.parent));
-  const rulings = new Map<Use, Ruling>();
+  const rulings = new Map<Use, MemberRuling>();
 
-  const judge = (use: Use): Ruling => {
+  const judge = (use: Use): MemberRuling => {
     if (use.step === 'load') return judgeLoad(use, versions, nodeRange(pathOf(use.node)));
     if (use.step === 'call') return judgeCall(use, versions);
     if (use.step === 'computed') {
@@ -31,7 +31,7 @@ export function judgeUses(uses: Use[], versions: Versions, nodeRange: (path: str
     return isInterop ? undefined : judgeMember(use, versions);
   };
 
-  const rule = (use: Use): Ruling =>
+  const rule = (use: Use): MemberRuling =>
     remember(rulings, use, () => {
       const earlier = use.parent && rule(use.parent);
       if (typeof earlier === 'object' && (earlier.severity === 'breaks' || use.parent?.step === 'member'))
@@ -49,7 +49,7 @@ export function judgeUses(uses: Use[], versions: Versions, nodeRange: (path: str
 
   const found = uses.flatMap((use) => {
     const ruling = rule(use);
-    return typeof ruling === 'object' ? [{ ...ruling, ...placeOf(use.node) }] : [];
+    return typeof ruling === 'object' ? [{ ...ruling, ...placeOfNode(use.node) }] : [];
   });
   return [...found, ...otherTypeErrors(uses, versions, found)];
 }

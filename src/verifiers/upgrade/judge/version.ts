@@ -1,21 +1,21 @@
 import { Modules } from '../code/modules.ts';
 import { type Lookup, shapeOf } from '../code/shape.ts';
-import { readVocabulary, type Vocabulary } from '../code/vocabulary.ts';
+import { type PackageVocabulary, readVocabulary } from '../code/vocabulary.ts';
 import { ts } from '../compiler.ts';
-import type { Installation } from '../installation.ts';
+import type { InstalledPackages } from '../installation.ts';
 import { remember } from '../remember.ts';
 import type { Declared } from '../uses/declared.ts';
 import type { Load, Use } from '../uses/use.ts';
 
 /** The two witnesses for one version of a package: its type declarations and its JavaScript. */
-export class Version {
+export class PackageVersion {
   readonly number: string;
   readonly declared: Declared;
   readonly modules: Modules;
   readonly #values = new Map<Use, Lookup>();
-  readonly #vocabularies = new Map<string, Vocabulary>();
+  readonly #vocabularies = new Map<string, PackageVocabulary>();
 
-  constructor(side: Installation, declared: Declared) {
+  constructor(side: InstalledPackages, declared: Declared) {
     this.number = side.main.version;
     this.declared = declared;
     this.modules = new Modules(side);
@@ -35,7 +35,7 @@ export class Version {
   }
 
   /** Of the code behind an import, and of the dependencies named in `others`. */
-  vocabulary(load: Load, others: string[] = []): Vocabulary {
+  vocabulary(load: Load, others: string[] = []): PackageVocabulary {
     const entry = this.modules.entry(load);
     return remember(this.#vocabularies, [entry, ...others].join('\0'), () =>
       readVocabulary(this.modules.reachable(entry ? [entry] : [], new Set(others))),
@@ -44,8 +44,8 @@ export class Version {
 }
 
 export interface Versions {
-  before: Version;
-  after: Version;
+  before: PackageVersion;
+  after: PackageVersion;
   /** The version numbers themselves allow a break. */
   major: boolean;
   /** Member names that the project assigns, and which may thus be its own. */

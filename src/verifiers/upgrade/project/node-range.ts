@@ -1,5 +1,5 @@
 import semver from 'semver';
-import type { Project } from './project.ts';
+import type { NpmProject } from './project.ts';
 
 export interface NodeRange {
   range: string;
@@ -15,7 +15,7 @@ export interface NodeChoice {
   running: string;
 }
 
-export function nodeRangeOf(project: Project, path: string, { node, running }: NodeChoice): NodeRange {
+export function nodeRangeOf(project: NpmProject, path: string, { node, running }: NodeChoice): NodeRange {
   if (node) return { range: node, label: `Node ${node}` };
   for (const file of project.above(path, 'package.json')) {
     const range = project.manifest(file).engines.node;

@@ -7,7 +7,7 @@ import { messageOf, PermitError } from '../../../core/model/errors.ts';
 import type { Manifest } from '../../../core/model/manifest.ts';
 import { allDependencies, type PackageJson, parsePackageJson } from '../package-json.ts';
 import { remember } from '../remember.ts';
-import type { Place } from '../types.ts';
+import type { CodePlace } from '../types.ts';
 
 export const SOURCE = /\.[cm]?[jt]sx?$/;
 /** These hold imports too, in a syntax that the compiler does not read. */
@@ -29,7 +29,7 @@ export function isProjectFile(path: string): boolean {
 }
 
 /** The sources, manifests and settings of one revision, by path from its root. */
-export class Project {
+export class NpmProject {
   readonly files: ReadonlyMap<string, string>;
   readonly #listings = new Map<string, Manifest>();
   readonly #manifests = new Map<string, PackageJson>();
@@ -93,7 +93,7 @@ export class Project {
   }
 
   /** The first line that names a package in a manifest or lockfile. */
-  placeOf(file: string, name: string): Place {
+  placeOf(file: string, name: string): CodePlace {
     const lines = (this.files.get(file) ?? '').split('\n');
     const index = [`"${name}":`, `/${name}"`, name]
       .map((text) => lines.findIndex((line) => line.includes(text)))

@@ -7,20 +7,20 @@ import { listFiles, readTexts } from '../../../io/git/objects.ts';
 import type { Repository } from '../../../io/git/repository.ts';
 import { readText } from '../../../io/system/files.ts';
 import { runProgram } from '../../../io/system/process.ts';
-import { isInstalled, Project } from './project.ts';
+import { isInstalled, NpmProject } from './project.ts';
 
 const MAX_FILES = 50_000;
 
 type Filter = (path: string) => boolean;
 
-export async function readRevision(repo: Repository, tree: string, wanted: Filter): Promise<Project> {
+export async function readRevision(repo: Repository, tree: string, wanted: Filter): Promise<NpmProject> {
   const files = (await listFiles(repo, tree)).filter(({ path }) => wanted(path));
   refuseTooMany(files.length);
-  return new Project(await readTexts(repo, files));
+  return new NpmProject(await readTexts(repo, files));
 }
 
 /** Leaves out what git ignores. Links are not followed, so nothing outside the directory is read. */
-export async function readDirectory(root: string, wanted: Filter): Promise<Project> {
+export async function readDirectory(root: string, wanted: Filter): Promise<NpmProject> {
   const ignored = await ignoredIn(root);
   const paths: string[] = [];
   const directories = ['.'];
@@ -34,7 +34,7 @@ export async function readDirectory(root: string, wanted: Filter): Promise<Proje
     refuseTooMany(paths.length);
   }
   const read = async (path: string): Promise<[string, string]> => [path, await readText(join(root, path))];
-  return new Project(new Map(await pLimit(16).map(paths.sort(), read)));
+  return new NpmProject(new Map(await pLimit(16).map(paths.sort(), read)));
 }
 
 /** Empty outside a repository. */

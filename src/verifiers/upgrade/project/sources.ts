@@ -3,7 +3,7 @@ import type TS from 'typescript';
 import { ts } from '../compiler.ts';
 import { splitSpecifier } from '../package-json.ts';
 import { remember } from '../remember.ts';
-import { type Project, SOURCE } from './project.ts';
+import { type NpmProject, SOURCE } from './project.ts';
 
 /** Where the compiler sees the project. */
 export const PROJECT = '/project/';
@@ -13,7 +13,7 @@ export type ImportMode = 'import' | 'compiled' | 'bundled';
 
 /** The project's source files as the compiler sees them. Shared by every package and both of its versions. */
 export class Sources {
-  readonly project: Project;
+  readonly project: NpmProject;
   readonly host: TS.ModuleResolutionHost;
   readonly parsed = new Map<string, TS.SourceFile>();
   readonly #configs = new Map<string, TS.CompilerOptions>();
@@ -21,7 +21,7 @@ export class Sources {
   #importers?: Map<string, string[]>;
   #workspaces?: Map<string, string>;
 
-  constructor(project: Project) {
+  constructor(project: NpmProject) {
     this.project = project;
     const readFile = (path: string): string | undefined =>
       path.startsWith(PROJECT) ? project.files.get(path.slice(PROJECT.length)) : undefined;

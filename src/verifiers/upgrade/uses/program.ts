@@ -2,7 +2,7 @@ import { isBuiltin } from 'node:module';
 import { dirname } from 'node:path';
 import type TS from 'typescript';
 import { ts } from '../compiler.ts';
-import type { Installation } from '../installation.ts';
+import type { InstalledPackages } from '../installation.ts';
 import { splitSpecifier, typesPackageOf } from '../package-json.ts';
 import { PROJECT, type Sources } from '../project/sources.ts';
 import { remember } from '../remember.ts';
@@ -18,7 +18,7 @@ const libraries = new Map<string, TS.SourceFile>();
 const declarations = new WeakMap<Buffer, Map<string, TS.SourceFile>>();
 
 /** The project against one version's declarations. What they import and the installation lacks becomes `wanted`. */
-export function createProgram(sources: Sources, roots: string[], side: Installation): Typed {
+export function createTypedProgram(sources: Sources, roots: string[], side: InstalledPackages): Typed {
   const options = compilerOptions();
   const libraryDirectory = dirname(ts.getDefaultLibFilePath(options));
   const isLibrary = (path: string): boolean => dirname(path) === libraryDirectory;

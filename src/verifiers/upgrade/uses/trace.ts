@@ -16,7 +16,7 @@ import { PROJECT, type Sources } from '../project/sources.ts';
 import { remember, rememberAcyclic } from '../remember.ts';
 import { type Load, loadOf, pathOf, specifierOf, type Use } from './use.ts';
 
-export interface Subject {
+export interface TracedPackage {
   name: string;
   sources: Sources;
   /** Whether a file of the project gets the upgraded copy of the package. */
@@ -28,7 +28,7 @@ export interface Subject {
 const MAX_ROUNDS = 5;
 
 /** Follows the package's values through variables, properties, local functions and modules, to every step taken on them. */
-export function traceUses(program: TS.Program, subject: Subject): Use[] {
+export function traceUses(program: TS.Program, subject: TracedPackage): Use[] {
   const files = program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(PROJECT));
   const tracer = new Tracer(
     program,
@@ -43,14 +43,14 @@ export function traceUses(program: TS.Program, subject: Subject): Use[] {
 class Tracer {
   readonly #program: TS.Program;
   readonly #checker: TS.TypeChecker;
-  readonly #subject: Subject;
+  readonly #subject: TracedPackage;
   readonly #nodes: TS.Node[];
   readonly #origins = new Map<TS.Node, Use | undefined>();
   /** What is passed to a parameter, or assigned to a variable or property, by its declaration. */
   readonly #received = new Map<TS.Node, Use>();
   readonly #firstLoad?: Load;
 
-  constructor(program: TS.Program, subject: Subject, nodes: TS.Node[]) {
+  constructor(program: TS.Program, subject: TracedPackage, nodes: TS.Node[]) {
     this.#program = program;
     this.#checker = program.getTypeChecker();
     this.#subject = subject;

@@ -2,7 +2,7 @@ import type TS from 'typescript';
 import { ts } from '../compiler.ts';
 import { splitSpecifier } from '../package-json.ts';
 import { type ImportMode, PROJECT, type Sources } from '../project/sources.ts';
-import type { Place } from '../types.ts';
+import type { CodePlace } from '../types.ts';
 
 export interface Load {
   specifier: string;
@@ -28,7 +28,7 @@ export function pathOf(node: TS.Node): string {
   return node.getSourceFile().fileName.slice(PROJECT.length);
 }
 
-export function placeOf(node: TS.Node): Place {
+export function placeOfNode(node: TS.Node): CodePlace {
   const callee = ts.isCallExpression(node) ? node.expression : node;
   const anchor = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   return { file: pathOf(node), line: node.getSourceFile().getLineAndCharacterOfPosition(anchor.getStart()).line + 1 };

@@ -6,7 +6,7 @@ import { isFixturePath } from '../../../policy/path-rules.ts';
 import { foldersOf } from '../../paths.ts';
 import { scriptsCalled } from '../package-scripts.ts';
 import { type Effect, effectsOf } from './commands.ts';
-import { expand, fits, type Place, resolve } from './place.ts';
+import { expand, fits, type PipelinePlace, resolve } from './place.ts';
 import { commandsIn, importsOf, isShellText, isTooling } from './tooling.ts';
 import { Uses } from './uses.ts';
 
@@ -26,7 +26,7 @@ export class Follower {
   readonly uses = new Uses();
   readonly unread = new Set<TracedFile>();
   readonly tree: TracedTree;
-  readonly #scripts = new Map<string, { script: string; place: Place }>();
+  readonly #scripts = new Map<string, { script: string; place: PipelinePlace }>();
   readonly #matches = new Map<string, string[]>();
 
   constructor(tree: TracedTree) {
@@ -34,7 +34,7 @@ export class Follower {
   }
 
   /** Queues a script. One that calls itself is read once. */
-  shell(script: string, place: Place): void {
+  shell(script: string, place: PipelinePlace): void {
     const named = new Set(script.match(/[\w.]+/g));
     const key = JSON.stringify([
       script,
@@ -69,7 +69,7 @@ export class Follower {
   }
 
   /** It changes `place`, as a sourced file changes its caller's shell. */
-  #run(script: string, place: Place, depth: number): void {
+  #run(script: string, place: PipelinePlace, depth: number): void {
     const variables = new Map(place.variables);
     place.variables = variables;
     const outer: string[][] = [];
@@ -108,7 +108,7 @@ export class Follower {
     }
   }
 
-  #apply(effect: Effect, place: Place, depth: number): void {
+  #apply(effect: Effect, place: PipelinePlace, depth: number): void {
     if (effect.kind === 'shell') this.shell(effect.script, { ...place });
     else if (effect.kind === 'make') this.#make(effect, place);
     else if (effect.kind === 'package') this.#package(effect, place);
@@ -127,7 +127,7 @@ export class Follower {
     }
   }
 
-  #script(path: string, place: Place, sourcedDepth?: number): void {
+  #script(path: string, place: PipelinePlace, sourcedDepth?: number): void {
     const paths = new Set([path]);
     for (const by of paths) {
       const text = this.textOf(by) ?? '';
@@ -147,7 +147,7 @@ export class Follower {
     }
   }
 
-  #make({ folder, file, goals: written }: Extract<Effect, { kind: 'make' }>, place: Place): void {
+  #make({ folder, file, goals: written }: Extract<Effect, { kind: 'make' }>, place: PipelinePlace): void {
     const goals = written.flatMap((goal) => expand(goal, place.variables));
     const use: PipelineUse = { kind: 'make', by: place.by, parts: goals };
     const start = { ...place, folders: resolve(folder, place) };
@@ -173,7 +173,10 @@ export class Follower {
     }
   }
 
-  #package({ folder, file, names: written, everywhere }: Extract<Effect, { kind: 'package' }>, place: Place): void {
+  #package(
+    { folder, file, names: written, everywhere }: Extract<Effect, { kind: 'package' }>,
+    place: PipelinePlace,
+  ): void {
     const names = written.flatMap((name) => expand(name, place.variables));
     if (names.length === 0) return;
     const patterns = resolve(folder, place).flatMap((start) => {
@@ -201,7 +204,7 @@ function asShell(line: string): string {
 }
 
 /** A variable may hold the program and its first arguments, as `$(PYTHON)` or `$RUN_TESTS` does. */
-function spellings(words: readonly string[], variables: Place['variables']): string[][] {
+function spellings(words: readonly string[], variables: PipelinePlace['variables']): string[][] {
   const at = words.findIndex((word) => !/^\w+=|^(?:then|else|do|if|exec|time)$/.test(word));
   const [program = '', ...rest] = words.slice(Math.max(at, 0));
   if (!program.includes('$')) return [[...words]];

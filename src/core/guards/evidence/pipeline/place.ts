@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 
 /** Where a command runs. A folder starts with a slash, the repository's root, and `*` in it is any text. */
-export interface Place {
+export interface PipelinePlace {
   by: string;
   folders: string[];
   variables: ReadonlyMap<string, string[]>;
@@ -14,7 +14,7 @@ const VARIABLE =
 const ROOTS = ['CI_PROJECT_DIR', 'GITHUB_WORKSPACE', 'github.workspace'];
 
 /** Every value that a word may take. What is not known, such as a variable of the project's settings, becomes `*`. */
-export function expand(word: string, variables: Place['variables']): string[] {
+export function expand(word: string, variables: PipelinePlace['variables']): string[] {
   const [done, open] = [new Set<string>(), [word]];
   for (let turns = 0; open.length > 0; turns++) {
     const text = open.pop() ?? '';
@@ -33,7 +33,7 @@ export function expand(word: string, variables: Place['variables']): string[] {
 }
 
 /** The paths from the root, with a leading slash, that a word may name. */
-export function resolve(word: string, { folders, variables }: Place): string[] {
+export function resolve(word: string, { folders, variables }: PipelinePlace): string[] {
   const paths = expand(word, variables).flatMap((path) =>
     path.startsWith('/')
       ? posix.normalize(path)
