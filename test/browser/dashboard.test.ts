@@ -31,7 +31,9 @@ async function markupLedger() {
     { message: 'data', url: 'data:text/html,x' },
   ];
   const findings = {
-    ...{ ...about, categories: [MARKUP], reasons: [{ code: 'guard', message: MARKUP }] },
+    ...about,
+    categories: [MARKUP],
+    reasons: [{ code: 'guard', message: MARKUP }],
     claims: [{ claim: MARKUP, argument: MARKUP, verdict: 'unverifiable' as const, reason: MARKUP, evidence }],
     guards: [{ guard: 'tests_weakened' as const, reason: MARKUP, file: MARKUP }],
   };

@@ -55,8 +55,15 @@ function maker<T extends Entry['type']>(type: T, defaults: (mr: number) => objec
 const verified = (mr: number) => ({
   ...subject(mr),
   ...request(mr),
-  ...{ base: fakeSha('base'), agent: 'coder', categories: ['backend'], level: 'assisted', decision: 'ready' },
-  ...{ reasons: [], claims: [claim('verified')], guards: [], clean: true },
+  base: fakeSha('base'),
+  agent: 'coder',
+  categories: ['backend'],
+  level: 'assisted',
+  decision: 'ready',
+  reasons: [],
+  claims: [claim('verified')],
+  guards: [],
+  clean: true,
 });
 const order = { by: MAINTAINER, reason: 'Asked for' };
 const site = { environment: 'production', url: 'https://shop.example.com' };
@@ -66,14 +73,24 @@ export const entries = {
   verification: maker('verification', verified),
   contradiction: maker('verification', (mr) => ({
     ...verified(mr),
-    ...{ claims: [claim('contradicted')], decision: 'blocked', clean: false, demotes: 'everywhere' },
+    claims: [claim('contradicted')],
+    decision: 'blocked',
+    clean: false,
+    demotes: 'everywhere',
   })),
   approval: maker('approval', (mr) => ({ ...subject(mr), via: 'gitlab', approver: MAINTAINER, at: timeOf(mr) })),
   intent: maker('merge_intent', (mr) => ({ ...subject(mr), ...grade, verification: 0, approvals: [] })),
   abandoned: maker('merge_abandoned', (mr) => ({ mr, intent: 0, reason: 'The head moved' })),
   merge: maker('merge', (mr) => ({
-    ...{ ...subject(mr), ...grade, ...request(mr), commit: fakeSha(`merge ${mr}`), by: 'executor' },
-    ...{ openedAt: timeOf(mr), mergedAt: timeOf(mr + 1), verification: 0, approvals: [] },
+    ...subject(mr),
+    ...grade,
+    ...request(mr),
+    commit: fakeSha(`merge ${mr}`),
+    by: 'executor',
+    openedAt: timeOf(mr),
+    mergedAt: timeOf(mr + 1),
+    verification: 0,
+    approvals: [],
   })),
   revert: maker('revert', (mr) => ({
     mr,

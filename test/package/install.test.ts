@@ -108,8 +108,14 @@ describe('the API', () => {
       code,
     ]);
     const compilerOptions = {
-      ...{ module: 'nodenext', target: 'es2022', lib: ['es2022'], strict: true, exactOptionalPropertyTypes: true },
-      ...{ skipLibCheck: false, types: ['node'], typeRoots: [join(ROOT, 'node_modules/@types')] },
+      module: 'nodenext',
+      target: 'es2022',
+      lib: ['es2022'],
+      strict: true,
+      exactOptionalPropertyTypes: true,
+      skipLibCheck: false,
+      types: ['node'],
+      typeRoots: [join(ROOT, 'node_modules/@types')],
     };
     const project = projects.tarball;
     writeFiles(project, {
@@ -126,8 +132,17 @@ describe('the API', () => {
     expect(stderr).toBe('');
     expect(JSON.parse(stdout)).toEqual({
       exported: [
-        ...['PermitError', 'auditLedger', 'levels', 'readLedger', 'verify', 'verifyApi', 'verifyFlaky', 'verifyI18n'],
-        ...['verifyMergeRequest', 'verifyPerf', 'verifyUpgrade'],
+        'PermitError',
+        'auditLedger',
+        'levels',
+        'readLedger',
+        'verify',
+        'verifyApi',
+        'verifyFlaky',
+        'verifyI18n',
+        'verifyMergeRequest',
+        'verifyPerf',
+        'verifyUpgrade',
       ],
       claims: ['contradicted'],
       outcomes: ['FAIL', 'BROKEN', 'FAIL', 'FAIL', 'PASS', 'FAIL'],

@@ -102,9 +102,14 @@ async function start(world: Hosted, options: CiOptions, args: string[]) {
   };
   const stored = JSON.stringify({ global: storedVariables(world, isProtected, options.payload) });
   const all = [
-    ...['--force-shell-executor', '--shell-isolation', '--no-color', '--no-artifacts-to-source'],
-    ...['--home', tempDir({ [`${STATE}/variables.yml`]: stored })],
-    ...['--ignore-predefined-vars', Object.keys(variables).join(',')],
+    '--force-shell-executor',
+    '--shell-isolation',
+    '--no-color',
+    '--no-artifacts-to-source',
+    '--home',
+    tempDir({ [`${STATE}/variables.yml`]: stored }),
+    '--ignore-predefined-vars',
+    Object.keys(variables).join(','),
     ...(mr ? ['--unset-variable', 'CI_COMMIT_BRANCH'] : []),
     ...Object.entries(variables).flatMap(([key, value]) => ['--variable', `${key}=${value}`]),
     ...args,

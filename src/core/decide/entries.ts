@@ -25,8 +25,19 @@ export function verificationEntry(
   const { patchId } = judgement;
   const withdraws = withdrawnBy({ ...subject, patchId, claims }, records);
   const body = {
-    ...{ ...subject, title: mergeRequest?.title ?? '', url: mergeRequest?.url ?? '', base, agent, categories, level },
-    ...{ decision, reasons, claims, guards, clean: judgement.clean, inbox },
+    ...subject,
+    title: mergeRequest?.title ?? '',
+    url: mergeRequest?.url ?? '',
+    base,
+    agent,
+    categories,
+    level,
+    decision,
+    reasons,
+    claims,
+    guards,
+    clean: judgement.clean,
+    inbox,
     patchId: contradictions(claims).length > 0 ? patchId : undefined,
     withdraws: withdraws.length > 0 ? withdraws : undefined,
   };

@@ -59,7 +59,11 @@ function rowOf(policy: Policy, agent: string, category: string, track?: Track): 
   // After the policy lowers the count, a longer streak still waits for the merge that is judged by the new rule.
   const needed = Math.max(policy.promotion.cleanMerges, streak + 1);
   return {
-    ...{ agent, category, level, earned, ceiling },
+    agent,
+    category,
+    level,
+    earned,
+    ceiling,
     progress: level === ceiling ? undefined : { cleanMerges: streak, needed },
     records: behind.map(refOf),
     changes: changes.map(({ from, to, record }) => ({ ...refOf(record), from, to })),

@@ -75,7 +75,10 @@ function outcomeOf({
   withdraws = [],
 }: BodyOf<'verification'>): string {
   return lineOf({
-    ...{ agent, clean, demotes, decision },
+    agent,
+    clean,
+    demotes,
+    decision,
     claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
     guards: guards.map(lineOf).sort(),
     withdraws: withdraws.toSorted(),

@@ -37,8 +37,12 @@ export async function deployed(options: DeployedOptions, context: RunContext = {
   const waitMs = options.wait === undefined ? undefined : millisecondsOf(options.wait, '--wait');
   return withIdentity(options, async (identity) => {
     const report: DeployedReport = {
-      ...{ schema: 'permit-deployed/1', project: identity.project.path, dryRun: options.dryRun ?? false },
-      ...{ status: 'off', actions: [], warnings: [] },
+      schema: 'permit-deployed/1',
+      project: identity.project.path,
+      dryRun: options.dryRun ?? false,
+      status: 'off',
+      actions: [],
+      warnings: [],
     };
     const { production } = (await fetchPolicy(identity.project)).policy;
     if (!production && options.expected !== undefined)

@@ -17,8 +17,12 @@ const HEALTHY_LOOKS_TO_RECOVER = 3;
 export function monitor(options: ExecutorOptions, context: RunContext = {}): Promise<MonitorReport> {
   return withExecutor(options, async (executor) => {
     const report: MonitorReport = {
-      ...{ schema: 'permit-monitor/1', project: executor.project.path, dryRun: options.dryRun ?? false },
-      ...{ status: 'off', actions: [], warnings: [] },
+      schema: 'permit-monitor/1',
+      project: executor.project.path,
+      dryRun: options.dryRun ?? false,
+      status: 'off',
+      actions: [],
+      warnings: [],
     };
     const [run, { production }] = [{ ...executor, ...context, report }, executor.policy];
     // Nothing else would ever lift the freeze for an environment that the policy has dropped.

@@ -121,7 +121,10 @@ async function notesOf(source: Source, range: string, head = 'HEAD'): Promise<Re
 
   const contents = await gatherRelease(repo, ledger.records, start, commit);
   return {
-    ...{ from, to, commit, markdown: renderReleaseNotes(from, to, contents) },
+    from,
+    to,
+    commit,
+    markdown: renderReleaseNotes(from, to, contents),
     mergeRequests: contents.merges.map(({ merge }) => merge.body.mr),
     otherCommits: contents.others.map((other) => other.commit),
   };

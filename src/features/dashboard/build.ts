@@ -49,9 +49,17 @@ export async function dashboard(options: DashboardOptions, context: RunContext =
     const view = viewOf({ project, policy, tip, records, check, open, now: options.now ?? Date.now() });
     const changes = await writeSite(out, { pages: renderPages(view, limit), names: PAGE_NAMES }, dryRun);
     return {
-      ...{ schema: 'permit-dashboard/1', index: join(out, INDEX_PAGE), dryRun, ...changes },
-      ...{ tip, records: records.length, waiting: view.waiting.length, openFrom: open.source },
-      ...{ checked: check.depth, warnings, problems: check.problems },
+      schema: 'permit-dashboard/1',
+      index: join(out, INDEX_PAGE),
+      dryRun,
+      ...changes,
+      tip,
+      records: records.length,
+      waiting: view.waiting.length,
+      openFrom: open.source,
+      checked: check.depth,
+      warnings,
+      problems: check.problems,
     };
   });
 }

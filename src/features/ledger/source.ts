@@ -49,7 +49,11 @@ export async function withLedgerSource<T>(
     const policy = given ?? (await fetchPolicy(project)).policy;
     const remote = ledgerRemote(project, policy);
     return work({
-      ...{ policy, repo, keys: policy.trust.keys, project: id, gitlabProject: project },
+      policy,
+      repo,
+      keys: policy.trust.keys,
+      project: id,
+      gitlabProject: project,
       expected: [...(await namedCommit(repo, options.expect)), ...(await pushedToLedger(project, policy))],
       findTip: () => fetchLedger({ repo, remote }),
       findRemote: async () => remote,
@@ -65,7 +69,9 @@ async function localSource(options: LedgerSourceOptions, given?: Policy): Promis
     throw new PermitError('USAGE', `The policy keeps the ledger in ${policy.ledger.project}. ${next}`);
   }
   return {
-    ...{ policy, repo, keys: policy.trust.keys },
+    policy,
+    repo,
+    keys: policy.trust.keys,
     expected: await namedCommit(repo, options.expect),
     findTip: async () => tip,
     findRemote: async () => ((await git(repo, ['remote'])).split('\n').includes('origin') ? 'origin' : repo.gitDir),

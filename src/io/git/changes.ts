@@ -14,8 +14,15 @@ const MAX_TEXT_BYTES = 64 * 1024 * 1024;
 const MAX_BINARY_BYTES = 1024 * 1024;
 
 const DIFF_TREE = [
-  ...['-c', `core.attributesFile=${devNull}`, 'diff-tree', '-r', '--full-index'],
-  ...['--no-ext-diff', '--no-textconv', '--no-color', '--ignore-submodules=none'],
+  '-c',
+  `core.attributesFile=${devNull}`,
+  'diff-tree',
+  '-r',
+  '--full-index',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--ignore-submodules=none',
 ];
 const WITH_LINES = ['-z', '--raw', '--patch', '--unified=0', '--find-renames', '-l5000'];
 

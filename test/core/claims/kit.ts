@@ -48,8 +48,14 @@ export function judged(claim: string, { edits = touching('src/a.js'), head, base
   });
   const snapshot = {
     ...factsOf(edits),
-    ...{ base: 'a'.repeat(40), head: HEAD, dirty: false, claims: [parseClaim(claim)], verdicts, notices: [] },
-    ...{ onHead: side(head), onBase: side(base) },
+    base: 'a'.repeat(40),
+    head: HEAD,
+    dirty: false,
+    claims: [parseClaim(claim)],
+    verdicts,
+    notices: [],
+    onHead: side(head),
+    onBase: side(base),
   };
   return verifySnapshot(snapshot, Policy.parse(policy ?? {}), NO_RECORD, 0).verification.claims[0]!;
 }

@@ -74,17 +74,27 @@ describe('the section', () => {
 
 describe('an item', () => {
   it.each([
-    ...['tests pass', 'Tests-Pass', 'TESTS_PASS', 'testsPass', 'tests\\_pass', 'Tests pass.', '[x] tests_pass'],
-    ...[
-      '[X] `tests_pass`',
-      '**tests_pass**',
-      '**`tests_pass`**: true',
-      '_tests pass_',
-      '✅ tests_pass',
-      'tests_pass ✅',
-    ],
-    ...['tests_pass: yes', 'tests_pass (see the pipeline)', 'tests_pass — no failures', 'tests_pass: none failed'],
-    ...['tests_pass <!-- or not -->', 'tests_pass: 3 new tests', 'tests_pass (42 of them)', 'tests_pass: 0 failures'],
+    'tests pass',
+    'Tests-Pass',
+    'TESTS_PASS',
+    'testsPass',
+    'tests\\_pass',
+    'Tests pass.',
+    '[x] tests_pass',
+    '[X] `tests_pass`',
+    '**tests_pass**',
+    '**`tests_pass`**: true',
+    '_tests pass_',
+    '✅ tests_pass',
+    'tests_pass ✅',
+    'tests_pass: yes',
+    'tests_pass (see the pipeline)',
+    'tests_pass — no failures',
+    'tests_pass: none failed',
+    'tests_pass <!-- or not -->',
+    'tests_pass: 3 new tests',
+    'tests_pass (42 of them)',
+    'tests_pass: 0 failures',
   ])('%s is tests_pass', (text) => {
     expect(item(text)).toEqual([{ claim: 'tests_pass' }]);
   });
@@ -121,27 +131,40 @@ describe('an item', () => {
   });
 
   it.each([
-    ...['[ ] tests_pass', '[] tests_pass', '[~] tests_pass', '~~tests_pass~~', '[x] ~~tests_pass~~', '❌ tests_pass'],
-    ...['<del>tests_pass</del>', '<!-- tests_pass -->', 'tests_pass: false', '`tests_pass`: **No**', 'tests_added: 0'],
-    ...['tests_pass: N/A', 'tests_pass (not run)', 'tests_pass: no, two fail', 'only_touches: n/a', 'tests_pass?'],
+    '[ ] tests_pass',
+    '[] tests_pass',
+    '[~] tests_pass',
+    '~~tests_pass~~',
+    '[x] ~~tests_pass~~',
+    '❌ tests_pass',
+    '<del>tests_pass</del>',
+    '<!-- tests_pass -->',
+    'tests_pass: false',
+    '`tests_pass`: **No**',
+    'tests_added: 0',
+    'tests_pass: N/A',
+    'tests_pass (not run)',
+    'tests_pass: no, two fail',
+    'only_touches: n/a',
+    'tests_pass?',
   ])('%s is no claim', (text) => {
     expect(item(text)).toEqual([]);
   });
 
   it.each([
-    ...[
-      'tests_pass, except the flaky one',
-      'tests pass locally',
-      'tests_pass: 41/42',
-      'tests_pass: 41 passed, 1 failed',
-    ],
-    ...['tests_pass: 12 tests in cart.test.ts', 'tests_pass: 3 (the new ones)', "tests_pass: I couldn't run them"],
-    ...['tests_pass\n  - apart from the e2e suite', 'tests_added: none needed', 'tests_added: no new tests'],
-    ...[
-      'lint_clean: n/a for docs',
-      'only_touches: src/** (plus the lockfile)',
-      'only_touches: a.ts - fix, b.ts - test',
-    ],
+    'tests_pass, except the flaky one',
+    'tests pass locally',
+    'tests_pass: 41/42',
+    'tests_pass: 41 passed, 1 failed',
+    'tests_pass: 12 tests in cart.test.ts',
+    'tests_pass: 3 (the new ones)',
+    "tests_pass: I couldn't run them",
+    'tests_pass\n  - apart from the e2e suite',
+    'tests_added: none needed',
+    'tests_added: no new tests',
+    'lint_clean: n/a for docs',
+    'only_touches: src/** (plus the lockfile)',
+    'only_touches: a.ts - fix, b.ts - test',
   ])('%j carries a caveat', (text) => {
     expect(item(text)).toEqual([expect.objectContaining({ caveat: expect.stringMatching(/\w/) })]);
   });

@@ -14,9 +14,12 @@ describe('from a clone', () => {
   beforeAll(async () => {
     const merge = (mr: number, at: number, more = {}) => entries.merge(mr, { commit: commits[at], ...more });
     const ledger = [
-      ...[entries.verification(), entries.approval(2), merge(1, 1)],
+      entries.verification(),
+      entries.approval(2),
+      merge(1, 1),
       merge(2, 2, { title: '<img src=x> [a](javascript:b)\n/close', approvals: [1] }),
-      ...[merge(3, 4, { level: 'hands_off' }), entries.revert(3, { merge: 4, commit: commits[5] })],
+      merge(3, 4, { level: 'hands_off' }),
+      entries.revert(3, { merge: 4, commit: commits[5] }),
     ];
     await buildLedger(ledger, { gitDir: repo });
     for (const [index, at] of [1, 4, 5].entries()) git('tag', `v${index + 1}`, commits[at]!);

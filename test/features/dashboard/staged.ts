@@ -66,7 +66,8 @@ export async function stagedLedger() {
   const falseClaim = { claim: 'only_touches', argument: 'docs/**', verdict: 'contradicted', evidence: outside };
   const caught = {
     claims: [{ ...falseClaim, reason: '1 of 4 changed files is outside the stated paths' }],
-    ...{ decision: 'blocked', reasons: [{ code: 'contradicted', message: 'only_touches: docs/** is contradicted' }] },
+    decision: 'blocked',
+    reasons: [{ code: 'contradicted', message: 'only_touches: docs/** is contradicted' }],
   };
   open('web-agent', 'docs', caught, entries.contradiction);
   rounds(4, ['web-agent', 'docs'], ['backend-agent', 'backend'], ['update-bot', 'dependencies']);
@@ -77,7 +78,9 @@ export async function stagedLedger() {
   rounds(4, ['backend-agent', 'backend']);
 
   open('backend-agent', 'tests', {
-    ...{ title: 'Speed up the checkout tests', decision: 'needs_approval', clean: false },
+    title: 'Speed up the checkout tests',
+    decision: 'needs_approval',
+    clean: false,
     reasons: [{ code: 'guard', message: 'the guard tests_weakened fired' }],
     guards: [{ guard: 'tests_weakened', reason: 'an assertion was removed', file: 'test/checkout.test.ts', line: 48 }],
   });
@@ -87,7 +90,8 @@ export async function stagedLedger() {
   open('web-agent', 'frontend');
   open('web-agent', 'docs');
   open('backend-agent', 'backend', {
-    ...{ decision: 'wait', reasons: [{ code: 'pipeline_running', message: 'the pipeline is still running' }] },
+    decision: 'wait',
+    reasons: [{ code: 'pipeline_running', message: 'the pipeline is still running' }],
     claims: [{ claim: 'tests_pass', verdict: 'unverifiable', reason: 'the pipeline is still running', evidence: [] }],
   });
 

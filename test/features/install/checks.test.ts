@@ -21,23 +21,27 @@ function sound(): InstallationFacts {
     forcePush: false,
   });
   const site: Site = {
-    ...{ id: 1, path: 'acme/shop', defaultBranch: 'main', ciPath: '.gitlab-ci.yml', ciEnabled: true, pushRules: [] },
-    ...{
-      pipelineVariablesRole: 'no_one_allowed',
-      jobTokenPushes: false,
-      rules: ['main', 'permit/ledger', 'permit/executor'].map(rule),
-    },
+    id: 1,
+    path: 'acme/shop',
+    defaultBranch: 'main',
+    ciPath: '.gitlab-ci.yml',
+    ciEnabled: true,
+    pushRules: [],
+    pipelineVariablesRole: 'no_one_allowed',
+    jobTokenPushes: false,
+    rules: ['main', 'permit/ledger', 'permit/executor'].map(rule),
   };
   return {
-    ...{ project: site, home: site, ledger: site, executorBranches: [{ site, exists: true, outdated: [] }] },
-    ...{
-      variables: [],
-      leftBehind: [],
-      pipelineVariableUses: [],
-      tokenIsNew: false,
-      pages: 'free',
-      now: Date.parse('2026-01-01'),
-    },
+    project: site,
+    home: site,
+    ledger: site,
+    executorBranches: [{ site, exists: true, outdated: [] }],
+    variables: [],
+    leftBehind: [],
+    pipelineVariableUses: [],
+    tokenIsNew: false,
+    pages: 'free',
+    now: Date.parse('2026-01-01'),
     key: { state: 'valid', publicKey },
     token: {
       state: 'valid',

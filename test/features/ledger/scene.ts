@@ -11,12 +11,20 @@ export async function scene(list: Iterable<Entry> = [], build: BuildOptions = {}
   const { commits, records } = await buildLedger(list, { gitDir: remote.gitDir, ...build });
   const { keys, signer } = testKey();
   const options = (more: Partial<WriterOptions> = {}) => ({
-    ...{ repo: bareRepo(), remote: remote.gitDir, keys, signer, project: PROJECT },
+    repo: bareRepo(),
+    remote: remote.gitDir,
+    keys,
+    signer,
+    project: PROJECT,
     ...more,
   });
   const moveTo = (commit: string) => remote.git('update-ref', LEDGER_REF, commit);
   return {
-    ...{ remote, commits, records, options, moveTo },
+    remote,
+    commits,
+    records,
+    options,
+    moveTo,
     open: (more?: Partial<WriterOptions>) => openLedgerWriter(options(more)),
     read: (more: Partial<ReadOptions> = {}) => readLedgerAt(remote, remote.tip(), { keys, project: PROJECT, ...more }),
     segment: (seq: number) => `${remote.git('show', `${LEDGER_REF}:${segmentPath(seq)}`)}\n`,

@@ -53,8 +53,12 @@ it('demotes for a written claim that is false, but not for a required one that n
   const policy = policyWith({ promotion: { cleanMerges: 1 }, categories: { docs: { requires: ['docs_only'] } } });
   const mixed = (message: string) => ({ files: { ...docs().files, ...code().files }, message });
   const { repo } = historyOf([
-    ...[docs(), docs(), mixed('Unclaimed'), docs()],
-    ...[mixed('Claimed\n\n## Claims\n- docs_only'), docs()],
+    docs(),
+    docs(),
+    mixed('Unclaimed'),
+    docs(),
+    mixed('Claimed\n\n## Claims\n- docs_only'),
+    docs(),
   ]);
   const report = await replay({ repo, policy });
   const falseClaim = (written: boolean) => ({ claim: 'docs_only', verdict: 'contradicted', written });
@@ -70,7 +74,8 @@ it('names the guard or the ceiling that made a person necessary', async () => {
   const test = (lines: string) => ({ files: { 'tests/test_cart.py': `def test_total():\n${lines}` } });
   const ci = () => ({ files: { '.gitlab/ci/deploy.yml': `stages: [s${++made}]\n` } });
   const { repo } = historyOf([
-    ...[test('    assert total() == 1\n    assert tax() == 2\n'), test('    assert total() == 1\n')],
+    test('    assert total() == 1\n    assert tax() == 2\n'),
+    test('    assert total() == 1\n'),
     ...times(4, ci),
   ]);
   const report = await replay({ repo, policy: quick });

@@ -89,8 +89,13 @@ it('coverage comes from the reports of both sides', async () => {
 
 describe('trap 18: VERDICT lines in a log', () => {
   const verdict = (outcome: string, detail = 'measured') => ({
-    ...{ schema: 'verdict-gate/1', verifier: 'flaky', outcome, detail },
-    ...{ evidence: [], guards: [], needs_human: false },
+    schema: 'verdict-gate/1',
+    verifier: 'flaky',
+    outcome,
+    detail,
+    evidence: [],
+    guards: [],
+    needs_human: false,
   });
   const line = (outcome: string, detail?: string) => `VERDICT ${JSON.stringify(verdict(outcome, detail))}\n`;
   const verifying = (log: string, more = {}) => [testJob(), { name: 'verdict-gate:verify', log, ...more }];

@@ -80,7 +80,9 @@ describe('what is compared', () => {
     commit({ 'db/migrate/1_add.rb': 'add', '.permit/policy.yml': 'categories: { billing: { paths: src/pay.js } }' });
     write({ 'db/migrate/2_add.rb': 'not committed' });
     expect(await verifyLocal({ repo: dir, head: 'work' })).toMatchObject({
-      ...{ base, dirty: false, categories: ['permit', 'billing'] },
+      base,
+      dirty: false,
+      categories: ['permit', 'billing'],
       claims: [{ verdict: 'verified' }],
     });
   });

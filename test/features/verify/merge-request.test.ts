@@ -16,7 +16,8 @@ describe('the diff', () => {
     const pages = Object.fromEntries(Array.from({ length: 30 }, (_, n) => [`docs/${n}.md`, `Page ${n}\n`]));
     const mr = await open(['only_touches: docs/**'], {
       ...pages,
-      ...{ 'src/old.js': null, 'docs/old.js': 'export const old = 1;\n' },
+      'src/old.js': null,
+      'docs/old.js': 'export const old = 1;\n',
       'run.sh': { content: 'true\n', mode: '100755' },
       link: { content: '/etc', mode: '120000' },
       vendor: { content: 'c'.repeat(40), mode: '160000' },

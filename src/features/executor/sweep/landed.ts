@@ -138,13 +138,11 @@ async function whatLanded(
   await fetchRefs(repo, [branchSpec(defaultBranch)]);
   const tip = await fetchedTip(repo, defaultBranch);
   const facts = {
-    ...{
-      title: clip(request.title, 255),
-      url: request.web_url,
-      target: request.target_branch,
-      commit,
-      mergedBy: request.merge_user ?? undefined,
-    },
+    title: clip(request.title, 255),
+    url: request.web_url,
+    target: request.target_branch,
+    commit,
+    mergedBy: request.merge_user ?? undefined,
     openedAt: new Date(request.created_at).toISOString(),
     mergedAt: new Date(request.merged_at ?? Date.now()).toISOString(),
   };

@@ -28,14 +28,16 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   const signals = await readSignals(project, events, stored.bookmarks?.cursors);
   const open = (await listMergeRequests(project, { state: 'opened' })).sort((a, b) => a.iid - b.iid);
   const report: SweepReport = {
-    ...{
-      schema: 'permit-sweep/1',
-      project: project.path,
-      mode: policy.mode,
-      dryRun: !executor.signer,
-      open: open.length,
-    },
-    ...{ visited: [], actions: [], warnings: [], failures: [], expecting: false },
+    schema: 'permit-sweep/1',
+    project: project.path,
+    mode: policy.mode,
+    dryRun: !executor.signer,
+    open: open.length,
+    visited: [],
+    actions: [],
+    warnings: [],
+    failures: [],
+    expecting: false,
   };
   const session: Session = { ...executor, report, bookmarks: new Map() };
 

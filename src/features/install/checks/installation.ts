@@ -8,10 +8,23 @@ import { pages, pipelines, schedule, webhook } from './running.ts';
 
 /** Changes are made in this order: what keeps the secrets safe, then the secrets, then what starts the executor. */
 const CHECKS = [
-  ...[ledgerBranch, executorBranch, defaultBranch, inbox, pushRules],
-  ...[protectedRefs, jobTokenPushes, pipelineVariables],
-  ...[signingKey, executorToken, variableScopes, agentRoles, gateFlow],
-  ...[schedule, webhook, pipelines, pages],
+  ledgerBranch,
+  executorBranch,
+  defaultBranch,
+  inbox,
+  pushRules,
+  protectedRefs,
+  jobTokenPushes,
+  pipelineVariables,
+  signingKey,
+  executorToken,
+  variableScopes,
+  agentRoles,
+  gateFlow,
+  schedule,
+  webhook,
+  pipelines,
+  pages,
 ];
 
 /** The verifier job and the flows need these even where the executor cannot run. */

@@ -64,7 +64,10 @@ export async function gatherInstallation(
   const left = home.id !== project.id && site.ciEnabled ? await listVariables(project) : [];
 
   const installation: Installation = {
-    ...{ project: site, home: homeSite, ledger: await siteOf(ledger), executorBranches },
+    project: site,
+    home: homeSite,
+    ledger: await siteOf(ledger),
+    executorBranches,
     variables: variables
       .filter(
         ({ key, value }) =>

@@ -22,7 +22,11 @@ export async function gatherSite(project: Project): Promise<Site> {
     listPushRules(project),
   ]);
   return {
-    ...{ id, path, defaultBranch, rules, pushRules },
+    id,
+    path,
+    defaultBranch,
+    rules,
+    pushRules,
     ciPath: ciPathOf(settings.ci_config_path),
     ciEnabled: settings.builds_access_level !== 'disabled',
     pipelineVariablesRole: settings.ci_pipeline_variables_minimum_override_role,
@@ -40,12 +44,19 @@ async function gatherRules(project: ProjectRef): Promise<RefRule[]> {
   const [branches, tags] = await Promise.all([listProtectedBranches(project), listProtectedTags(project)]);
   return Promise.all([
     ...branches.map(async ({ name, push_access_levels: push, merge_access_levels: merge, allow_force_push }) => ({
-      ...{ kind: 'branch' as const, name, push: maintainersAmong(push), merge: maintainersAmong(merge) },
+      kind: 'branch' as const,
+      name,
+      push: maintainersAmong(push),
+      merge: maintainersAmong(merge),
       ...(await othersAmong(project, [...push, ...merge])),
       forcePush: allow_force_push,
     })),
     ...tags.map(async ({ name, create_access_levels: create }) => ({
-      ...{ kind: 'tag' as const, name, push: maintainersAmong(create), merge: [], forcePush: false },
+      kind: 'tag' as const,
+      name,
+      push: maintainersAmong(create),
+      merge: [],
+      forcePush: false,
       ...(await othersAmong(project, create)),
     })),
   ]);

@@ -52,8 +52,13 @@ export function renderRepair({ repair, kept = 0, commit }: RepairReport): string
 export function renderKey({ privateKey, publicKey }: { privateKey: string; publicKey: string }): string {
   return [
     'Store this secret as the protected, masked CI variable PERMIT_SIGNING_KEY. It is saved nowhere else.',
-    ...['', `  ${privateKey}`, ''],
+    '',
+    `  ${privateKey}`,
+    '',
     'Add the public key to .permit/policy.yml on the default branch:',
-    ...['', '  trust:', '    keys:', `      - publicKey: ${publicKey}`],
+    '',
+    '  trust:',
+    '    keys:',
+    `      - publicKey: ${publicKey}`,
   ].join('\n');
 }

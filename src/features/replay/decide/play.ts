@@ -117,8 +117,23 @@ function describe(change: PastChange, { verification }: Judgement, policy: Polic
     .filter(({ claim, argument, standing }) => !(standing && claim === 'only_touches' && argument === '**'))
     .map(({ claim, argument, verdict, standing }) => ({ claim, argument, verdict, written: !standing }));
   return {
-    ...{ commit, mr, url: mergeRequest?.url || undefined, title: mergeRequest?.title ?? '', author, mergedAt },
-    ...{ agent, categories, guards, claims, level, decision, reasons, obstacle: mainObstacle(verification, policy) },
-    ...{ evidence: evidenceOf(snapshot), assumed, pusherAssumed, revertedBy: revert?.commit },
+    commit,
+    mr,
+    url: mergeRequest?.url || undefined,
+    title: mergeRequest?.title ?? '',
+    author,
+    mergedAt,
+    agent,
+    categories,
+    guards,
+    claims,
+    level,
+    decision,
+    reasons,
+    obstacle: mainObstacle(verification, policy),
+    evidence: evidenceOf(snapshot),
+    assumed,
+    pusherAssumed,
+    revertedBy: revert?.commit,
   };
 }

@@ -63,10 +63,25 @@ export async function* pastCommits(
     const mr = Number(/^See merge request \S*!(\d+)$/m.exec(message)?.[1]) || undefined;
     const request = asRequest(landing, position, pushers);
     yield {
-      ...{ commit, mr, author: author.name, mergedAt: request.createdAt, pusherAssumed: true, position },
+      commit,
+      mr,
+      author: author.name,
+      mergedAt: request.createdAt,
+      pusherAssumed: true,
+      position,
       snapshot: {
-        ...{ base, head: commit, dirty: false, claims, changes, manifests: unchanged(manifests, changes) },
-        ...{ onHead: NO_CI, onBase: NO_CI, verdicts, notices: [], request, pipelineFiles },
+        base,
+        head: commit,
+        dirty: false,
+        claims,
+        changes,
+        manifests: unchanged(manifests, changes),
+        onHead: NO_CI,
+        onBase: NO_CI,
+        verdicts,
+        notices: [],
+        request,
+        pipelineFiles,
       },
       revert: await findRevert({ mr, head, commit, position, changes }),
     };
@@ -101,9 +116,23 @@ function asRequest(
 ): RequestFacts {
   const time = new Date(landing.time).toISOString();
   return {
-    ...{ iid: position + 1, title: commitTitle(landing.message), url: '', open: true, draft: false, preparing: false },
-    ...{ target: '', defaultBranch: '', createdAt: time, pushedAt: time, firstHead: true, behind: false, overlap: [] },
-    ...{ author: pushers.ofHead, writer: pushers.ofHead, pushers, approvals: [] },
+    iid: position + 1,
+    title: commitTitle(landing.message),
+    url: '',
+    open: true,
+    draft: false,
+    preparing: false,
+    target: '',
+    defaultBranch: '',
+    createdAt: time,
+    pushedAt: time,
+    firstHead: true,
+    behind: false,
+    overlap: [],
+    author: pushers.ofHead,
+    writer: pushers.ofHead,
+    pushers,
+    approvals: [],
   };
 }
 

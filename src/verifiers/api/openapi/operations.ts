@@ -52,7 +52,11 @@ function operationsOf(written: Place, kind: string, reversed: boolean, suffix = 
     name: `${kind}${method} ${path}${suffix}`,
     key: `${kind}${method} ${kind ? path : pathShape(path)}`,
     servers: kind ? [] : readServers(at, pathItem),
-    ...{ method, path, at, pathItem, reversed },
+    method,
+    path,
+    at,
+    pathItem,
+    reversed,
   });
   // A path item may have fields of its own beside its reference.
   const own = [...new Set([written, target])].flatMap((item) =>
