@@ -12,7 +12,7 @@ import type {
   VerifyOptions,
 } from './core/model/api-options.ts';
 import type { AuditReport, LevelsReport, LogReport } from './core/model/ledger-reports.ts';
-import type { RunContext, VerifierName, VerifierResult } from './core/model/verdict.ts';
+import type { RunContext, VerifierResult } from './core/model/verdict.ts';
 import type { Verification } from './core/model/verification.ts';
 
 export type * from './core/model/api-options.ts';
@@ -74,6 +74,6 @@ export function verifyPerf(options: PerfOptions = {}, context: RunContext = {}):
   return judged('perf', async () => (await import('./verifiers/perf/run.ts')).verdictPerf(options, context));
 }
 
-async function judged(verifier: VerifierName, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
+async function judged(verifier: string, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
   return (await import('./verifiers/verdict.ts')).orBroken(verifier, run);
 }

@@ -6,8 +6,8 @@ import { describe, expect, it } from 'vitest';
 import { parse } from 'yaml';
 import manifest from '../package.json' with { type: 'json' };
 import { createProgram } from '../src/cli/program.ts';
+import { isClaimName } from '../src/core/claims/index.ts';
 import { readClaims } from '../src/core/formats/claims-section.ts';
-import { isClaimName } from '../src/core/model/claim-names.ts';
 import { Policy } from '../src/core/policy/schema.ts';
 import { ROOT } from './kit/cli.ts';
 
@@ -51,7 +51,7 @@ function callsOf(page: string) {
 
 /** What the real command line says to these arguments, short of doing the work. */
 async function objectionTo(args: string[]) {
-  const program = createProgram();
+  const program = await createProgram(args);
   const silence = (command) => {
     command.exitOverride().configureOutput({ writeOut() {}, writeErr() {} });
     command.commands.forEach(silence);

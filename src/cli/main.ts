@@ -5,4 +5,6 @@ import { createProgram } from './program.ts';
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', () => process.exit());
 
-await createProgram().parseAsync().catch(fail);
+await createProgram(process.argv)
+  .then((program) => program.parseAsync())
+  .catch(fail);

@@ -8,17 +8,12 @@ import { addCatalog } from '../features/install/ai-catalog/command.ts';
 import { addSetup } from '../features/install/command.ts';
 import { addLedger } from '../features/ledger/command.ts';
 import { addReplay } from '../features/replay/command.ts';
-import { addVerdictJobs } from '../features/verdict/command.ts';
-import { addVerdictMeasured } from '../features/verdict/measured-commands.ts';
 import { addVerify } from '../features/verify/command.ts';
 import { addInspect } from '../features/verify/inspect/command.ts';
-import { addVerdictApi } from '../verifiers/api/command.ts';
-import { addVerdictI18n } from '../verifiers/i18n/command.ts';
-import { addVerdictUpgrade } from '../verifiers/upgrade/command.ts';
 import { addMcp } from './mcp-command.ts';
 
 /** Each command imports its work only when it runs, which keeps start-up near Node's own. */
-export function createProgram(): Command {
+export async function createProgram(args: readonly string[]): Promise<Command> {
   const program = new Command('permit')
     .description("Checks an agent's claims against the evidence of the exact commit.")
     .version(manifest.version)
@@ -41,7 +36,7 @@ export function createProgram(): Command {
     add(program);
 
   const verdict = program.command('verdict').description('run one verifier and end with its VERDICT line');
-  for (const add of [addVerdictMeasured, addVerdictUpgrade, addVerdictApi, addVerdictI18n, addVerdictJobs])
-    add(verdict);
+  // The registry brings zod and the claims with it.
+  if (args.includes('verdict')) await (await import('../features/verdict/command.ts')).addVerdictCommands(verdict);
   return program;
 }

@@ -1,7 +1,6 @@
 import {
   type RunContext,
   type Verdict,
-  type VerifierName,
   type VerifierResult,
   verdictExitCode,
   worstExitCode,
@@ -13,7 +12,7 @@ import { orBroken, type PlannedRun, saveVerdict, saveVerdictIn } from './verdict
 
 /** How every `permit verdict` command ends: the report, one VERDICT line, the full file and the exit code. */
 export async function emitVerdict(
-  verifier: VerifierName,
+  verifier: string,
   { out, json }: { out?: string; json?: boolean },
   run: (context: RunContext) => Promise<VerifierResult>,
 ): Promise<void> {

@@ -1,19 +1,13 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { hasCode, messageOf, PermitError } from '../core/model/errors.ts';
-import {
-  briefResult,
-  type RunContext,
-  type Verdict,
-  type VerifierName,
-  type VerifierResult,
-} from '../core/model/verdict.ts';
+import { briefResult, type RunContext, type Verdict, type VerifierResult } from '../core/model/verdict.ts';
 import type { Policy } from '../core/policy/schema.ts';
 import { plainJson } from '../core/render/plain.ts';
 import type { Range } from '../io/git/range.ts';
 
 /** Work that could not be done is a BROKEN verdict. Only a wrong call or a cancellation stays an error. */
-export async function orBroken(verifier: VerifierName, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
+export async function orBroken(verifier: string, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
   try {
     return await run();
   } catch (error) {
@@ -31,7 +25,7 @@ export interface PlannedRun {
 }
 
 /** As `orBroken`, where the settings come from the policy: a wrong one must not cost the other verifiers their turn. */
-export function inTurn(verifier: VerifierName, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
+export function inTurn(verifier: string, run: () => Promise<VerifierResult>): Promise<VerifierResult> {
   return orBroken(verifier, run).catch((error: unknown) => {
     if (!hasCode(error, 'USAGE')) throw error;
     return briefResult(verifier, { outcome: 'BROKEN', detail: error.message });

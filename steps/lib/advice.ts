@@ -9,8 +9,8 @@ import type { Approver, RequestFacts } from '../../src/core/model/request.ts';
 import type { Snapshot } from '../../src/core/model/snapshot.ts';
 import type { Standing } from '../../src/core/model/standing.ts';
 import { type ClaimResult, claimLabel, type Verification } from '../../src/core/model/verification.ts';
-import { isRecomputed } from '../../src/core/model/verifier-names.ts';
 import type { Policy } from '../../src/core/policy/schema.ts';
+import { isRecomputed } from '../../src/core/verifiers.ts';
 import type { Advice } from './model.ts';
 
 export type Signed = LedgerRecord<'verification'>;

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { readVerdictLines } from '../../src/core/formats/verdict-log.ts';
-import { makeVerdict, type VerifierName, verdictExitCode } from '../../src/core/model/verdict.ts';
-import { VERIFIER_NAMES } from '../../src/core/model/verifier-names.ts';
+import { makeVerdict, verdictExitCode } from '../../src/core/model/verdict.ts';
 import { verdictLine } from '../../src/core/render/verdict.ts';
+import { VERIFIER_NAMES } from '../../src/core/verifiers.ts';
 import { lastVerdict, permit } from '../kit/cli.ts';
 import { type Files, makeRepo, tempDir } from '../kit/repo.ts';
 import { schemaFaults } from '../kit/schemas.ts';
@@ -30,7 +30,7 @@ const keys = (text: string) =>
 const EXIT_CODES = { PASS: 0, FAIL: 2, UNSURE: 3, BROKEN: 5, 'guarded PASS': 6 };
 
 /** Changes that lead to each ending. A FAIL has far more findings than fit in a line, or tries to forge one. */
-const CHANGES: Record<VerifierName, Partial<Record<keyof typeof EXIT_CODES, Files>>> = {
+const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> = {
   flaky: {
     PASS: { 'cart.sh': STEADY },
     'guarded PASS': { 'cart.sh': STEADY, 'test/cart.test.js': LOOSENED_TEST },

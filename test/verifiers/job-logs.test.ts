@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { makeVerdict, type Outcome, type Verdict, type VerifierName } from '../../src/core/model/verdict.ts';
+import { makeVerdict, type Outcome, type Verdict } from '../../src/core/model/verdict.ts';
 import { verdictLine } from '../../src/core/render/verdict.ts';
 import { verifyRequest } from '../../src/features/verify/request.ts';
 import { type ExecutorWorld, startExecutorWorld } from '../kit/executor.ts';
@@ -19,7 +19,7 @@ beforeAll(async () => {
 });
 afterAll(() => world.close());
 
-const said = (outcome: Outcome, more: Partial<Verdict> = {}, verifier: VerifierName = 'flaky') => ({
+const said = (outcome: Outcome, more: Partial<Verdict> = {}, verifier: string = 'flaky') => ({
   ...makeVerdict(verifier, { outcome, detail: 'As measured' }),
   ...more,
 });

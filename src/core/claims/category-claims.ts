@@ -16,9 +16,21 @@ import {
 } from './check.ts';
 import { editsCommentsOnly } from './comments-only.ts';
 
-export const noMigrations: ClaimCheck = { judge: (facts) => judgePaths(facts, 'migrations', 'none') };
-export const noCiChange: ClaimCheck = { judge: judgeCi };
-export const docsOnly: ClaimCheck = { judge: (facts) => judgePaths(facts, 'docs', 'all') };
+export const noMigrations: ClaimCheck = {
+  name: 'no_migrations',
+  guide: 'no database migration changed',
+  judge: (facts) => judgePaths(facts, 'migrations', 'none'),
+};
+export const noCiChange: ClaimCheck = {
+  name: 'no_ci_change',
+  guide: 'no CI file changed',
+  judge: judgeCi,
+};
+export const docsOnly: ClaimCheck = {
+  name: 'docs_only',
+  guide: 'every changed file is documentation (AGENTS.md is not)',
+  judge: (facts) => judgePaths(facts, 'docs', 'all'),
+};
 
 /** A script that the pipeline runs is CI to some people and not to others. */
 function judgeCi(facts: Facts): Ruling {

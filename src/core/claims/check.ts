@@ -2,7 +2,6 @@ import type { DiffFacts } from '../guards/diff-facts.ts';
 import type { Absent, Present } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
 import type { ReportKind, Snapshot } from '../model/snapshot.ts';
-import type { VerifierName } from '../model/verdict.ts';
 import type { ClaimResult, Pointer } from '../model/verification.ts';
 import type { Policy } from '../policy/schema.ts';
 
@@ -14,10 +13,13 @@ export interface Facts extends Snapshot, Pick<DiffFacts, 'categoryOf'> {
 export type Ruling = Pick<ClaimResult, 'verdict' | 'reason' | 'evidence' | 'excuse'>;
 
 export interface ClaimCheck {
+  name: string;
+  /** Ends "Holds when" in the agents' guide. */
+  guide: string;
   /** What to gather for it. With none of these, the diff settles it. */
   jobs?: true;
   report?: ReportKind;
-  verifier?: VerifierName;
+  verifier?: string;
   judge(facts: Facts, argument?: string): Ruling;
 }
 

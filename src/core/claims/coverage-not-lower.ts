@@ -9,6 +9,8 @@ import { changesDocsAlone, DOCS_ALONE, failedOnBase, jobsOn } from './failure-ex
 const EPSILON = 1e-9;
 
 export const coverageNotLower: ClaimCheck = {
+  name: 'coverage_not_lower',
+  guide: "coverage is at least the target branch's",
   report: 'coverage',
   judge(facts) {
     const { onBase, onHead, policy } = facts;

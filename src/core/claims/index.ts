@@ -1,10 +1,10 @@
-import { type Claim, type ClaimName, isClaimName, nearestClaim } from '../model/claim-names.ts';
+import type { Claim } from '../model/claim.ts';
 import { isPresent } from '../model/evidence.ts';
+import { nearest } from '../model/nearest.ts';
 import type { MadeClaim } from '../model/snapshot.ts';
 import type { ClaimResult, Pointer } from '../model/verification.ts';
-import { isRecomputed } from '../model/verifier-names.ts';
 import { clip, shortSha } from '../model/words.ts';
-import { noApiChange, noBreakingApiChange } from './api-claims.ts';
+import { isRecomputed, VERIFIERS } from '../verifiers.ts';
 import { buildPasses } from './build-passes.ts';
 import { docsOnly, noCiChange, noMigrations } from './category-claims.ts';
 import { type ClaimCheck, type Facts, type Ruling, unverifiable } from './check.ts';
@@ -20,37 +20,43 @@ import { noTestsWeakened } from './no-tests-weakened.ts';
 import { onlyTouches } from './only-touches.ts';
 import { testsAdded } from './tests-added.ts';
 import { testsPass } from './tests-pass.ts';
-import { settledBy } from './verifier-claims.ts';
 
-const CHECKS: Record<ClaimName, ClaimCheck> = {
-  tests_pass: testsPass,
-  tests_added: testsAdded,
-  no_tests_weakened: noTestsWeakened,
-  coverage_not_lower: coverageNotLower,
-  lint_clean: lintClean,
-  build_passes: buildPasses,
-  job_passes: jobPasses,
-  no_new_dependencies: { judge: (facts) => noNewDependencies(facts) },
-  no_migrations: noMigrations,
-  no_ci_change: noCiChange,
-  docs_only: docsOnly,
-  only_touches: onlyTouches,
-  no_api_change: noApiChange,
-  no_breaking_api_change: noBreakingApiChange,
-  no_new_secrets: noNewSecrets,
-  no_new_vulnerabilities: noNewVulnerabilities,
-  no_new_licenses: noNewLicenses,
-  flaky_fixed: settledBy('flaky'),
-  upgrade_safe: settledBy('upgrade'),
-  translations_valid: settledBy('i18n'),
-  no_perf_regression: settledBy('perf'),
-};
+export const CLAIM_CHECKS: readonly ClaimCheck[] = [
+  testsPass,
+  testsAdded,
+  noTestsWeakened,
+  coverageNotLower,
+  lintClean,
+  buildPasses,
+  jobPasses,
+  noNewDependencies,
+  noMigrations,
+  noCiChange,
+  docsOnly,
+  onlyTouches,
+  noNewSecrets,
+  noNewVulnerabilities,
+  noNewLicenses,
+  ...VERIFIERS.flatMap(({ claims }) => claims),
+];
+
+export const CLAIM_NAMES = CLAIM_CHECKS.map(({ name }) => name);
+
+export function isClaimName(name: string): boolean {
+  return CLAIM_NAMES.includes(name);
+}
+
+/** A shortened name, such as `no_new_deps`, is far from its own by spelling, so a shared start counts first. */
+export function nearestClaim(name: string): string | undefined {
+  const longer = CLAIM_NAMES.filter((known) => known.startsWith(name.slice(0, -1)));
+  return nearest(name, longer.length > 0 ? longer : CLAIM_NAMES, Infinity);
+}
 
 const MAX_POINTERS = 10;
 
 /** What has to be gathered for these claims. */
 export function needsOf(claims: readonly Claim[]): Omit<ClaimCheck, 'judge'>[] {
-  return claims.flatMap(({ claim }) => (isClaimName(claim) ? [CHECKS[claim]] : []));
+  return claims.flatMap(({ claim }) => CLAIM_CHECKS.filter(({ name }) => name === claim));
 }
 
 export function needsPipeline(claim: Claim): boolean {
@@ -76,14 +82,14 @@ export function judgeClaim(made: MadeClaim, facts: Facts): ClaimResult {
 }
 
 function rule(made: MadeClaim, facts: Facts): Ruling {
-  if (!isClaimName(made.claim))
-    return unverifiable(`unknown claim; the nearest known one is ${nearestClaim(made.claim)}`);
+  const check = CLAIM_CHECKS.find(({ name }) => name === made.claim);
+  if (!check) return unverifiable(`unknown claim; the nearest known one is ${nearestClaim(made.claim)}`);
   const { pipeline } = facts.onHead;
   if (needsPipeline(made) && pipeline && isPresent(pipeline) && pipeline.commit !== facts.head) {
     const reason = `the newest pipeline is for ${shortSha(pipeline.commit)}, not for the head ${shortSha(facts.head)}`;
     return { verdict: 'stale', reason, evidence: [{ message: pipeline.source.name, url: pipeline.source.url }] };
   }
-  const ruling = CHECKS[made.claim].judge(facts, made.argument);
+  const ruling = check.judge(facts, made.argument);
   const unseen = ruling.verdict === 'contradicted' && needsPipeline(made) && ranWithNewerTarget(facts);
   return unseen
     ? { ...ruling, excuse: ruling.excuse ?? 'the pipeline ran on a merge with newer commits of the target' }

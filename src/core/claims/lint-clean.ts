@@ -3,6 +3,8 @@ import { judgeRole } from './job-results.ts';
 import { judgeFindings } from './new-findings.ts';
 
 export const lintClean: ClaimCheck = {
+  name: 'lint_clean',
+  guide: 'the lint jobs pass and report nothing new',
   jobs: true,
   report: 'lint',
   judge(facts) {

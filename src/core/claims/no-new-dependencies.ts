@@ -8,6 +8,7 @@ import type { Manifest } from '../model/manifest.ts';
 import { matchUp } from '../model/match-up.ts';
 import { clip, count, listOf } from '../model/words.ts';
 import { isFixturePath } from '../policy/path-rules.ts';
+import type { ClaimCheck } from './check.ts';
 
 interface Note {
   message: string;
@@ -34,7 +35,13 @@ interface Known {
 const MAX_NOTES = 20;
 const VENDORED = /(^|\/)(vendor|node_modules|third[_-]?party)\/./;
 
-export function noNewDependencies(facts: DiffFacts): DependencyFinding {
+export const noNewDependencies: ClaimCheck = {
+  name: 'no_new_dependencies',
+  guide: 'no manifest gains a third-party package (a version bump is not new)',
+  judge: (facts) => judgeDependencies(facts),
+};
+
+export function judgeDependencies(facts: DiffFacts): DependencyFinding {
   const changed = manifestChanges(facts.changes, 'manifest');
   const doubts = [...facts.changes.flatMap(unreadDoubt), ...changed.flatMap((manifest) => doubtsAbout(manifest))];
   const added: { name: string; change: FileChange }[] = [];

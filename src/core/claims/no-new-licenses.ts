@@ -6,6 +6,8 @@ import { count, listOf } from '../model/words.ts';
 import { type ClaimCheck, contradicted, lacking, pointerTo, unverifiable, verified } from './check.ts';
 
 export const noNewLicenses: ClaimCheck = {
+  name: 'no_new_licenses',
+  guide: 'the SBOM has no new licence',
   report: 'sbom',
   judge({ onBase, onHead, policy }) {
     const [base, head] = [onBase.reports.sbom, onHead.reports.sbom];

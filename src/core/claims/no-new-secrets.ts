@@ -2,6 +2,8 @@ import type { ClaimCheck } from './check.ts';
 import { judgeFindings } from './new-findings.ts';
 
 export const noNewSecrets: ClaimCheck = {
+  name: 'no_new_secrets',
+  guide: 'the secret scanner runs and finds nothing new',
   report: 'secrets',
   judge(facts) {
     const ruling = judgeFindings(facts, 'secrets');

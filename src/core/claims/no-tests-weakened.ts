@@ -4,6 +4,8 @@ import { count } from '../model/words.ts';
 import { type ClaimCheck, contradicted, type Facts, lacking, unverifiable, verified } from './check.ts';
 
 export const noTestsWeakened: ClaimCheck = {
+  name: 'no_tests_weakened',
+  guide: 'no test was deleted or skipped, and no assertion removed or loosened',
   judge({ guards, changes, onHead, onBase }) {
     const findings = guards.filter(({ guard }) => guard === 'tests_weakened' || guard === 'tests_vanished');
     const certain = findings.filter((finding) => finding.certain);

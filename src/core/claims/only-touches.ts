@@ -5,6 +5,8 @@ import { count } from '../model/words.ts';
 import { type ClaimCheck, contradicted, NOTHING_CHANGED, unverifiable, verified } from './check.ts';
 
 export const onlyTouches: ClaimCheck = {
+  name: 'only_touches',
+  guide: 'every changed, deleted or renamed path (old and new) matches one of the globs',
   judge({ changes }, argument = '') {
     const items = splitGlobs(argument);
     if (items.length === 0) return unverifiable('it names no path; write only_touches: docs/**, README.md');

@@ -10,6 +10,8 @@ import { type ClaimCheck, contradicted, type Facts, lacking, pointerTo, unverifi
 const INLINE_TEST = /#\[[\w:]*test|\bassert|\bexpect\(|^\s*>>> /;
 
 export const testsAdded: ClaimCheck = {
+  name: 'tests_added',
+  guide: 'at least one test runs that the target branch lacks',
   report: 'tests',
   judge(facts) {
     const [base, head] = [facts.onBase.reports.tests, facts.onHead.reports.tests];

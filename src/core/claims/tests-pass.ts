@@ -20,6 +20,8 @@ import { excuseForTests, failedOnBase, jobsOn } from './failure-excuses.ts';
 import { AFTER_RETRY, ALLOWED_TO_FAIL, isAllowedFailure, judgeRole } from './job-results.ts';
 
 export const testsPass: ClaimCheck = {
+  name: 'tests_pass',
+  guide: 'every test job passes on your last commit; `tests_pass: 120` also states the exact count',
   jobs: true,
   report: 'tests',
   judge(facts, claimedCount) {

@@ -1,13 +1,18 @@
 import { isPresent, type Present } from '../model/evidence.ts';
-import type { Verdict, VerifierName } from '../model/verdict.ts';
+import type { Verdict } from '../model/verdict.ts';
 import type { Pointer } from '../model/verification.ts';
 import { type ClaimCheck, contradicted, lacking, unverifiable, verified } from './check.ts';
 
-const STATISTICAL: readonly VerifierName[] = ['flaky', 'perf'];
+export const BY_CHANCE = 'a statistical test can be wrong';
 
-/** A claim that holds when its verifier says PASS for this head. */
-export function settledBy(verifier: VerifierName): ClaimCheck {
+/** A claim that holds when its verifier says PASS for this head. With an `excuse`, a FAIL blocks and never demotes. */
+export function settledBy(
+  verifier: string,
+  { name, guide, excuse }: Pick<ClaimCheck, 'name' | 'guide'> & { excuse?: string },
+): ClaimCheck {
   return {
+    name,
+    guide,
     verifier,
     judge({ verdicts }) {
       const found = verdicts[verifier];
@@ -18,11 +23,7 @@ export function settledBy(verifier: VerifierName): ClaimCheck {
       if (found.value.vacuous) return unverifiable(detail, pointers);
       if (outcome === 'PASS') return verified(detail, pointers);
       if (outcome !== 'FAIL') return unverifiable(`${outcome}: ${detail}`, pointers);
-      return contradicted(
-        detail,
-        pointers,
-        STATISTICAL.includes(verifier) ? 'a statistical test can be wrong' : undefined,
-      );
+      return contradicted(detail, pointers, excuse);
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Claim } from '../model/claim-names.ts';
+import type { Claim } from '../model/claim.ts';
 import { digestOf } from '../model/digest.ts';
 import type { GuardFinding } from '../model/guard.ts';
 import type { Subject } from '../model/record-bodies.ts';

@@ -1,4 +1,5 @@
-import { CLAIM_NAMES, type Claim } from '../model/claim-names.ts';
+import { CLAIM_NAMES } from '../claims/index.ts';
+import type { Claim } from '../model/claim.ts';
 import { clip } from '../model/words.ts';
 import { readClaimValue } from './claim-value.ts';
 

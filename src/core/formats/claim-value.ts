@@ -1,4 +1,4 @@
-import type { Claim } from '../model/claim-names.ts';
+import type { Claim } from '../model/claim.ts';
 import { clip } from '../model/words.ts';
 
 const NOT_KNOWN = 'n\\/?a|unknown|unsure|unverified|untested|pending|skipped|todo|tbd|fail(?:s|ed|ing)?|partial(?:ly)?';

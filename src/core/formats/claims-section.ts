@@ -1,6 +1,6 @@
 import type { ListItem, Nodes, RootContent } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
-import type { Claim } from '../model/claim-names.ts';
+import type { Claim } from '../model/claim.ts';
 import { parseClaim } from './claim-item.ts';
 
 export interface WrittenClaims {

@@ -1,5 +1,5 @@
 import type { FileChange } from './change.ts';
-import type { Claim } from './claim-names.ts';
+import type { Claim } from './claim.ts';
 import { type Absent, absent, type Evidence } from './evidence.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';

@@ -1,9 +1,6 @@
 import * as z from 'zod';
 import { ExitCode } from './exit-codes.ts';
 import { GuardFinding } from './guard.ts';
-import type { VERIFIER_NAMES } from './verifier-names.ts';
-
-export type VerifierName = (typeof VERIFIER_NAMES)[number];
 
 export const Outcome = z.enum(['PASS', 'FAIL', 'UNSURE', 'BROKEN']);
 export type Outcome = z.infer<typeof Outcome>;
@@ -48,7 +45,7 @@ export interface RunContext {
 type VerdictParts = Pick<Verdict, 'outcome' | 'detail'> &
   Partial<Pick<Verdict, 'evidence' | 'guards' | 'base' | 'head' | 'vacuous'>>;
 
-export function makeVerdict(verifier: VerifierName, parts: VerdictParts): Verdict {
+export function makeVerdict(verifier: string, parts: VerdictParts): Verdict {
   const { outcome, detail, evidence = [], guards = [], base, head, vacuous } = parts;
   const needsHuman = outcome === 'UNSURE' || outcome === 'BROKEN' || guards.length > 0;
   return {
@@ -66,7 +63,7 @@ export function makeVerdict(verifier: VerifierName, parts: VerdictParts): Verdic
 }
 
 /** A result with nothing to report but its detail. */
-export function briefResult(verifier: VerifierName, parts: VerdictParts): VerifierResult {
+export function briefResult(verifier: string, parts: VerdictParts): VerifierResult {
   return { verdict: makeVerdict(verifier, parts), report: [`${parts.outcome}: ${parts.detail}`] };
 }
 

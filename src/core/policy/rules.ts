@@ -1,5 +1,5 @@
+import { isClaimName, nearestClaim } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
-import { isClaimName, nearestClaim } from '../model/claim-names.ts';
 import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
 import { accountKey } from './fields.ts';
 import type { Policy } from './schema.ts';

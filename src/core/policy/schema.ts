@@ -1,14 +1,10 @@
 import * as z from 'zod';
 import { Level } from '../model/level.ts';
+import { VerifierSettings } from '../verifiers.ts';
 import { AfterMerge } from './after-merge.ts';
 import { ExecutorSettings } from './executor.ts';
 import { AccountRef, Claims, Duration, Globs, Name, oneOrMany } from './fields.ts';
 import { Trust } from './trust.ts';
-import { ApiSettings } from './verifiers/api.ts';
-import { FlakySettings } from './verifiers/flaky.ts';
-import { I18nSettings } from './verifiers/i18n.ts';
-import { PerfSettings } from './verifiers/perf.ts';
-import { UpgradeSettings } from './verifiers/upgrade.ts';
 
 const Text = z.string().min(1);
 
@@ -66,15 +62,7 @@ export const Policy = z.strictObject({
     .strictObject({ tolerance: z.number().min(0).max(100).default(0.1).describe('In percentage points.') })
     .prefault({}),
   licenses: z.strictObject({ allow: oneOrMany(License).default([]) }).prefault({}),
-  verifiers: z
-    .strictObject({
-      flaky: FlakySettings.prefault({}),
-      perf: PerfSettings.prefault({}),
-      upgrade: UpgradeSettings.prefault({}),
-      api: ApiSettings.prefault({}),
-      i18n: I18nSettings.prefault({}),
-    })
-    .prefault({}),
+  verifiers: VerifierSettings.prefault({}),
   approvals: z
     .strictObject({
       role: z.enum(ROLES).default('developer').describe('The lowest role that may approve.'),

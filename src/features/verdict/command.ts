@@ -1,9 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from '@commander-js/extra-typings';
-import type { VerifierName } from '../../core/model/verdict.ts';
-import { VERIFIER_NAMES } from '../../core/model/verifier-names.ts';
+import { VERIFIER_NAMES } from '../../core/verifiers.ts';
+
+export async function addVerdictCommands(parent: Command): Promise<void> {
+  const commands = await Promise.all(VERIFIER_NAMES.map((name) => import(`../../verifiers/${name}/command.ts`)));
+  for (const { default: addCommand } of commands) addCommand(parent);
+  addJobs(parent);
+}
 
 /** The commands behind the two CI/CD components. */
-export function addVerdictJobs(parent: Command): void {
+function addJobs(parent: Command): void {
   several(parent.command('auto'))
     .description("run the verifiers that a merge request's labels, claims or branch name call for")
     .option('--base <rev>', 'compare with the merge base of this revision (default: the default branch)')
@@ -51,7 +56,7 @@ function commaList(text: string): string[] {
   return text.split(',').flatMap((item) => item.trim() || []);
 }
 
-function verifierNames(text: string): VerifierName[] {
+function verifierNames(text: string): string[] {
   return commaList(text).map((item) => {
     const name = VERIFIER_NAMES.find((known) => known === item.toLowerCase());
     if (!name) throw new InvalidArgumentError(`Expected some of ${VERIFIER_NAMES.join(', ')}.`);

@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { CLAIM_NAMES } from '../../core/model/claim-names.ts';
+import { CLAIM_NAMES } from '../../core/claims/index.ts';
 import { Verification } from '../../core/model/verification.ts';
 import { renderVerification } from '../../core/render/terminal.ts';
-import { changeInputs, optionalText, READS_FILES, READS_GITLAB, type Tool, tool } from '../tool.ts';
+import { changeInputs, optionalText, READS_FILES, READS_GITLAB, type Tool, tool } from '../../io/mcp-tool.ts';
 
 const answer = (data: Verification): { data: Verification; text: string } => ({
   data,

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { Level } from '../../core/model/level.ts';
 import { renderLevels } from '../../features/ledger/render/levels.ts';
-import { optionalText, READS_GITLAB, type Tool, tool } from '../tool.ts';
+import { optionalText, READS_GITLAB, type Tool, tool } from '../../io/mcp-tool.ts';
 
 const Levels = z.object({
   rows: z.array(

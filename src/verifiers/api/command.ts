@@ -1,6 +1,6 @@
 import type { Command } from '@commander-js/extra-typings';
 
-export function addVerdictApi(parent: Command): void {
+export default function addCommand(parent: Command): void {
   parent
     .command('api')
     .description('class every change to an OpenAPI or Swagger contract as breaking, additive or cosmetic')

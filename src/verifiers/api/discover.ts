@@ -1,6 +1,6 @@
 import { globMatcher } from '../../core/formats/globs.ts';
-import type { ApiSettings } from '../../core/policy/verifiers/api.ts';
 import { looksLikeContract } from './openapi/contract.ts';
+import type { ApiSettings } from './settings.ts';
 import type { Blobs, Tree } from './trees.ts';
 
 const DATA_FILE = /\.(json|ya?ml)$/i;

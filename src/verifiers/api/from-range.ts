@@ -1,7 +1,6 @@
 import { hasCode } from '../../core/model/errors.ts';
 import { briefResult, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip } from '../../core/model/words.ts';
-import type { ApiSettings } from '../../core/policy/verifiers/api.ts';
 import { changedPaths } from '../../io/git/changes.ts';
 import type { Range } from '../../io/git/range.ts';
 import type { ContractPair } from './compare.ts';
@@ -11,6 +10,7 @@ import { loadContracts } from './load.ts';
 import { LoadedContract } from './openapi/contract.ts';
 import type { Contract, UnreadReference } from './openapi/place.ts';
 import type { ContractSource } from './openapi/source.ts';
+import type { ApiSettings } from './settings.ts';
 import { Blobs, readTree, type Tree } from './trees.ts';
 
 /** A change to nothing but these cannot reach a contract through a reference. */

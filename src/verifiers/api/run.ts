@@ -1,9 +1,9 @@
 import { PermitError } from '../../core/model/errors.ts';
 import { briefResult, type RunContext, type VerifierResult } from '../../core/model/verdict.ts';
-import type { ApiSettings } from '../../core/policy/verifiers/api.ts';
 import { type Range, type RangeOptions, withRange } from '../../io/git/range.ts';
 import { verifierSettings } from '../verdict.ts';
 import { judgeApiFiles, judgeApiRange } from './index.ts';
+import type { ApiSettings } from './settings.ts';
 
 export interface VerdictApiOptions extends RangeOptions {
   /** With `headFile`, compares these two contracts. Without, every contract that a change touches. */

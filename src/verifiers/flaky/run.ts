@@ -1,7 +1,6 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext, VerifierResult } from '../../core/model/verdict.ts';
 import type { Policy } from '../../core/policy/schema.ts';
-import { FlakySettings } from '../../core/policy/verifiers/flaky.ts';
 import { type Range, withRange } from '../../io/git/range.ts';
 import { type MeasuredOptions, overlay, policyFor, withCommand } from '../running/measured-settings.ts';
 import { withNotices } from '../running/notices.ts';
@@ -11,6 +10,7 @@ import { weakenedTests } from './guard.ts';
 import { measure } from './measure.ts';
 import { flakyResult } from './result.ts';
 import { sequentialDesign } from './sequential.ts';
+import { FlakySettings } from './settings.ts';
 
 /** A setting that is left out comes from the policy. */
 export type VerdictFlakyOptions = MeasuredOptions & Partial<FlakySettings>;

@@ -1,6 +1,6 @@
 import type { Command } from '@commander-js/extra-typings';
 
-export function addVerdictI18n(parent: Command): void {
+export default function addCommand(parent: Command): void {
   parent
     .command('i18n')
     .description('check a translation against its source, or what a change made worse in any catalog')

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { globMatcher } from '../../core/formats/globs.ts';
-import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { formatOf } from './formats/index.ts';
 import { languageOfLocale, parseLocale } from './formats/locale.ts';
 import { localeSlots, SLOT, type Slot } from './locale-slots.ts';
+import type { I18nSettings } from './settings.ts';
 
 export interface Translation {
   path: string;

@@ -1,12 +1,12 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { VerifierResult } from '../../core/model/verdict.ts';
 import { count } from '../../core/model/words.ts';
-import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { checkSource, compareCatalogs } from './compare.ts';
 import type { Catalog } from './formats/catalog.ts';
 import { parseLocale } from './formats/locale.ts';
 import { localeSlots } from './locale-slots.ts';
 import { toResult } from './result.ts';
+import type { I18nSettings } from './settings.ts';
 
 /** Judges one translation in full. */
 export function judgeI18nPair(

@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import type { TreeFile } from '../../io/git/objects.ts';
 import { type TranslationFinding, unchecked } from './finding.ts';
 import { findCatalogs, type Layout, type Translation } from './layouts.ts';
 import { localeSlots } from './locale-slots.ts';
+import type { I18nSettings } from './settings.ts';
 
 /** A translation and its source in one tree. */
 export interface CatalogVersion {

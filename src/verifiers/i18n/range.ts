@@ -1,7 +1,6 @@
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { briefResult, type VerifierResult } from '../../core/model/verdict.ts';
 import { count } from '../../core/model/words.ts';
-import type { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { changedPaths } from '../../io/git/changes.ts';
 import { listFiles, readBlobs, type TreeFile } from '../../io/git/objects.ts';
 import type { Range } from '../../io/git/range.ts';
@@ -14,6 +13,7 @@ import { isUnsupportedCatalog, mayBeCatalog } from './layouts.ts';
 import { type CatalogVersion, type Plan, planReads } from './plan.ts';
 import { KnownFaults, weighNewFaults } from './regressions.ts';
 import { toResult } from './result.ts';
+import type { I18nSettings } from './settings.ts';
 import { findBesideVue } from './vue.ts';
 
 type Read = (file: TreeFile) => Promise<Catalog>;

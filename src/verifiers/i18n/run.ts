@@ -1,6 +1,5 @@
 import { PermitError } from '../../core/model/errors.ts';
 import { briefResult, type RunContext, type VerifierResult } from '../../core/model/verdict.ts';
-import { I18nSettings } from '../../core/policy/verifiers/i18n.ts';
 import { listFiles } from '../../io/git/objects.ts';
 import { type Range, type RangeOptions, withRange } from '../../io/git/range.ts';
 import { readBytes } from '../../io/system/files.ts';
@@ -9,6 +8,7 @@ import type { Catalog } from './formats/catalog.ts';
 import { MAX_CATALOG_BYTES, readCatalog } from './formats/index.ts';
 import { parseLocale } from './formats/locale.ts';
 import { findCatalogs, judgeI18nPair, judgeI18nRange } from './index.ts';
+import { I18nSettings } from './settings.ts';
 
 export interface VerdictI18nOptions extends RangeOptions {
   /** With `target`, judges these two files in full. Without, judges what a change made worse. */

@@ -1,11 +1,11 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import { clip } from '../../core/model/words.ts';
-import type { PerfSettings } from '../../core/policy/verifiers/perf.ts';
 import type { Side } from '../running/side.ts';
 import { commandFailed, FRESH_CHECKOUT, type Workspace } from '../running/workspace.ts';
 import type { Samples } from './judge.ts';
 import { printedNumber } from './printed-number.ts';
+import type { PerfSettings } from './settings.ts';
 
 export type PerfPlan = PerfSettings & Required<Pick<PerfSettings, 'command' | 'metric'>>;
 

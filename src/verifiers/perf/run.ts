@@ -1,12 +1,12 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext, VerifierResult } from '../../core/model/verdict.ts';
-import { PerfSettings } from '../../core/policy/verifiers/perf.ts';
 import { withRange } from '../../io/git/range.ts';
 import { type MeasuredOptions, overlay, policyFor, withCommand } from '../running/measured-settings.ts';
 import { withNotices } from '../running/notices.ts';
 import { withBothSides } from '../running/workspace.ts';
 import { type PerfPlan, takeSamples } from './measure.ts';
 import { perfResult } from './result.ts';
+import { PerfSettings } from './settings.ts';
 
 /** A setting that is left out comes from the policy. */
 export type VerdictPerfOptions = MeasuredOptions & Partial<PerfSettings>;

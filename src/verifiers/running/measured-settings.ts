@@ -33,7 +33,7 @@ export function overlay<Schema extends z.ZodObject>(
 
 export function withCommand<Settings extends { command?: string }>(
   settings: Settings,
-  verifier: 'flaky' | 'perf',
+  verifier: string,
 ): Settings & { command: string } {
   const { command } = settings;
   if (command !== undefined) return { ...settings, command };

@@ -1,6 +1,6 @@
 import type { Command } from '@commander-js/extra-typings';
 
-export function addVerdictUpgrade(parent: Command): void {
+export default function addCommand(parent: Command): void {
   parent
     .command('upgrade')
     .description('find the lines that break with a new version of an npm dependency')

@@ -1,12 +1,12 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext, Verdict, VerifierResult } from '../../core/model/verdict.ts';
-import type { UpgradeSettings } from '../../core/policy/verifiers/upgrade.ts';
 import { type Changes, mergedChanges, notCompared } from './changes/direct.ts';
 import { compareVersions } from './compare.ts';
 import type { Registry } from './fetch/registry.ts';
 import type { NpmProject } from './project/project.ts';
 import { Sources } from './project/sources.ts';
 import { reportUpgrades } from './report.ts';
+import type { UpgradeSettings } from './settings.ts';
 import type { UpgradeJudgement } from './types.ts';
 
 export interface UpgradeRun extends Pick<UpgradeSettings, 'node' | 'maxPackages'> {

@@ -4,7 +4,6 @@ import { globMatcher } from '../../core/formats/globs.ts';
 import { resolveAlias } from '../../core/formats/manifests/npm-spec.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import { briefResult, type RunContext, type VerifierResult } from '../../core/model/verdict.ts';
-import type { UpgradeSettings } from '../../core/policy/verifiers/upgrade.ts';
 import { type Range, type RangeOptions, withRange } from '../../io/git/range.ts';
 import { openRepository } from '../../io/git/repository.ts';
 import { resolveCommit } from '../../io/git/revisions.ts';
@@ -17,6 +16,7 @@ import { verifyUpgrades } from './index.ts';
 import { allDependencies } from './package-json.ts';
 import { isManifest, isProjectFile, type NpmProject } from './project/project.ts';
 import { readDirectory, readRevision } from './project/read.ts';
+import type { UpgradeSettings } from './settings.ts';
 import type { Upgrade } from './types.ts';
 
 export interface VerdictUpgradeOptions extends RangeOptions, UpgradeSettings {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { noNewDependencies } from '../../../src/core/claims/no-new-dependencies.ts';
+import { judgeDependencies } from '../../../src/core/claims/no-new-dependencies.ts';
 import { factsOf } from '../guards/facts.ts';
 
 const npm = (dependencies, rest = {}) => JSON.stringify({ dependencies, ...rest }, null, 2);
@@ -151,11 +151,11 @@ it.each<[string, string, any, any?]>([
     },
   ],
 ])('%s: %s', (verdict, _, edits, manifests) => {
-  expect(noNewDependencies(factsOf(edits, manifests)).verdict).toBe(verdict);
+  expect(judgeDependencies(factsOf(edits, manifests)).verdict).toBe(verdict);
 });
 
 it('points at the line', () => {
-  expect(noNewDependencies(factsOf({ 'package.json': GAINS_B }))).toEqual({
+  expect(judgeDependencies(factsOf({ 'package.json': GAINS_B }))).toEqual({
     verdict: 'contradicted',
     reason: '1 new dependency: b',
     evidence: [{ message: 'b is new', file: 'package.json', line: 4 }],

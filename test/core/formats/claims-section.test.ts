@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { CLAIM_NAMES } from '../../../src/core/claims/index.ts';
 import { parseClaim } from '../../../src/core/formats/claim-item.ts';
 import { readClaims } from '../../../src/core/formats/claims-section.ts';
-import { CLAIM_NAMES } from '../../../src/core/model/claim-names.ts';
 import { claimLabel } from '../../../src/core/model/verification.ts';
 
 const RUNS = { seed: 2026, numRuns: 200 };

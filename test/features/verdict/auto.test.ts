@@ -25,7 +25,7 @@ it.each<[RequestHints, string[]]>([
   [{ labels: ['verdict:none'], branch: 'docs/flaky-tests' }, []],
   [{ labels: ['verdict:perf'], branch: 'api/faster' }, ['perf']],
   [{ labels: ['verdict:none'], ...claims('flaky_fixed') }, ['flaky']],
-  [claims('Upgrade safe', 'no\\_perf\\_regression', 'flaky - fixed'), ['upgrade', 'perf', 'flaky']],
+  [claims('Upgrade safe', 'no\\_perf\\_regression', 'flaky - fixed'), ['upgrade', 'flaky', 'perf']],
   [claims('translations_valid', 'no_api_change', '[ ] flaky_fixed'), []],
   ...['fix/flaky-login', '12-deflake_cart', 'FLAKE/cart'].map((branch) => [{ branch }, ['flaky']]),
   ...['renovate/express-5.x', 'dependabot/npm/lib', 'bump-zod', 'deps/all', 'upgrade'].map((branch) => [

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { ApiSettings } from '../../../src/core/policy/verifiers/api.ts';
 import { judgeApiRange } from '../../../src/verifiers/api/index.ts';
 import { verdictApi } from '../../../src/verifiers/api/run.ts';
+import { ApiSettings } from '../../../src/verifiers/api/settings.ts';
 import { type Files, makeRepo, tempDir } from '../../kit/repo.ts';
 import { answering } from './kit.ts';
 

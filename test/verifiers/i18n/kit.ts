@@ -1,7 +1,7 @@
 import type { VerifierResult } from '../../../src/core/model/verdict.ts';
-import { I18nSettings } from '../../../src/core/policy/verifiers/i18n.ts';
 import { readCatalog } from '../../../src/verifiers/i18n/formats/index.ts';
 import { judgeI18nPair } from '../../../src/verifiers/i18n/index.ts';
+import { I18nSettings } from '../../../src/verifiers/i18n/settings.ts';
 
 export const defaults = I18nSettings.parse({});
 

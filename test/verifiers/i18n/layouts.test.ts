@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { I18nSettings } from '../../../src/core/policy/verifiers/i18n.ts';
 import { findCatalogs } from '../../../src/verifiers/i18n/layouts.ts';
+import { I18nSettings } from '../../../src/verifiers/i18n/settings.ts';
 import { defaults } from './kit.ts';
 
 it.each([

@@ -1,5 +1,5 @@
-import { PerfSettings } from '../../../src/core/policy/verifiers/perf.ts';
 import { compareSamples } from '../../../src/verifiers/perf/judge.ts';
+import { PerfSettings } from '../../../src/verifiers/perf/settings.ts';
 import { seededRandom } from '../../../src/verifiers/statistics/random.ts';
 
 export interface Conditions {

@@ -1,29 +1,5 @@
-import type { ClaimName } from '../../../core/model/claim-names.ts';
+import { CLAIM_CHECKS } from '../../../core/claims/index.ts';
 import { EXECUTOR_REF } from '../../../core/model/setup.ts';
-
-const MEANINGS: Record<ClaimName, string> = {
-  tests_pass: 'every test job passes on your last commit; `tests_pass: 120` also states the exact count',
-  tests_added: 'at least one test runs that the target branch lacks',
-  no_tests_weakened: 'no test was deleted or skipped, and no assertion removed or loosened',
-  coverage_not_lower: "coverage is at least the target branch's",
-  lint_clean: 'the lint jobs pass and report nothing new',
-  build_passes: 'the build jobs pass',
-  job_passes: 'the named CI job passes, as in `job_passes: typecheck`',
-  no_new_dependencies: 'no manifest gains a third-party package (a version bump is not new)',
-  no_migrations: 'no database migration changed',
-  no_ci_change: 'no CI file changed',
-  docs_only: 'every changed file is documentation (AGENTS.md is not)',
-  only_touches: 'every changed, deleted or renamed path (old and new) matches one of the globs',
-  no_api_change: 'the OpenAPI contract is the same on the wire; with no contract, no API code changed',
-  no_breaking_api_change: 'the OpenAPI contract only gains things that break no client',
-  no_new_secrets: 'the secret scanner runs and finds nothing new',
-  no_new_vulnerabilities: 'the security scanners run and find nothing new',
-  no_new_licenses: 'the SBOM has no new licence',
-  flaky_fixed: 'the flaky test now passes every time, and was not weakened; CI runs it many times',
-  upgrade_safe: 'the upgraded npm package still has everything that this code uses',
-  translations_valid: 'the changed translations keep their keys, placeholders, tags and plural forms',
-  no_perf_regression: "the project's benchmark is no slower; CI measures it",
-};
 
 /** For an agent that reads nothing else about Permit Gate. */
 export const CLAIMS_GUIDE = `## Claims
@@ -46,9 +22,7 @@ must approve. For a change to documentation alone, claim \`docs_only\`. Add any 
 
 | Claim | Holds when |
 | --- | --- |
-${Object.entries(MEANINGS)
-  .map(([name, meaning]) => `| \`${name}\` | ${meaning} |`)
-  .join('\n')}
+${CLAIM_CHECKS.map(({ name, guide }) => `| \`${name}\` | ${guide} |`).join('\n')}
 
 ### Check your claims before you push
 

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { count } from '../../../core/model/words.ts';
-import { FlakySettings } from '../../../core/policy/verifiers/flaky.ts';
 import { overlay } from '../../running/measured-settings.ts';
 import { runsNeeded } from '../../statistics/clopper-pearson.ts';
 import { claimInWords } from '../result.ts';
+import { FlakySettings } from '../settings.ts';
 
 export const RunsQuestion = FlakySettings.pick({ residualRate: true, confidence: true }).extend({
   failures: z.int().min(0).max(10_000).default(0).describe('How many of the runs may fail.'),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Globs } from '../fields.ts';
+import { Globs } from '../../core/policy/fields.ts';
 
 export const UpgradeSettings = z.strictObject({
   node: z

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Globs } from '../fields.ts';
+import { Globs } from '../../core/policy/fields.ts';
 
 const Locale = z.string().regex(/^[A-Za-z]{2,3}([-_][A-Za-z0-9]{1,8})*$/, 'Expected a locale such as en or pt-BR');
 

@@ -1,7 +1,3 @@
-import { touchedPaths } from '../model/change.ts';
-import { isPresent } from '../model/evidence.ts';
-import { count } from '../model/words.ts';
-import { categoryMatcher } from '../policy/categories.ts';
 import {
   type ClaimCheck,
   contradicted,
@@ -11,14 +7,22 @@ import {
   type Ruling,
   unverifiable,
   verified,
-} from './check.ts';
-import { verdictPointers } from './verifier-claims.ts';
+} from '../../core/claims/check.ts';
+import { verdictPointers } from '../../core/claims/verifier-claims.ts';
+import { touchedPaths } from '../../core/model/change.ts';
+import { isPresent } from '../../core/model/evidence.ts';
+import { count } from '../../core/model/words.ts';
+import { categoryMatcher } from '../../core/policy/categories.ts';
 
 export const noApiChange: ClaimCheck = {
+  name: 'no_api_change',
+  guide: 'the OpenAPI contract is the same on the wire; with no contract, no API code changed',
   verifier: 'api',
   judge: (facts) => judgeApi(facts, ['breaking', 'additive'], 'change on the wire'),
 };
 export const noBreakingApiChange: ClaimCheck = {
+  name: 'no_breaking_api_change',
+  guide: 'the OpenAPI contract only gains things that break no client',
   verifier: 'api',
   judge: (facts) => judgeApi(facts, ['breaking'], 'breaking change'),
 };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { measuredFields, ShellCommand } from './measured.ts';
+import { measuredFields, ShellCommand } from '../../core/policy/measured.ts';
 
 const Runs = z.int().min(1).max(100_000);
 

@@ -1,0 +1,8 @@
+import type { VerifierJob } from '../job.ts';
+import { judgeApiRange } from './index.ts';
+import { judgeApiChange } from './run.ts';
+
+export default {
+  run: ({ range, options }) => judgeApiChange(range, options.policy.verifiers.api),
+  recompute: (range, policy) => judgeApiRange(range, policy.verifiers.api),
+} satisfies VerifierJob;

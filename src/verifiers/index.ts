@@ -1,0 +1,6 @@
+// The registry. An entry is pure, so core reads it. The rest of a verifier is loaded by its folder's name, when it runs.
+export { api } from './api/entry.ts';
+export { flaky } from './flaky/entry.ts';
+export { i18n } from './i18n/entry.ts';
+export { perf } from './perf/entry.ts';
+export { upgrade } from './upgrade/entry.ts';
