@@ -25,6 +25,7 @@ export default defineConfig({
     // The default leaves a core free, and these tests spend much of their time waiting for git.
     maxWorkers: availableParallelism(),
     sequence: { sequencer: SlowFirst },
+    coverage: { include: ['{src,steps}/**/*.{ts,tsx}'], reporter: ['text-summary', 'html', 'cobertura'] },
     globalSetup: ['test/kit/temp-root.ts'],
     projects: [
       {

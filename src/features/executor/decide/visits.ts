@@ -61,7 +61,7 @@ export function isInMotion({ reasons }: Verification): boolean {
   return reasons.some(({ code }) => PASSING_WAITS.includes(code));
 }
 
-/** And nothing else stands in its way, so it is worth waiting for. */
+/** It waits only for things that end by themselves, so the executor stays to see them end. */
 export function isCandidate({ decision, reasons }: Verification): boolean {
   return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code) || code === 'branch_pending');
 }
