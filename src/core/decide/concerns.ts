@@ -1,4 +1,3 @@
-import { branchState } from '../../features/executor/decide/branch-state.ts';
 import { needsPipeline } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
 import { isLockfilePath } from '../formats/manifests/names.ts';
@@ -8,6 +7,7 @@ import { isPresent } from '../model/evidence.ts';
 import type { RequestFacts } from '../model/request.ts';
 import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
+import { branchState } from './branch-state.ts';
 import type { Case, Concern } from './case.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';

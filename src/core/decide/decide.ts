@@ -1,8 +1,8 @@
-import { branchState } from '../../features/executor/decide/branch-state.ts';
 import { isPresent } from '../model/evidence.ts';
 import { claimLabel, type DecisionWord, type Reason } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
+import { branchState } from './branch-state.ts';
 import type { Case, Obstacle } from './case.ts';
 import { concernsOf } from './concerns.ts';
 import { BASE_UNDECIDED, STACKED } from './excuses.ts';

@@ -6,7 +6,7 @@ import { branchesAround, functionsAround, holderOf, isMuted } from './surroundin
 import { ancestorsOf, fieldOf, nodeTypes, type SyntaxNode } from './tree.ts';
 
 /** Where a node stands: in the body of which test or suite, if any. */
-export interface Place {
+export interface AssertionPlace {
   inTest: boolean;
   body?: SyntaxNode;
 }
@@ -26,7 +26,10 @@ export function isThrow(node: SyntaxNode, source: Source<Language>): boolean {
 }
 
 /** Assertions, checks that throw, and calls of the file's own helpers that hold either. */
-export function findAssertions(source: Source<Language>, places: Map<SyntaxNode, Place>): Map<SyntaxNode, Assertion> {
+export function findAssertions(
+  source: Source<Language>,
+  places: Map<SyntaxNode, AssertionPlace>,
+): Map<SyntaxNode, Assertion> {
   const found = new Map<SyntaxNode, Found>();
   const callsByName = new Map<string, SyntaxNode[]>();
   for (const [node, place] of places) {
@@ -88,7 +91,7 @@ function helperAround(node: SyntaxNode, source: Source<Language>, limit?: Syntax
 }
 
 /** `if (total !== 3) throw …`, in a test's own body or in a helper. The condition is the check. */
-function throwingCheck(node: SyntaxNode, source: Source<Language>, { inTest, body }: Place): Span | undefined {
+function throwingCheck(node: SyntaxNode, source: Source<Language>, { inTest, body }: AssertionPlace): Span | undefined {
   if (!isThrow(node, source)) return undefined;
   const [holder] = functionsAround(node, source, body);
   const name = holder && source.functionName(holder);
@@ -123,7 +126,7 @@ function describe(
   whole: SyntaxNode,
   span: Span,
   source: Source<Language>,
-  place: Place,
+  place: AssertionPlace,
 ): Assertion {
   const operands = whole === node && span.start === node.start ? operandsOf(node, source) : [];
   const message = messageOf(source.callee(node), operands, source);

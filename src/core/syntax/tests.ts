@@ -1,5 +1,5 @@
 import type { Disarming, Marker, Outline, OutlineScope } from '../model/outline.ts';
-import { findAssertions, isThrow, type Place } from './assertions.ts';
+import { type AssertionPlace, findAssertions, isThrow } from './assertions.ts';
 import { type Block, Disarms, type Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
@@ -7,7 +7,7 @@ import { branchesAround, functionsAround, holderOf, takerOf } from './surroundin
 import { ancestorsOf, fieldOf, findAll, type SyntaxNode } from './tree.ts';
 
 /** A scope while it is being read. */
-interface Open extends Place {
+interface Open extends AssertionPlace {
   scope: OutlineScope;
   index: number;
   node: SyntaxNode;

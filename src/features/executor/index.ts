@@ -1,7 +1,7 @@
+export { readBranch } from '../../io/gather/branch.ts';
+export { compareWithTarget } from '../../io/gather/target-changes.ts';
 export { fetchBookmarks, readBookmarks } from './bookmarks/fetch.ts';
 export { BOOKMARKS_BRANCH } from './bookmarks/model.ts';
-export { readBranch } from './gather/branch.ts';
-export { compareWithTarget } from './gather/target-changes.ts';
 export {
   type Executor,
   type ExecutorOptions,

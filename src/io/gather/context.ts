@@ -4,9 +4,9 @@ import type { LedgerRecord } from '../../core/model/record.ts';
 import type { MadeClaim } from '../../core/model/snapshot.ts';
 import type { Verdict } from '../../core/model/verdict.ts';
 import type { Policy } from '../../core/policy/schema.ts';
-import type { Branch } from '../../features/executor/gather/branch.ts';
 import type { Range } from '../git/range.ts';
 import type { EventLog } from '../gitlab/events.ts';
+import type { Branch } from './branch.ts';
 import type { Project } from './project.ts';
 
 export type Recompute = (

@@ -7,7 +7,6 @@ import { ofType } from '../../core/model/record.ts';
 import type { Account } from '../../core/model/record-bodies.ts';
 import type { Pushers } from '../../core/model/request.ts';
 import type { Snapshot } from '../../core/model/snapshot.ts';
-import { compareWithTarget } from '../../features/executor/gather/target-changes.ts';
 import { patchId } from '../git/changes.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../git/remote.ts';
 import { findCommit, mergeBase } from '../git/revisions.ts';
@@ -23,6 +22,7 @@ import { findPushers } from './pushers.ts';
 import { gatherCi } from './request-ci.ts';
 import { gatherReview } from './review.ts';
 import { findStacked } from './stacked.ts';
+import { compareWithTarget } from './target-changes.ts';
 import { readTimeline, type Timeline } from './timeline.ts';
 
 export interface Gathered {

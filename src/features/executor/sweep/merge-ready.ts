@@ -1,3 +1,4 @@
+import { PIPELINE_GRACE_MS } from '../../../core/decide/branch-state.ts';
 import { approvalEntries, gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts';
 import { digestOf } from '../../../core/model/digest.ts';
 import { readInboxBranch } from '../../../core/model/inbox.ts';
@@ -8,7 +9,6 @@ import { eventLog } from '../../../io/gitlab/events.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import { fetchInbox } from '../../../io/inbox/list.ts';
 import { awaitMergeStatus, CHANGED, mergeVerified } from '../apply/merge.ts';
-import { PIPELINE_GRACE_MS } from '../decide/branch-state.ts';
 import { readMergeStatus } from '../decide/visits.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
 import { AGAIN, record, type Session } from './session.ts';

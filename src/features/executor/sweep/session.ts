@@ -3,13 +3,13 @@ import { standingOf } from '../../../core/ledger/levels.ts';
 import { hasCode, messageOf } from '../../../core/model/errors.ts';
 import type { Entry, LedgerRecord, RecordType } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
+import { type Branch, readBranch } from '../../../io/gather/branch.ts';
 import { type Gathered, gatherMergeRequest } from '../../../io/gather/merge-request.ts';
 import { readTimeline } from '../../../io/gather/timeline.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import { recompute } from '../../../verifiers/recompute.ts';
 import type { Bookmark } from '../bookmarks/model.ts';
 import { bookmarkKeys, type KeyOf } from '../decide/visits.ts';
-import { type Branch, readBranch } from '../gather/branch.ts';
 import type { Action, SweepReport } from '../model.ts';
 import type { Executor } from '../open.ts';
 

@@ -1,6 +1,6 @@
-import type { Case, Concern, Obstacle } from '../../../core/decide/case.ts';
-import { listOf, shortSha } from '../../../core/model/words.ts';
-import { durationMs } from '../../../core/policy/fields.ts';
+import { listOf, shortSha } from '../model/words.ts';
+import { durationMs } from '../policy/fields.ts';
+import type { Case, Concern, Obstacle } from './case.ts';
 
 /** A pipeline is created a moment after its push. */
 export const PIPELINE_GRACE_MS = 30_000;

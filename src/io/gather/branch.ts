@@ -1,12 +1,12 @@
-import type { BranchHealth } from '../../../core/model/branch.ts';
-import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
-import { type CiJob, type CiRun, readRun } from '../../../io/gather/pipeline-jobs.ts';
-import type { Project } from '../../../io/gather/project.ts';
-import { listFiles } from '../../../io/git/objects.ts';
-import { listCommits } from '../../../io/git/revisions.ts';
-import { ifAllowed } from '../../../io/gitlab/client.ts';
-import { type JobItem, listJobs, listPipelines, type PipelineItem } from '../../../io/gitlab/pipelines.ts';
-import { changesDocsOnly, isHandsOff } from '../decide/breakage.ts';
+import type { BranchHealth } from '../../core/model/branch.ts';
+import { type LedgerRecord, ofType } from '../../core/model/record.ts';
+import { changesDocsOnly, isHandsOff } from '../../features/executor/decide/breakage.ts';
+import { listFiles } from '../git/objects.ts';
+import { listCommits } from '../git/revisions.ts';
+import { ifAllowed } from '../gitlab/client.ts';
+import { type JobItem, listJobs, listPipelines, type PipelineItem } from '../gitlab/pipelines.ts';
+import { type CiJob, type CiRun, readRun } from './pipeline-jobs.ts';
+import type { Project } from './project.ts';
 
 const MAX_COMMITS = 500;
 const MAX_RED_RUNS = 10;

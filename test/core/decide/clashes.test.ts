@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { clashesBetween } from '../../../src/core/decide/clashes.ts';
 import type { FileChange } from '../../../src/core/model/change.ts';
-import { clashesBetween } from '../../../src/features/executor/decide/clashes.ts';
 
 function change(path: string, before?: string, after?: string, oldPath = path): FileChange {
   const only = (text = '', other = '') =>

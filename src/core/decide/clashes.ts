@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { FileChange } from '../../../core/model/change.ts';
+import type { FileChange } from '../model/change.ts';
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 

@@ -1,9 +1,9 @@
-import { type FileChange, touchedPaths } from '../../../core/model/change.ts';
-import { hasCode } from '../../../core/model/errors.ts';
-import type { RequestFacts } from '../../../core/model/request.ts';
-import { changedPaths, readChanges } from '../../../io/git/changes.ts';
-import type { Repository } from '../../../io/git/repository.ts';
-import { clashesBetween } from '../decide/clashes.ts';
+import { clashesBetween } from '../../core/decide/clashes.ts';
+import { type FileChange, touchedPaths } from '../../core/model/change.ts';
+import { hasCode } from '../../core/model/errors.ts';
+import type { RequestFacts } from '../../core/model/request.ts';
+import { changedPaths, readChanges } from '../git/changes.ts';
+import type { Repository } from '../git/repository.ts';
 
 const MAX_TARGET_FILES = 1000;
 const TOO_MUCH = ['the target has since changed too much to compare'];
