@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from '@commander-js/extra-typings';
 
 /** The flags of a verifier that runs a command on base and head. */
-export function measuring(command: Command, whatToRun: string) {
+export function runningCommand(command: Command, whatToRun: string) {
   return command
     .option('--command <cmd>', whatToRun)
     .option('--setup <cmd>', 'a shell command run once in each fresh checkout, such as "npm ci"')
@@ -11,9 +11,17 @@ export function measuring(command: Command, whatToRun: string) {
     .option('--policy <file>', "take the settings that no flag gives from here (default: the default branch's policy)")
     .option('--timeout <seconds>', 'the time limit of one run (default: 300)', decimal)
     .option('--setup-timeout <seconds>', 'the time limit of the set-up (default: 1800)', decimal)
-    .option('--confidence <level>', 'a wrong PASS is at most 100% minus this likely (default: 95%)', fraction)
     .option('--out <file>', 'write the verdict, with nothing cut, to this file')
     .option('--json', 'print only the verdict, as JSON');
+}
+
+/** The same, for one that judges by statistics. */
+export function measuring(command: Command, whatToRun: string) {
+  return runningCommand(command, whatToRun).option(
+    '--confidence <level>',
+    'a wrong PASS is at most 100% minus this likely (default: 95%)',
+    fraction,
+  );
 }
 
 export function inSeconds<Flags extends { timeout?: number; setupTimeout?: number }>(flags: Flags) {

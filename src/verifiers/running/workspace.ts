@@ -18,13 +18,22 @@ export interface Preparation {
   setup?: string;
   setupTimeoutSeconds: number;
   timeoutSeconds: number;
+  /** Laid over the environment of the set-up and of every run. An undefined value unsets. */
+  env?: NodeJS.ProcessEnv;
+}
+
+/** For one run, in place of the workspace's own. `env` is laid over it. */
+export interface RunOverrides {
+  env?: NodeJS.ProcessEnv;
+  signal?: AbortSignal;
+  timeoutSeconds?: number;
 }
 
 /** A throwaway checkout that is set up and ready to run commands, one at a time. */
 export interface Workspace {
   /** What messages call it: a side, or a commit. */
   name: string;
-  run(command: string): Promise<CommandRun>;
+  run(command: string, overrides?: RunOverrides): Promise<CommandRun>;
   /** Standard output of the latest run. */
   stdout(): string;
   /** The last few lines that the latest run printed on each stream. */
@@ -35,7 +44,7 @@ const LINES_SHOWN = 12;
 
 export function withWorkspace<T>(
   { repo, name, ...revision }: Revision & { repo: Repository; name: string },
-  { setup, setupTimeoutSeconds, timeoutSeconds }: Preparation,
+  { setup, setupTimeoutSeconds, timeoutSeconds, env }: Preparation,
   { signal, onProgress }: RunContext,
   work: (workspace: Workspace) => Promise<T>,
 ): Promise<T> {
@@ -46,17 +55,18 @@ export function withWorkspace<T>(
     await checkOut(repo, revision, cwd);
     const [out, err] = [new Capture(join(dir, 'stdout')), new Capture(join(dir, 'stderr'))];
     const captures = [out, err];
-    const shell = { cwd, env: commandEnvironment(process.env, cwd), stdout: out.fd, stderr: err.fd, signal };
-    const run = (command: string, seconds = timeoutSeconds): Promise<CommandRun> => {
+    const shell = { cwd, stdout: out.fd, stderr: err.fd, signal, timeoutSeconds };
+    const environment = { ...commandEnvironment(process.env, cwd), ...env };
+    const run = (command: string, overrides: RunOverrides = {}): Promise<CommandRun> => {
       for (const capture of captures) capture.clear();
-      return runShell(command, { ...shell, timeoutSeconds: seconds });
+      return runShell(command, { ...shell, ...overrides, env: { ...environment, ...overrides.env } });
     };
     const workspace = { name, run, stdout: () => out.read(), lastLines: () => captures.flatMap(lastLinesOf) };
     const diskWatch = setInterval(() => {
       for (const capture of captures) capture.limit();
     }, 250);
     try {
-      const ran = setup === undefined ? undefined : await run(setup, setupTimeoutSeconds);
+      const ran = setup === undefined ? undefined : await run(setup, { timeoutSeconds: setupTimeoutSeconds });
       if (ran && ran.exitCode !== 0) throw commandFailed('The set-up', workspace, ran, 'Check --setup.');
       return await work(workspace);
     } finally {
