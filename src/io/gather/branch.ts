@@ -1,6 +1,6 @@
+import { changesDocsOnly, isHandsOff } from '../../core/ledger/merges.ts';
 import type { BranchHealth } from '../../core/model/branch.ts';
 import { type LedgerRecord, ofType } from '../../core/model/record.ts';
-import { changesDocsOnly, isHandsOff } from '../../features/executor/decide/breakage.ts';
 import { listFiles } from '../git/objects.ts';
 import { listCommits } from '../git/revisions.ts';
 import { ifAllowed } from '../gitlab/client.ts';

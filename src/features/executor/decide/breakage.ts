@@ -1,14 +1,5 @@
 import type { Job } from '../../../core/model/pipeline.ts';
-import type { LedgerRecord } from '../../../core/model/record.ts';
 import { listOf } from '../../../core/model/words.ts';
-
-export function isHandsOff({ body }: LedgerRecord<'merge'>): boolean {
-  return body.by === 'executor' && body.approvals.length === 0;
-}
-
-export function changesDocsOnly({ body }: LedgerRecord<'merge'>): boolean {
-  return body.categories.every(({ name }) => name === 'docs');
-}
 
 export interface FailedJob extends Job {
   stage?: string;

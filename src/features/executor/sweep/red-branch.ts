@@ -1,3 +1,4 @@
+import { changesDocsOnly, isHandsOff } from '../../../core/ledger/merges.ts';
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import { shortSha } from '../../../core/model/words.ts';
 import type { Branch } from '../../../io/gather/branch.ts';
@@ -6,7 +7,7 @@ import { listCommits } from '../../../io/git/revisions.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { retryJob, testSuites } from '../../../io/gitlab/pipelines.ts';
 import { openRevertRequest } from '../apply/revert-request.ts';
-import { changesDocsOnly, type FailedJob, isHandsOff, remedyFor } from '../decide/breakage.ts';
+import { type FailedJob, remedyFor } from '../decide/breakage.ts';
 import { renderRevertRequest } from '../render/revert-request.ts';
 import { act, branchOf, record, type Session } from './session.ts';
 
