@@ -1,4 +1,4 @@
-import { casesNotIn, didFail } from '../guards/test-identity.ts';
+import { casesNotIn, didFail, outcomeLabel } from '../guards/test-identity.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { Job } from '../model/pipeline.ts';
@@ -8,10 +8,11 @@ import { type Facts, ON_BASE_TOO } from './check.ts';
 
 const ON_TARGET_TOO = 'it also fails on the target branch, without this change';
 const BASE_UNKNOWN = 'the base has no result to compare with, and may fail in the same way';
+export const KNOWN_FLAKE = 'the test is flaky: it has lately failed and then passed on one and the same patch';
 export const DOCS_ALONE = 'only documentation changed';
 
 /** These show that the failure is there without the change. */
-export const FAILS_ELSEWHERE: readonly (string | undefined)[] = [ON_BASE_TOO, ON_TARGET_TOO];
+export const FAILS_ELSEWHERE: readonly (string | undefined)[] = [ON_BASE_TOO, ON_TARGET_TOO, KNOWN_FLAKE];
 
 /** Documentation can break the job that builds or checks it. */
 const READS_DOCS = /(^|[^a-z])(docs?|documentation|markdown\w*|md\w*|mkdocs|sphinx|vale|\w*spell\w*|links?)([^a-z]|$)/i;
@@ -65,7 +66,7 @@ export function excuseForJobs(facts: Facts, failed: readonly Job[]): string | un
 
 /** The same for the failures in a test report. */
 export function excuseForTests(facts: Facts, head: TestRun): string | undefined {
-  const { onHead, onBase, policy } = facts;
+  const { onHead, onBase, policy, request } = facts;
   const report = onBase.reports.tests;
   const base = { jobs: jobsOn(onBase), tests: isPresent(report) ? report.value : undefined };
   const failed = head.cases.filter(didFail);
@@ -80,6 +81,8 @@ export function excuseForTests(facts: Facts, head: TestRun): string | undefined 
       head.suiteErrors.every((suite) => runs.some(({ tests }) => tests?.suiteErrors.includes(suite))));
   if (explain([base])) return ON_BASE_TOO;
   if (explain([base, ...(onBase.otherFailures ?? [])])) return ON_TARGET_TOO;
+  if (head.suiteErrors.length === 0 && failed.every((test) => request?.flakes?.includes(outcomeLabel(test))))
+    return KNOWN_FLAKE;
   if (changesDocsAlone(facts)) return DOCS_ALONE;
   return jobs.length > 0 && jobs.every(({ group }) => lacksResult(onBase, group)) ? BASE_UNKNOWN : undefined;
 }

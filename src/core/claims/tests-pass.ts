@@ -1,5 +1,5 @@
 import { countTests } from '../formats/reports/counts.ts';
-import { casesNotIn, didFail, testLabel } from '../guards/test-identity.ts';
+import { casesNotIn, didFail, outcomeLabel } from '../guards/test-identity.ts';
 import { isPresent, type Present } from '../model/evidence.ts';
 import type { Job } from '../model/pipeline.ts';
 import type { TestCase } from '../model/reports.ts';
@@ -78,7 +78,7 @@ function judgeFailures(facts: Facts, report: Present<TestRun>, jobs?: Ruling): R
   const evidence = [
     ...(jobs?.verdict === 'contradicted' ? jobs.evidence : [pointerTo(report, 'report')]),
     ...suiteErrors.map((suite) => ({ message: `suite ${suite} failed outside its tests` })),
-    ...failed.map((test) => ({ message: `${test.status}: ${testLabel(test)}`, file: test.file })),
+    ...failed.map((test) => ({ message: outcomeLabel(test), file: test.file })),
   ];
 
   const placed = (test: TestRun['cases'][number]): TestCase => ({

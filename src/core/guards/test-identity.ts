@@ -9,6 +9,11 @@ export function testLabel({ classname, name }: TestCase): string {
   return classname && !name.includes(classname) ? `${classname} › ${name}` : name;
 }
 
+/** As the ledger keeps a failed test, among a claim's evidence. */
+export function outcomeLabel(test: TestCase): string {
+  return `${test.status}: ${testLabel(test)}`;
+}
+
 export function didRun({ status }: TestCase): boolean {
   return status !== 'skipped';
 }

@@ -63,6 +63,8 @@ export interface RequestFacts {
   review?: Review;
   /** Claims that the ledger has, for this commit and target, as verified or as failing on the base too. */
   clearedClaims?: string[];
+  /** The evidence of recent test failures that went away with no change to the patch. */
+  flakes?: string[];
   /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */
   entryLostAt?: string;
   patchId?: string;

@@ -1,6 +1,7 @@
 import { clearedClaims } from '../../core/decide/excuses.ts';
 import { identify } from '../../core/decide/identity.ts';
 import { withStandingClaims } from '../../core/decide/standing-claims.ts';
+import { knownFlakes } from '../../core/decide/withdrawals.ts';
 import { readClaims } from '../../core/formats/claims-section.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import { ofType } from '../../core/model/record.ts';
@@ -109,6 +110,7 @@ export async function gatherMergeRequest(
       approvals,
       review,
       clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
+      flakes: knownFlakes(context.records, context.now),
       patchId: await patchId(project.repo, base, head),
       stacked: sinceBase.overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
       entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { verificationEntry } from '../../../src/core/decide/entries.ts';
+import { knownFlakes } from '../../../src/core/decide/withdrawals.ts';
 import { standingOf } from '../../../src/core/ledger/levels.ts';
 import { judge, OLD_HEAD } from './judge.ts';
 
@@ -55,6 +56,18 @@ it('withdraws it, once, when the base turns out to fail in the same way', () => 
     [10],
     [10],
   ]);
+});
+
+it.each<[string, boolean, object[], number, string[]]>([
+  ['passed in a retry', false, [{ pipeline: 'failed' }, {}], 29, ['adds']],
+  ['passed in a retry long ago', true, [{ pipeline: 'failed' }, {}], 31, ['adds']],
+  ['passed in a retry, beside one that never failed', true, [{ pipeline: 'failed' }, {}], 0, ['adds', 'pays']],
+  ['failed before and never passed', true, [{ pipeline: 'failed' }], 0, ['adds']],
+  ['passed once the base was mended', true, [{ pipeline: 'failed', basePipeline: 'failed' }, {}], 0, ['adds']],
+])('a failure of a test that %s demotes: %s', (_, demotes, earlier, days, tests) => {
+  const records = recorded(...earlier).map((record) => ({ ...record, time: new Date(0).toISOString() }));
+  const flakes = knownFlakes(records, days * 24 * 60 * 60_000);
+  expect(judge({ pipeline: 'failed', tests, request: { flakes } })).toMatchObject({ decision: 'blocked', demotes });
 });
 
 it('never demotes for a count of tests', () => {
