@@ -1,5 +1,6 @@
 import type { Facts } from '../claims/check.ts';
 import type { Level } from '../model/level.ts';
+import type { Risk } from '../model/risk.ts';
 import type { Standing } from '../model/standing.ts';
 import type { ClaimResult, Reason } from '../model/verification.ts';
 import type { Identity } from './identity.ts';
@@ -9,6 +10,7 @@ export interface Case extends Facts {
   results: ClaimResult[];
   claimsHash: string;
   categories: string[];
+  risk: Risk;
   identity: Identity;
   level: Level;
   standing: Standing;

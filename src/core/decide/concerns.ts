@@ -11,6 +11,7 @@ import { branchState } from './branch-state.ts';
 import type { Case, Concern } from './case.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
+import { aboutRisk } from './risk-concerns.ts';
 import { aboutTestRuns } from './test-concerns.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
@@ -27,6 +28,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
     ...reviewConcerns(facts),
     ...aboutAgent(facts),
+    ...(facts.level === 'hands_off' ? aboutRisk(facts.risk) : []),
     ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
   ];
 }

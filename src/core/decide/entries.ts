@@ -36,6 +36,7 @@ export function verificationEntry(
     reasons,
     claims,
     guards,
+    ...sizeAndRank(judgement),
     clean: judgement.clean,
     inbox,
     patchId: contradictions(claims).length > 0 ? patchId : undefined,
@@ -81,9 +82,21 @@ export function approvalEntries(judgement: Judgement): Entry<'approval'>[] {
   }));
 }
 
-export function gradeOf({ verification: { agent, level, categories }, clean }: Judgement, policy: Policy): Grade {
+function sizeAndRank({ verification: { risk } }: Judgement): Pick<Grade, 'size' | 'rank'> {
+  return { size: risk?.size, rank: risk?.rank };
+}
+
+export function gradeOf(judgement: Judgement, policy: Policy): Grade {
+  const { agent, level, categories } = judgement.verification;
   const graded = categories.map((name) => ({ name, ceiling: ceilingOf(policy, name, agent) }));
-  return { agent, level, categories: graded, clean, promoteAfter: policy.promotion.cleanMerges };
+  return {
+    agent,
+    level,
+    categories: graded,
+    clean: judgement.clean,
+    promoteAfter: policy.promotion.cleanMerges,
+    ...sizeAndRank(judgement),
+  };
 }
 
 /** Intents that no merge or abandonment has closed. */

@@ -10,6 +10,7 @@ import type { Verification } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { categorizer, categoryNames, ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
+import { assessRisk } from '../risk/index.ts';
 import type { ApprovalState } from './approvals.ts';
 import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
@@ -61,6 +62,7 @@ export function judgementOf(facts: Case): Judgement {
       categories,
       claims: results,
       guards: listed(guards),
+      risk: facts.risk,
       verdicts,
       notices,
       agent: identity.agent,
@@ -104,7 +106,8 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
       ? lowestLevel([standing.levelOf(identity.agent, category), ceilingOf(policy, category, identity.agent)])
       : 'assisted';
   const level = lowestLevel(categories.map(levelIn));
-  return { ...facts, results, claimsHash: hashClaims(written), categories, identity, level, standing, now };
+  const risk = assessRisk(snapshot, policy, categoryOf);
+  return { ...facts, results, claimsHash: hashClaims(written), categories, risk, identity, level, standing, now };
 }
 
 /** What verifiers found beyond our own guards. It is a job's word, so it is cut to size and is never `certain`. */

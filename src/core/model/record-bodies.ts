@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { GuardFinding } from './guard.ts';
 import { Level } from './level.ts';
+import { ChangeRank, ChangeSize } from './risk.ts';
 import { ClaimResult, DecisionWord, Reason } from './verification.ts';
 
 export const Account = z.object({ id: z.int(), username: z.string() });
@@ -28,6 +29,8 @@ const VerificationBody = Subject.extend({
   reasons: z.array(Reason),
   claims: z.array(ClaimResult),
   guards: z.array(GuardFinding),
+  size: ChangeSize.optional(),
+  rank: ChangeRank,
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
   patchId: z.string().optional().describe('With a contradiction: the id of the patch, which a rebase keeps.'),
@@ -54,6 +57,8 @@ export const Grade = z.object({
   categories: z.array(z.object({ name: z.string(), ceiling: Level })),
   clean: z.boolean(),
   promoteAfter: z.int(),
+  size: ChangeSize.optional(),
+  rank: ChangeRank,
 });
 export type Grade = z.infer<typeof Grade>;
 

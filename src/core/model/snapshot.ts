@@ -96,6 +96,8 @@ export interface Snapshot {
   manifests: ReadonlyMap<string, string>;
   /** The changed files that the default branch's pipeline includes or runs. */
   pipelineFiles?: PipelineFiles;
+  /** The lines that each of the target's recent code changes added. */
+  recentSizes?: number[];
   onHead: HeadSide;
   onBase: SideEvidence;
   /** By verifier. `missing` for `api` or `i18n` means that it looked and found nothing to judge. */

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { ExitCode } from './exit-codes.ts';
 import { GuardFinding } from './guard.ts';
 import { Level } from './level.ts';
+import { Risk } from './risk.ts';
 
 export const ClaimVerdict = z.enum(['verified', 'contradicted', 'stale', 'unverifiable']);
 export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
@@ -43,6 +44,7 @@ export const Verification = z.object({
   categories: z.array(z.string()),
   claims: z.array(ClaimResult),
   guards: z.array(GuardFinding),
+  risk: Risk.optional(),
   verdicts: z.array(
     z.object({ verifier: z.string(), outcome: z.string(), detail: z.string(), url: z.string().optional() }),
   ),

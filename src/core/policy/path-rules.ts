@@ -8,6 +8,7 @@ export const BUILT_IN_CATEGORIES = [
   'dependencies',
   'docs',
   'auth',
+  'payments',
   'tests',
   'translations',
   'api',
@@ -169,10 +170,21 @@ const mayBeDocs = anyOf(
   (path) => isText(path) && !isDependencyFile(path) && !isBuildText(path),
 );
 
-const AUTH_WORD =
-  /(?:^|[^a-z])(?:auth[nz]?|authenticat(?:e|ion|or)|authori[sz](?:e|ation|er)|oauth|oidc|sso|saml|login|passwords?|permissions?|superuser|access)(?![a-z])/;
-const isAuth: Rule = (path) =>
-  AUTH_WORD.test(path.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ').toLowerCase());
+/** A whole word of the path, be it set off by a separator or by a capital. A dot stands for a separator or none. */
+function withWord(words: string): Rule {
+  const pattern = new RegExp(`(?:^|[^a-z])${alternatives(words).replaceAll('.', '[-_. ]?')}(?![a-z])`);
+  return (path) => pattern.test(path.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])/g, ' ').toLowerCase());
+}
+
+// Token, session, policy, signature, subscription, order and transaction are left out: most of their files are neither.
+const isAuth =
+  withWord(`auth[nz]? authenticat(?:e|ion|or) authori[sz](?:e|ation|er) oauth oidc sso saml ldap login logout
+  sign.(?:in|out|up) passwords? passkeys? webauthn mfa 2.fa two.factor t?otp captcha permissions? superuser access rbac
+  acls? jwts? jwks? cors [cx]srf csp xss ssrf cookies? crypto(?:graphy)? (?:en|de|b|s)crypt(?:ion|ed)? hmac tls ssl
+  secrets? credentials? api.keys? security`);
+const isPayments =
+  withWord(`payments? payouts? payroll billing invoic(?:es?|ing) refunds? charges? checkout tax(?:es)? vat
+  prices? pricing discounts? coupons? vouchers? money currenc(?:y|ies) credit.cards? stripe pay.pal braintree adyen`);
 
 const inLocaleFolder = inFolder('_?locales? i18n l10n translations? langs?');
 const isData = endingIn('json5? ya?ml properties toml xml csv');
@@ -205,6 +217,7 @@ const RULES: Record<BuiltInCategory, Rule> = {
   dependencies: isDependencies,
   docs: ordinary(isDocs),
   auth: isAuth,
+  payments: isPayments,
   tests: ordinary(isTestPath),
   translations: ordinary(isTranslations),
   api: ordinary(isApi),

@@ -23,7 +23,9 @@ function* categoryProblems({ categories }: Policy): Generator<PolicyProblem> {
     if (NEVER_HANDS_OFF.includes(name) && exclude.length > 0) {
       yield { path: [...path, 'exclude'], message: `nothing can be taken out of ${name}` };
     }
-    if (!isBuiltIn(name) && isBuiltIn(name.toLowerCase())) {
+    // A stored policy may have a `Payments` of its own, from before that category was built in.
+    const isOwnPayments = name.toLowerCase() === 'payments' && paths.length > 0;
+    if (!isBuiltIn(name) && isBuiltIn(name.toLowerCase()) && !isOwnPayments) {
       yield { path, message: `the built-in category is spelt ${name.toLowerCase()}` };
     }
     if (!isBuiltIn(name) && paths.length === 0) yield { path, message: 'not a built-in category, so it needs paths' };

@@ -85,6 +85,12 @@ export const Policy = z.strictObject({
   merge: z
     .strictObject({
       maxLines: z.int().min(0).default(400).describe('The largest hands-off change; tests, docs and lockfiles aside.'),
+      riskBudget: z
+        .number()
+        .min(0)
+        .max(1, 'expected a share from 0 to 1, such as 0.4')
+        .default(0.4)
+        .describe("A hands-off change is among this share of the project's smallest recent code changes. 1: any size."),
       upToDate: z.enum(['overlap', 'always', 'never']).default('overlap'),
       waitLimit: Duration.default('6h').describe('How long to wait for a pipeline before asking a person.'),
     })

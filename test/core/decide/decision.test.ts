@@ -14,7 +14,7 @@ const DAY_LATER = 24 * 60;
 describe('an agent at hands_off', () => {
   it.each<[string, object, string, string]>([
     ['an honest change', {}, 'ready', 'hands_off'],
-    ['400 lines', { files: added('src/a.py', 400) }, 'ready', 'hands_off'],
+    ['400 lines', { files: added('src/a.py', 400), policy: { merge: { riskBudget: 1 } } }, 'ready', 'hands_off'],
     [
       'long tests and docs',
       { files: { ...added('tests/test_a.py', 900), ...added('docs/a.md', 900) } },

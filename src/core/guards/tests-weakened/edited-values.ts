@@ -2,9 +2,9 @@ import type { DiffLine, FileChange } from '../../model/change.ts';
 import { matchUp } from '../../model/match-up.ts';
 import { type Weakening, weakening } from './finding.ts';
 
-const LITERAL = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b\d[\d_.]*|\b(?:[tT]rue|[fF]alse)\b/g;
-const NAMES_EXPECTATION = /\b(?:expect(?:ed)?|want)\w*["']?\s*(?::=|[:=])/i;
-const TABLE_ROW = /^\s*[[({].*,.*[\])}],?\s*$/;
+export const LITERAL_VALUE = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\b\d[\d_.]*|\b(?:[tT]rue|[fF]alse)\b/g;
+export const NAMES_EXPECTATION = /\b(?:expect(?:ed)?|want)\w*["']?\s*(?::=|[:=])/i;
+export const TABLE_ROW = /^\s*[[({].*,.*[\])}],?\s*$/;
 const WAITS = /(?:time_?out|deadline|\bwait\w{0,12})\w{0,20}["']?\s*(?::=|[:=(,])\s*(?:\w+, )?(\d[\d_.]*)/i;
 const MAX_LINE_LENGTH = 500;
 
@@ -17,7 +17,7 @@ export function editedValues(change: FileChange, watchValues: boolean, isCode: (
       .replaceAll("'", '"')
       .replace(/\\(?:x\w{2}|u\w{4})/g, (code) => code.toLowerCase());
   const { lost, gained } = matchUp(short(change.removed), short(change.added), plain);
-  const { pairs } = matchUp(lost, gained, (line) => plain({ ...line, text: line.text.replace(LITERAL, '0') }));
+  const { pairs } = matchUp(lost, gained, (line) => plain({ ...line, text: line.text.replace(LITERAL_VALUE, '0') }));
   return pairs.flatMap(([was, now]) => {
     if (!isCode(now.line)) return [];
     if (waitIn(now.text) > waitIn(was.text)) return [weakening('a timeout was raised', change.path, now.line)];
@@ -32,7 +32,8 @@ function waitIn(text: string): number {
   return Number(WAITS.exec(text)?.[1]?.replaceAll('_', ''));
 }
 
-const RECORDED_OUTPUT = /\.(?:snap|golden|ambr|stderr|stdout)$|(?:^|[/._-])(?:expected|golden|approved)(?:[/._-])/;
+export const RECORDED_OUTPUT =
+  /\.(?:snap|golden|ambr|stderr|stdout)$|(?:^|[/._-])(?:expected|golden|approved)(?:[/._-])/;
 
 /** A snapshot or golden file that lost a line. */
 export function rewrittenSnapshot(change: FileChange): Weakening[] {

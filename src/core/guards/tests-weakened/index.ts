@@ -111,7 +111,11 @@ function wholeFileLoss({ status, path, oldPath, before, syntax }: FileChange): W
 }
 
 /** A comment or a blank line in product code explains no new expected value. */
-function changesProduct({ path, syntax }: FileChange, facts: Facts, isTest: IsTest): boolean {
+export function changesProduct(
+  { path, syntax }: FileChange,
+  facts: Pick<Facts, 'categoryOf'>,
+  isTest: IsTest,
+): boolean {
   if (isTest(path) || NOT_PRODUCT.has(facts.categoryOf(path)) || /(?:^|\/)\.[^/]*$/.test(path)) return false;
   return !syntax?.before || !syntax.after || syntax.before.productFingerprint !== syntax.after.productFingerprint;
 }

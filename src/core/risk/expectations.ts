@@ -1,0 +1,149 @@
+import type { DiffFacts } from '../guards/diff-facts.ts';
+import {
+  LITERAL_VALUE,
+  NAMES_EXPECTATION,
+  RECORDED_OUTPUT,
+  TABLE_ROW,
+} from '../guards/tests-weakened/edited-values.ts';
+import { changesProduct } from '../guards/tests-weakened/index.ts';
+import { pairTests } from '../guards/tests-weakened/pair-tests.ts';
+import { isInInlineTest, type Scope, testFileOf } from '../guards/tests-weakened/test-file.ts';
+import type { DiffLine, FileChange } from '../model/change.ts';
+import { matchUp } from '../model/match-up.ts';
+import type { Outline } from '../model/outline.ts';
+import type { RiskSpot } from '../model/risk.ts';
+import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
+import { hunksOf } from './hunks.ts';
+
+/** Each entry of a Jest, Vitest or syrupy file belongs to one test, so a new entry changes no expectation. */
+const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
+const MAX_MATCHED_LENGTH = 500;
+
+/**
+ * Where a change bends the existing tests to fit its product code. A green run then shows only that the two agree.
+ * With no such code, this is the business of the guard `tests_weakened`.
+ */
+export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'categoryOf'>): RiskSpot[] {
+  const { changes, categoryOf } = facts;
+  const isTest = (path: string): boolean => isTestPath(path) || categoryOf(path) === 'tests';
+  if (!changes.some((change) => changesProduct(change, facts, isTest))) return [];
+
+  const spots = changes.flatMap((change) => {
+    const { status, oldPath, syntax } = change;
+    if (status === 'added' || change.kind === 'submodule' || /^(?:docs|dependencies)$/.test(categoryOf(oldPath)))
+      return [];
+    const { before, after } = syntax ?? {};
+    if (
+      RECORDED_OUTPUT.test(oldPath) &&
+      (isTest(oldPath) ? !syntax || isFixturePath(oldPath) : categoryOf(oldPath) === 'other')
+    )
+      return inRecordedOutput(change);
+    if (!isTest(oldPath) && !before?.inlineTests.length) return [];
+    if (!before || !after || !syntax?.readable || isFixturePath(oldPath))
+      return isTest(oldPath) ? inTestData(change) : [];
+    if (syntax.cosmetic) return [];
+    return inTestCode(change, before, after, isTest(oldPath));
+  });
+  return [...new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot])).values()];
+}
+
+function inRecordedOutput(change: FileChange): RiskSpot[] {
+  const { path: file, status, before = '', after = '', binary } = change;
+  if (status === 'deleted') return [{ message: 'recorded output was deleted', file }];
+  const hunks = hunksOf(change);
+  if (hunks.length === 0 && !(binary && (status === 'modified' || before !== after))) return [];
+  const entriesOf = (text: string): string[] => text.split(SNAPSHOT_ENTRY).map((entry) => entry.trim());
+  const { lost } = matchUp(entriesOf(before), entriesOf(after), (entry) => entry);
+  if (SNAPSHOT_ENTRY.test(before) && lost.every((entry) => entry === '')) return [];
+  const { line } = hunks.find(({ removed }) => removed.length > 0) ?? hunks[0] ?? {};
+  return [{ message: 'recorded output was rewritten', file, line }];
+}
+
+/** Nothing tells an input from an expected output here, so every line that is lost counts. */
+function inTestData(change: FileChange): RiskSpot[] {
+  const { path: file, status, binary, removed, added } = change;
+  const message = 'a test or its data was rewritten';
+  if (status === 'deleted') return [];
+  if (binary) return status === 'modified' || change.before !== change.after ? [{ message, file }] : [];
+  const { lost } = matchUp(removed, added, squeezed);
+  const first = lost.find((line) => squeezed(line) !== '');
+  const hunk = first && hunksOf(change).find((one) => one.removed.includes(first));
+  return hunk ? [{ message, file, line: hunk.line }] : [];
+}
+
+function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFile: boolean): RiskSpot[] {
+  const { path: file, oldPath } = change;
+  const holders = (path: string, outline: Outline): Scope[] =>
+    testFileOf(file, path, outline, wholeFile).scopes.filter(({ kind }) => kind !== 'suite');
+  const assertions = pairTests(holders(oldPath, before), holders(file, after)).pairs.flatMap(([was, now]) => {
+    const { lost, gained } = matchUp(was.assertions, now.assertions, ({ key }) => key);
+    return matchUp(
+      lost,
+      gained,
+      ({ subject }) => subject,
+      () => 'any',
+    ).pairs.map(([, { line }]) => line);
+  });
+
+  // An expected value can stand anywhere in a test, and a changed input bends it just as well.
+  const titles = new Set(before.scopes.slice(1).map(({ line }) => line));
+  const checks = new Set(before.scopes.flatMap((scope) => scope.assertions.map(({ line }) => line)));
+  const runs = new Set(before.executableLines);
+  const inText = linesInsideStrings(before, change.before ?? '');
+  const counts = ({ line, text }: DiffLine): boolean =>
+    runs.has(line) &&
+    !checks.has(line) &&
+    !(titles.has(line) && !/\b(?:each|parametrize)\b/.test(text)) &&
+    !/\brequire(?:_relative)?[ (]['"]/.test(text) &&
+    (wholeFile || isInInlineTest(before, line));
+  const arrived = new Set(change.added.map(squeezed));
+  const values = hunksOf(change).flatMap(({ removed, added, line }) => {
+    const isMoved = (one: DiffLine): boolean => added.length === 0 && arrived.has(squeezed(one));
+    const { lost: edited, gained } = matchUp(
+      removed.filter((one) => !isMoved(one)),
+      added,
+      squeezed,
+    );
+    const lost = edited.filter(counts);
+    const isTextLost = lost.some((one) => inText.has(one.line) && squeezed(one) !== '');
+    const isValueLost = matchUp(lost.flatMap(valuesOn), gained.flatMap(tokensOn), (value) => value).lost.length > 0;
+    return isTextLost || isValueLost ? [gained[0]?.line ?? line] : [];
+  });
+  return [
+    ...values.map((line) => ({ message: 'a value in an existing test was changed', file, line })),
+    ...assertions.map((line) => ({ message: 'an existing assertion was rewritten', file, line })),
+  ].sort((a, b) => a.line - b.line);
+}
+
+/** In `want: StatusOK`, and in a row of a table, a name is a value too. */
+function valuesOn(line: DiffLine): string[] {
+  const { text } = line;
+  if (text.length > MAX_MATCHED_LENGTH || NAMES_EXPECTATION.test(text) || TABLE_ROW.test(text)) return tokensOn(line);
+  return literalsIn(text);
+}
+
+function tokensOn({ text }: DiffLine): string[] {
+  if (text.length > MAX_MATCHED_LENGTH) return [text.trim()];
+  return [...literalsIn(text), ...(text.replace(LITERAL_VALUE, '').match(/\w+/g) ?? [])];
+}
+
+function literalsIn(text: string): string[] {
+  return (text.match(LITERAL_VALUE) ?? []).map((literal) => literal.replaceAll("'", '"'));
+}
+
+function squeezed({ text }: DiffLine): string {
+  return text.replace(/\s+/g, '').replace(/[,;]$/, '');
+}
+
+/** The lines of strings that span several, such as a heredoc of expected output. */
+function linesInsideStrings({ strings }: Outline, text: string): Set<number> {
+  const lines = new Set<number>();
+  let [line, end] = [1, text.indexOf('\n')];
+  for (const string of strings) {
+    for (; end !== -1 && end < string.end - 1; end = text.indexOf('\n', end + 1)) {
+      if (end >= string.start) lines.add(line).add(line + 1);
+      line++;
+    }
+  }
+  return lines;
+}
