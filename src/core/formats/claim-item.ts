@@ -29,6 +29,12 @@ export function parseClaim(item: string): Claim | undefined {
   return known ? { claim: known.name, ...value } : unknownClaim(text.slice(0, text.length - rest.length));
 }
 
+/** The known claim that an item is about, even if it is unticked, struck through or denied. */
+export function knownNameIn(item: string): string | undefined {
+  const text = item.replaceAll('\\', '').replace(/^(?:\[x\]|<\w+>|\P{L})*/iu, '');
+  return KNOWN.find(({ pattern }) => pattern.test(text))?.name;
+}
+
 /** Drops the emphasis or code marks that open the item and their closing twins, but not the stars of a glob. */
 function unwrap(text: string): string {
   const [, marks = '', rest = ''] = /^([*_`]*)(.*)$/.exec(text) ?? [];

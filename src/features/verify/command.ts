@@ -10,7 +10,7 @@ export function addVerify(program: Command): void {
     .option('--head <rev>', 'the revision to judge (default: the working tree)')
     .option(
       '--claims <file>',
-      "text with a Claims section, or - for standard input (default: the branch's commit messages)",
+      "a description with a Claims section or plain statements, or - for standard input (default: the branch's commit messages)",
     )
     .option('--reports <dir>', "the head's test, coverage, lint and security reports")
     .option('--base-reports <dir>', "the base's reports")
@@ -21,4 +21,17 @@ export function addVerify(program: Command): void {
       '\nExit: 0 all verified, 2 blocked, 3 waiting or not all verified, 6 a guard fired, 1 wrong call, 5 failure.',
     )
     .action(async (url, options) => (await import('./run.ts')).runVerify(url, options));
+
+  program
+    .command('claims')
+    .description('print the Claims section that is true of a local change, ready to paste; writes nothing')
+    .option('--repo <dir>', 'the local repository (default: the current directory)')
+    .option('--base <rev>', 'compare from the merge base with this revision (default: the default branch)')
+    .option('--head <rev>', 'the revision to judge (default: the working tree)')
+    .option('--reports <dir>', "the head's test, coverage, lint and security reports")
+    .option('--base-reports <dir>', "the base's reports")
+    .option('--policy <file>', "a policy to use in place of the default branch's or the built-in one")
+    .option('--json', 'print the section, and the verdict on each claim, as JSON')
+    .addHelpText('after', '\nExit: 0 a section was printed, 3 no claim holds, 1 wrong call, 5 failure.')
+    .action(async (options) => (await import('./run.ts')).runClaims(options));
 }

@@ -14,11 +14,20 @@ export interface VerifyLocalOptions extends RangeOptions, LocalInputs {
 
 /** Verifies a change in a local repository, as for an agent with no record. Writes nothing. */
 export function verifyLocal(options: VerifyLocalOptions = {}): Promise<Verification> {
-  const inputs = [options.reports, options.baseReports, options.policy, ...(options.inputs ?? [])];
-  return withRange({ ...options, inputs: inputs.flatMap((path) => path ?? []) }, async (range) => {
-    const policy = await localPolicy(range, options.policy);
+  return withLocalChange(options, async (range, policy) => {
     return verifySnapshot(await gatherLocal(range, options, policy), policy, NO_RECORD, Date.now()).verification;
   });
+}
+
+/** Runs `work` on the change that the options name, with the policy that it is judged by. */
+export function withLocalChange<T>(
+  options: VerifyLocalOptions,
+  work: (range: Range, policy: Policy) => Promise<T>,
+): Promise<T> {
+  const inputs = [options.reports, options.baseReports, options.policy, ...(options.inputs ?? [])];
+  return withRange({ ...options, inputs: inputs.flatMap((path) => path ?? []) }, async (range) =>
+    work(range, await localPolicy(range, options.policy)),
+  );
 }
 
 /** Never the change's own: it could lower the bar that it is judged by. */

@@ -1,5 +1,7 @@
 import { PermitError } from '../../core/model/errors.ts';
-import { type Verification, verificationExitCode } from '../../core/model/verification.ts';
+import { ExitCode } from '../../core/model/exit-codes.ts';
+import { claimLabel, type Verification, verificationExitCode } from '../../core/model/verification.ts';
+import { plainLines } from '../../core/render/plain.ts';
 import { renderVerification } from '../../core/render/terminal.ts';
 import { print, printJson, useColour } from '../../io/terminal/output.ts';
 import { readInput } from '../../io/terminal/read-input.ts';
@@ -13,6 +15,19 @@ export async function runVerify(
   if (json) printJson(verification);
   else print(renderVerification(verification, useColour()));
   process.exitCode = verificationExitCode(verification);
+}
+
+/** Standard output holds the section alone, so that it can be appended to a description. */
+export async function runClaims({ json, ...options }: VerifyLocalOptions & { json?: boolean }): Promise<void> {
+  const found = await (await import('./true-claims.ts')).findTrueClaims(options);
+  if (found.section === '') process.exitCode = ExitCode.unsure;
+  if (json) return printJson(found);
+  process.stdout.write(found.section);
+  const leftOut = found.leftOut.map(
+    (claim) =>
+      `Left out${claim.required ? ', though the policy requires it' : ''}: ${claimLabel(claim)}: ${claim.reason}.`,
+  );
+  for (const line of [...leftOut, ...found.notices]) process.stderr.write(`${plainLines(line)}\n`);
 }
 
 async function local(options: VerifyLocalOptions): Promise<Verification> {

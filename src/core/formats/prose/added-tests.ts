@@ -9,7 +9,8 @@ const NOT_AN_ADJECTIVE = anyOf(
 );
 const MENTIONS = MENTION + TEST_MENTION;
 const ADJECTIVES = `(?:the )?(?:(?!${NOT_AN_ADJECTIVE} )[\\w#+/.${MENTIONS}-]+ ){0,6}`;
-const TESTS = '(?:tests?(?: (?:cases?|suites?|coverage|scenarios?))?|regression (?:coverage|cases?)|regressions(?= for)|coverage(?= for))';
+const TESTS =
+  '(?:tests?(?: (?:cases?|suites?|coverage|scenarios?))?|regression (?:coverage|cases?)|regressions(?= for)|coverage(?= for))';
 /** "Test" can also describe the next noun: "test helpers", "test configuration". */
 const THEN = anyOf(
   `$|[,.:;!]| [(${MENTIONS}–—-]`,

@@ -4,7 +4,8 @@ import { phraseOf } from './phrases.ts';
 import { MENTION, TEST_MENTION } from './sentences.ts';
 
 const SEPARATOR = /((?:,(?!\d{3}\b)|;|:(?= |$)| [-–—+/&·]{1,2} |—|[()]| and (?!existing|new tests))(?: ?and )?)/i;
-const LEAD = /^(?:(?:i |we )?(?:have )?(?:verified|confirmed|checked)(?: that)? (?=all|the|no|lint|build|tests)|also )/i;
+const LEAD =
+  /^(?:(?:i |we )?(?:have )?(?:verified|confirmed|checked)(?: that)? (?=all|the|no|lint|build|tests)|also )/i;
 /** After a statement, these narrow it or add to it: "(in the parser)", ", only the fast ones", "+ redirects". */
 const NARROWS =
   /^(?:in|for|on|at|under|within|from|to|with(?! (?:no|0|zero)\b)|without|after|plus|as well|just|only|unit|e2e|the (?:new|ones)|[\d/]+ (?!new|tests?|total)(?:\S+ ){1,3}(?:tests|specs|\+)|\d+ \w+ in(?! \d)|\d+ total)(?!\w)|\bonly$|^(?:no|nope|none|unknown|skipped|failed)$/i;
@@ -51,7 +52,10 @@ export function claimsInClauses(sentence: string): Claim[] {
     if (after.some((clause) => NARROWS.test(clause.text) || clause.joint === '+')) continue;
     // "Docs-only, CI and tooling changes" lists kinds of change.
     const addsFiles = after.some(
-      (clause) => ((clause.joint.startsWith(',') && clause.text !== MENTION) || (clause.joint !== ':' && OTHER_FILES.test(clause.text))) && !/^no\b/i.test(clause.text),
+      (clause) =>
+        ((clause.joint.startsWith(',') && clause.text !== MENTION) ||
+          (clause.joint !== ':' && OTHER_FILES.test(clause.text))) &&
+        !/^no\b/i.test(clause.text),
     );
     claims.push(...made.filter(({ claim }) => claim !== 'docs_only' || !addsFiles));
   }
@@ -61,7 +65,8 @@ export function claimsInClauses(sentence: string): Claim[] {
 /** After words that we do not know. "Split the parser; all tests pass" is about the whole, "parser: tests pass" is not. */
 function standsAlone(before: string, joint: string, clause: string): boolean {
   if (SETS_A_PLACE.test(before)) return false;
-  if (/breaking|dependenc|deps|no (?:public )?api/i.test(clause)) return /^[,;(—–-]|and/.test(joint) && !NAMES_A_PART.test(before);
+  if (/breaking|dependenc|deps|no (?:public )?api/i.test(clause))
+    return /^[,;(—–-]|and/.test(joint) && !NAMES_A_PART.test(before);
   if (/^this /i.test(clause)) return /^[,;]|and/.test(joint);
   if (/\b(?:tests?|specs|suite)\b/i.test(clause)) {
     return (joint === ';' || (/^,|and/.test(joint) && /^all /i.test(clause))) && !NAMES_A_PART.test(before);

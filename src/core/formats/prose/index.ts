@@ -14,7 +14,8 @@ export interface Statement extends Claim {
 
 const MAX_SENTENCE_CHARACTERS = 600;
 /** A template's question, answered with "None". */
-const ANSWERED = /^\W*(breaking (?:api )?changes|new dependencies|api changes|(?:database )?migrations)\W*none(?:\.?$| [-–—] )/i;
+const ANSWERED =
+  /^\W*(breaking (?:api )?changes|new dependencies|api changes|(?:database )?migrations)\W*none(?:\.?$| [-–—] )/i;
 
 /** What a description or commit message plainly states about its own change, each claim once. */
 export function readStatements(markdown: string): Statement[] {
@@ -24,11 +25,14 @@ export function readStatements(markdown: string): Statement[] {
   for (const { sentences, title, listsWork } of passages) {
     for (const [at, sentence] of sentences.entries()) {
       if (sentence.length > MAX_SENTENCE_CHARACTERS || takesBack(sentences[at + 1] ?? '')) continue;
-      const words = /^none\b/i.test(sentence) ? `${(sentences[at - 1] ?? title).replace(/:$/, '')}: ${sentence}` : sentence;
+      const words = /^none\b/i.test(sentence)
+        ? `${(sentences[at - 1] ?? title).replace(/:$/, '')}: ${sentence}`
+        : sentence;
       const claims = claimsInClauses(words.replace(ANSWERED, 'no $1; '));
       if (saysTestsWereAdded(sentence, listsWork)) claims.push({ claim: 'tests_added' });
       for (const claim of claims) {
-        if (!found.has(claim.claim)) found.set(claim.claim, { ...claim, words: clip(words.replaceAll(TEST_MENTION, MENTION), 200) });
+        if (!found.has(claim.claim))
+          found.set(claim.claim, { ...claim, words: clip(words.replaceAll(TEST_MENTION, MENTION), 200) });
       }
     }
   }
@@ -41,6 +45,6 @@ export function readStatements(markdown: string): Statement[] {
 function isAboutSomeTests(statement: Statement | undefined, sentences: readonly string[]): boolean {
   if (!statement) return false;
   const count = statement.argument;
-  const added = count && new RegExp(`\\b(?:add(?:s|ed)? ${count}|${count} new) `, 'i');
-  return sentences.some((sentence) => admitsFailure(sentence) || (added && added.test(sentence)));
+  const added = count ? new RegExp(`\\b(?:add(?:s|ed)? ${count}|${count} new) `, 'i') : undefined;
+  return sentences.some((sentence) => admitsFailure(sentence) || added?.test(sentence));
 }

@@ -1,4 +1,4 @@
-import type { Claim, ClaimName } from '../../model/claim.ts';
+import type { Claim } from '../../model/claim.ts';
 import { anyOf, wholly } from './words.ts';
 
 const RUNNER = '(?:npm|pnpm|yarn|bun|make|just|mise|rake|poe)(?: run)?';
@@ -25,7 +25,7 @@ export function isCheckCommand(code: string): boolean {
 }
 
 /** What can pass. A word that narrows it, as in "the parser tests" or "unit tests", leaves no match. */
-const CHECKS: readonly { claim?: ClaimName; subject: string }[] = [
+const CHECKS: readonly { claim?: string; subject: string }[] = [
   {
     claim: 'tests_pass',
     subject: anyOf(
@@ -57,15 +57,17 @@ const SUBJECTS = CHECKS.map(({ claim, subject }) => ({
 }));
 const PASSES_ALONE = wholly(PASSES, `${NUMBER}(?:/${NUMBER})? (?:tests )?pass(?:ed|ing)?`);
 
-const THIS = '(?:this|the|these|all|my)(?: (?:changes?|mr|pr|merge request|pull request|commit|patch|diff|update|fix))?';
+const THIS =
+  '(?:this|the|these|all|my)(?: (?:changes?|mr|pr|merge request|pull request|commit|patch|diff|update|fix))?';
 const IS = `(?:(?:${THIS}|changes|it) (?:is|are) (?:an? )?)?`;
 const THERE_ARE = `(?:there (?:is|are|were) |(?:${THIS} |it )?(?:adds|introduces|has|makes|contains|requires) |(?:i |we )?(?:added|introduced|made) )?`;
 const MADE = '(?: (?:is|are|was|were|ha(?:s|ve) been))?(?: (?:added|introduced|made|required|needed|included))?';
 const DOCS = '(?:docs?|documentation)';
-const no = (thing: string): string => `${THERE_ARE}(?:no|zero) ${thing}(?: or \\w+)?${MADE}(?: (?:in|by) ${THIS}| (?:for|to) (?:existing (?:code|functionality|behaviou?r|users|apis?)|(?:end )?users))?`;
+const no = (thing: string): string =>
+  `${THERE_ARE}(?:no|zero) ${thing}(?: or \\w+)?${MADE}(?: (?:in|by) ${THIS}| (?:for|to) (?:existing (?:code|functionality|behaviou?r|users|apis?)|(?:end )?users))?`;
 
 /** Statements that are whole in one clause. */
-const STATEMENTS: readonly [ClaimName, RegExp][] = [
+const STATEMENTS: readonly [string, RegExp][] = [
   [
     'docs_only',
     wholly(
@@ -127,7 +129,7 @@ export function phraseOf(clause: string): Phrase {
     const kind = passing.test(clause) ? 'result' : alone.test(clause) && 'subject';
     // "All 42 existing tests" leaves out the new ones, so the number is not the report's.
     const counted = claim === 'tests_pass' && passed && /\d (?:tests|specs)/i.test(clause);
-    if (kind) return { kind, claim: claim && { claim, ...(counted && { argument: passed }) } };
+    if (kind) return { kind, claim: claim ? { claim, ...(counted && { argument: passed }) } : undefined };
   }
   if (PASSES_ALONE.test(clause)) return { kind: 'passes' };
   return { kind: NEUTRAL.test(clause) ? 'neutral' : 'unknown' };

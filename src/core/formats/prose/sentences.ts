@@ -5,7 +5,8 @@ export const MENTION = '…';
 /** Stands for the name of a test, or of a file of tests. */
 export const TEST_MENTION = '⋯';
 
-const ENDS_OPEN = /(?:,|\b(?:that|whether|if|and|or|the|an?|of|in|on|to|for|with|by|from|is|are|not|says?|said|sure))$/i;
+const ENDS_OPEN =
+  /(?:,|\b(?:that|whether|if|and|or|the|an?|of|in|on|to|for|with|by|from|is|are|not|says?|said|sure))$/i;
 /** Long enough not to be a setting such as test_timeout. */
 const TEST_NAME = /^(?:test(?:_[a-z\d]+){3,}|[Tt]est(?:_?[A-Z][a-z\d]+){3,})$/;
 const TEST_FILE = /^(?:[\w./-]*\/)?(?:test_\w+\.py|[\w.-]+[._](?:test|spec)\.\w+)$/;

@@ -17,8 +17,15 @@ End every merge request description with this section, one claim per list item, 
 - only_touches: src/cart/**, test/cart/**
 \`\`\`
 
-Claim \`tests_pass\` for any change to code or tests, once you have run the tests and seen them pass; without it a person
-must approve. For a change to documentation alone, claim \`docs_only\`. Add any other that holds, by these exact names:
+Let \`permit claims\` write it. Run the tests with a JUnit report, and paste what this prints:
+
+\`\`\`sh
+permit claims --reports /tmp/junit.xml
+\`\`\`
+
+It prints only what holds of the working tree and the reports, and says what it left out. Plain statements elsewhere in the
+description, such as "Docs only", are checked too, but only a Claims section lets you merge without approval.
+You may add any other claim that holds, by these exact names:
 
 | Claim | Holds when |
 | --- | --- |
@@ -26,14 +33,14 @@ ${CLAIM_CHECKS.map(({ name, guide }) => `| \`${name}\` | ${guide} |`).join('\n')
 
 ### Check your claims before you push
 
-Save the description outside the repository, run the tests with a JUnit report, and then:
+Save the whole description outside the repository, and then:
 
 \`\`\`sh
 permit verify --claims /tmp/description.md --reports /tmp/junit.xml
 \`\`\`
 
-It judges the working tree, untracked files too, against the default branch. Leave out \`--reports\` if you ran no tests.
-The MCP tool \`check_claims\` does the same. If you have neither, take the command from this repository, and use \`node /tmp/permit.mjs\` in its place:
+Both commands judge the working tree, untracked files too, against the default branch. Leave out \`--reports\` if you ran no tests.
+The MCP tool \`check_claims\` does the same check. If you have neither, take the command from this repository, and use \`node /tmp/permit.mjs\` in its place:
 
 \`\`\`sh
 git fetch origin ${EXECUTOR_REF} && git show FETCH_HEAD:permit.mjs > /tmp/permit.mjs
