@@ -15,13 +15,14 @@ export function addReplay(program: Command): void {
     .option('--all-authors', 'treat each author as an agent (default: only when the policy lists none)')
     .option('--assume-ci', "take required CI claims to hold where a green pipeline's reports have expired")
     .option('--no-assume-ci', 'never take them to hold, not even in a local repository, which has no CI results')
+    .option('--no-outcomes', 'do not look for the changes that a later fix rewrote')
     .option('--changes', 'also list each change with its outcome')
     .option('--json', 'print JSON')
     .action(async (url, options) => {
       const { replay } = await import('./run.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
       const report = await withRunContext((context) => replay({ url, ...options }, context));
-      const { renderReplay } = await import('./render.ts');
+      const { renderReplay } = await import('./render/report.ts');
       if (options.json) printJson(report);
       else print(renderReplay(report, { colour: useColour(), everyChange: options.changes }));
       if (report.changes.length === 0 && report.unread.length > 0) process.exitCode = ExitCode.broken;

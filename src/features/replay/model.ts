@@ -2,6 +2,7 @@ import type { GuardFinding } from '../../core/model/guard.ts';
 import type { LevelRow } from '../../core/model/ledger-reports.ts';
 import type { Level } from '../../core/model/level.ts';
 import type { RequestFacts } from '../../core/model/request.ts';
+import type { Risk } from '../../core/model/risk.ts';
 import type { Snapshot } from '../../core/model/snapshot.ts';
 import type { ClaimVerdict, DecisionWord, Reason } from '../../core/model/verification.ts';
 
@@ -17,6 +18,8 @@ export interface PastChange {
   pusherAssumed: boolean;
   /** How many commits of the branch came before it, and before the one that reverts it. */
   position: number;
+  /** The commits of the branch that it consists of, where a fast-forward brought several. */
+  parts?: string[];
   revert?: { commit: string; position: number };
 }
 
@@ -54,6 +57,30 @@ export interface ReplayedChange {
   assumed: string[];
   pusherAssumed: boolean;
   revertedBy?: string;
+  risk?: Risk;
+  /** It touches product code, and not only tests, docs, translations, manifests or settings. */
+  code: boolean;
+  /** Of the values of `merge.riskBudget` that were tried, those under which it would have merged alone. */
+  aloneUnder: number[];
+  /** The first fix that rewrote its lines within 90 days, or null. Unset: too recent to tell, or not looked for. */
+  fixedBy?: string | null;
+}
+
+export interface FixCount {
+  changes: number;
+  /** Those with 90 days of history after them. */
+  labelled: number;
+  fixed: number;
+}
+
+export type Split = Record<'alone' | 'reviewed', FixCount>;
+
+/** How often the agents' changes were later fixed, under the policy's risk budget and under others. */
+export interface Outcomes {
+  riskBudget: number;
+  all: Split;
+  code: Split;
+  budgets: Omit<Outcomes, 'budgets'>[];
 }
 
 export interface ReplayReport {
@@ -72,6 +99,8 @@ export interface ReplayReport {
   revertedHandsOff: string[];
   /** How many of the agents' changes had their CI evidence in each state. */
   evidence: Record<EvidenceState, number>;
+  /** Unset with `--no-outcomes`. */
+  outcomes?: Outcomes;
   /** Changes that could not be judged. They are in no figure. */
   unread: UnreadChange[];
 }

@@ -5,13 +5,15 @@ import { shortSha } from '../../core/model/words.ts';
 import { POLICY_PATHS } from '../../core/policy/default.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { loadPolicyAt, loadPolicyFile } from '../../io/gather/policy.ts';
-import { readLandings } from '../../io/git/history.ts';
+import { type Landing, readLandings } from '../../io/git/history.ts';
 import { listFiles } from '../../io/git/objects.ts';
 import { branchSpec, fetchRefs } from '../../io/git/remote.ts';
 import { openRepository, type Repository } from '../../io/git/repository.ts';
 import { findDefaultBranch, isShallow, resolveCommit } from '../../io/git/revisions.ts';
+import { outcomesOf } from './decide/outcomes.ts';
 import { startReplay } from './decide/play.ts';
 import { pastCommits } from './gather/commits.ts';
+import { findLaterFixes } from './gather/fixes.ts';
 import type { Past, ReplayReport, UnreadChange } from './model.ts';
 
 export interface ReplayOptions {
@@ -29,6 +31,8 @@ export interface ReplayOptions {
   allAuthors?: boolean;
   /** Take required CI claims to hold where their evidence is gone. Default: only in a local repository. */
   assumeCi?: boolean;
+  /** Find the changes that a later fix rewrote. Default: true. */
+  outcomes?: boolean;
   env?: NodeJS.ProcessEnv;
 }
 
@@ -36,6 +40,9 @@ interface History {
   source: ReplayReport['source'];
   policy: Policy;
   policyName?: string;
+  repo: Repository;
+  /** The branch's commits, from the first change on. */
+  landings: readonly Landing[];
   total: number;
   past: AsyncIterable<Past>;
   unread: UnreadChange[];
@@ -51,7 +58,7 @@ export async function replay(options: ReplayOptions = {}, context: RunContext = 
 
   // Imported here so that a local replay does not load the GitLab client.
   const { withProject } = await import('../../io/gather/project.ts');
-  const { pastRequests } = await import('./gather/requests.ts');
+  const { landingsSince, pastRequests } = await import('./gather/requests.ts');
   const { lastMerged } = await import('../../io/gitlab/merge-requests.ts');
   return withProject(url, env, async (project) => {
     const { repo, defaultBranch, path } = project;
@@ -60,9 +67,10 @@ export async function replay(options: ReplayOptions = {}, context: RunContext = 
     const tip = await resolveCommit(repo, `refs/remotes/origin/${defaultBranch}`);
     const chosen = await choosePolicy(repo, tip, options.policy);
     const iids = await lastMerged(project, defaultBranch, limit);
-    const past = pastRequests(project, tip, iids, chosen.policy);
+    const landings = await landingsSince(project, tip, iids[0]);
+    const past = pastRequests(project, landings, iids, chosen.policy);
     const source = { kind: 'merge_requests', name: path } as const;
-    return judgeAll({ ...chosen, source, total: iids.length, past, unread: [] }, options, context);
+    return judgeAll({ ...chosen, source, repo, landings, total: iids.length, past, unread: [] }, options, context);
   });
 }
 
@@ -86,6 +94,8 @@ async function localHistory(
   return {
     ...chosen,
     source: { kind: 'commits', name: head === 'HEAD' && branch?.commit === tip ? branch.name : head },
+    repo,
+    landings,
     total: landings.length,
     past: pastCommits(repo, landings, chosen.policy),
     unread: cut.map(({ commit }) => ({ change: shortSha(commit), reason })),
@@ -102,24 +112,36 @@ async function choosePolicy(
   return { policy, policyName: found?.path };
 }
 
-async function judgeAll(
-  history: History,
-  options: ReplayOptions,
-  { signal, onProgress }: RunContext,
-): Promise<ReplayReport> {
+async function judgeAll(history: History, options: ReplayOptions, context: RunContext): Promise<ReplayReport> {
+  const { signal, onProgress } = context;
   const { source, policy, policyName, total, unread } = history;
   const allAuthors = options.allAuthors || Object.keys(policy.agents).length === 0;
   const assumeCi = options.assumeCi ?? source.kind === 'commits';
   const run = startReplay({ policy, allAuthors, assumeCi, now: Date.now() });
+  const partOf = new Map<string, string>();
   let done = 0;
   for await (const past of history.past) {
     signal?.throwIfAborted();
-    if ('snapshot' in past) run.add(past);
-    else unread.push(past);
+    if ('snapshot' in past) {
+      run.add(past);
+      for (const part of past.parts ?? []) partOf.set(part, past.commit);
+    } else unread.push(past);
     onProgress?.({ message: 'Replaying', done: ++done, total });
     // Judging never waits, so without this neither git's output, the progress line nor Ctrl-C would get a turn.
     await setImmediate();
   }
   const agents = allAuthors ? 'authors' : 'policy';
-  return { schema: 'permit-replay/1', source, policy: policyName, agents, ...run.finish(), unread };
+  const report: ReplayReport = {
+    schema: 'permit-replay/1',
+    source,
+    policy: policyName,
+    agents,
+    ...run.finish(),
+    unread,
+  };
+  if (options.outcomes === false) return report;
+
+  const fixes = await findLaterFixes(history, partOf, context);
+  const changes = report.changes.map((change) => ({ ...change, fixedBy: fixes.get(change.commit) }));
+  return { ...report, changes, outcomes: outcomesOf(changes, policy.merge.riskBudget) };
 }

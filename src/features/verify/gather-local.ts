@@ -2,11 +2,12 @@ import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
 import { needsOf } from '../../core/claims/index.ts';
 import { distinctClaims, NO_SECTION, readClaims } from '../../core/formats/claims-section.ts';
-import { PermitError } from '../../core/model/errors.ts';
+import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { type MadeClaim, noReports, type Reports, type Snapshot } from '../../core/model/snapshot.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { gatherDiff } from '../../io/gather/diff.ts';
 import { policyNotices } from '../../io/gather/policy.ts';
+import { readRecentSizes } from '../../io/gather/recent-sizes.ts';
 import type { Range } from '../../io/git/range.ts';
 import { git } from '../../io/git/repository.ts';
 import { readText } from '../../io/system/files.ts';
@@ -26,11 +27,12 @@ const NOT_A_REPORT =
 
 export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Policy): Promise<Snapshot> {
   const { base, head, dirty, leftOut = [] } = range;
-  const [diff, { claims, problem }, onHead, onBase] = await Promise.all([
+  const [diff, { claims, problem }, onHead, onBase, recentSizes] = await Promise.all([
     gatherDiff(range),
     inputs.claims === undefined ? claimsInCommits(range) : readClaims(inputs.claims),
     readReportsIn(inputs.reports, head, '--reports'),
     readReportsIn(inputs.baseReports, base, '--base-reports'),
+    sizesAtHand(range, policy),
   ]);
   const verdicts = await recompute(new Set(needsOf(claims).flatMap(({ verifier }) => verifier ?? [])), range, policy);
   const notices = [
@@ -38,6 +40,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
     ...(inputs.reports || inputs.baseReports
       ? ['The reports are taken on your word: nothing ties them to these commits.']
       : []),
+    ...(recentSizes ? [] : ['This clone lacks files of earlier commits, so the change is not ranked among them.']),
     ...(leftOut.length > 0 ? [`Left out of the change, as untracked input to this run: ${leftOut.join(', ')}.`] : []),
     ...(diff.changes.length === 0 ? ['Nothing differs from the base. To judge earlier commits, pass --base REV.'] : []),
   ];
@@ -48,11 +51,20 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
     claims,
     claimsProblem: problem,
     ...diff,
+    recentSizes,
     onHead: { reports: onHead },
     onBase: { reports: onBase },
     verdicts,
     notices,
   };
+}
+
+/** In a partial clone, git would fetch the past commit by commit. The rank is not worth that wait. */
+function sizesAtHand({ repo, base, target = base }: Range, policy: Policy): Promise<number[] | undefined> {
+  return readRecentSizes({ ...repo, env: { ...repo.env, GIT_NO_LAZY_FETCH: '1' } }, target, policy).catch((error) => {
+    if (hasCode(error, 'GIT_FAILED')) return undefined;
+    throw error;
+  });
 }
 
 /** Where two commits make the same claim, the newer one stands. The jobs and paths that they name add up. */

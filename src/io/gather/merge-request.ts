@@ -20,6 +20,7 @@ import { gatherDiff } from './diff.ts';
 import { policyNotices } from './policy.ts';
 import type { Project } from './project.ts';
 import { findPushers } from './pushers.ts';
+import { recentSizesFor } from './recent-sizes.ts';
 import { gatherCi } from './request-ci.ts';
 import { gatherReview } from './review.ts';
 import { findStacked } from './stacked.ts';
@@ -76,10 +77,12 @@ export async function gatherMergeRequest(
 
   const newest = timeline.versions[0]?.head_commit_sha ?? head;
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
-  const [{ review, mark }, notices, branch] = await Promise.all([
+  const [{ review, mark }, notices, branch, recentSizes] = await Promise.all([
     gatherReview(project, request, timeline, until),
     policyNotices(project.repo, targetTip, diff.changes, policy),
     mayMerge ? context.branch?.(targetTip) : undefined,
+    // From the target's tip, as an agent could pick an old base whose budget was wider.
+    recentSizesFor(diff.changes, project.repo, until === undefined ? targetTip : base, policy),
   ]);
   const snapshot: Snapshot = {
     base,
@@ -88,6 +91,7 @@ export async function gatherMergeRequest(
     claims,
     claimsProblem: written.problem,
     ...diff,
+    recentSizes,
     ...ci,
     notices: [...ci.notices, ...notices],
     request: {

@@ -6,7 +6,7 @@ import type { FileChange } from '../../core/model/change.ts';
 import { syntaxOf } from '../../core/syntax/change.ts';
 import { outlineOfBlob } from '../system/outlines.ts';
 import type { RunOptions } from '../system/process.ts';
-import { readBlobs } from './objects.ts';
+import { fetchBlobs, readBlobs } from './objects.ts';
 import { git, gitBytes, type Repository } from './repository.ts';
 
 const MAX_TEXT_BYTES = 64 * 1024 * 1024;
@@ -38,23 +38,53 @@ export async function readChanges(repo: Repository, base: string, head: string):
   return (await withTexts(repo, [entries]))[0] ?? [];
 }
 
+export interface CommitStep {
+  commit: string;
+  parent?: string;
+}
+
 /** What each commit changed against `parent`, in three processes however many there are. Pass them oldest first. */
-export async function readChangesOfEach(
+export async function readChangesOfEach(repo: Repository, commits: readonly CommitStep[]): Promise<FileChange[][]> {
+  return withTexts(repo, await diffEach(repo, commits, WITH_LINES));
+}
+
+/** The files that each commit changed, with no lines. It needs no file's content. */
+export function listChangesOfEach(repo: Repository, commits: readonly CommitStep[]): Promise<DiffEntry[][]> {
+  return diffEach(repo, commits, ['-z', '--raw', '--no-renames']);
+}
+
+/** The lines that each commit changed, in all its files or in `only` these, with no whole texts. */
+export async function readLinesOfEach(
   repo: Repository,
-  commits: readonly { commit: string; parent?: string }[],
+  commits: readonly CommitStep[],
+  only?: readonly DiffEntry[],
 ): Promise<FileChange[][]> {
+  if (repo.blobless && commits.length > 0) {
+    const sides = (only ?? (await listChangesOfEach(repo, commits)).flat()).flatMap((entry) => [entry.old, entry.new]);
+    await fetchBlobs(repo, [...new Set(sides.filter(isRegularFile).map(({ id }) => id))]);
+  }
+  const paths = new Set(only?.map((entry) => `:(top,literal)${entry.new.path}`));
+  const diffs = await diffEach(repo, commits, [...WITH_LINES, '--', ...paths]);
+  return diffs.map((diff) => diff.map((entry) => toChange(entry, new Map())));
+}
+
+async function diffEach(
+  repo: Repository,
+  commits: readonly CommitStep[],
+  how: readonly string[],
+): Promise<DiffEntry[][]> {
+  if (commits.length === 0) return [];
   const input = commits.map(({ commit, parent }) => `${parent ? `${commit} ${parent}` : commit}\n`).join('');
-  const args = [...DIFF_TREE, ...WITH_LINES, '--stdin', '--always', '--root'];
+  const args = [...DIFF_TREE, '--stdin', '--always', '--root', ...how];
   const output = await gitBytes(repo, args, { ...withoutAttributes(repo), input });
   let start = 0;
-  const diffs = commits.map(({ commit }, index) => {
+  return commits.map(({ commit }, index) => {
     // No diff can hold the id of a later commit, so that id marks its end.
     const next = commits[index + 1];
     const from = start + commit.length + 1;
     start = next ? output.indexOf(`${next.commit}\0`, from) : output.length;
     return parseGitDiff(output.toString('utf8', from, start));
   });
-  return withTexts(repo, diffs);
 }
 
 async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promise<FileChange[][]> {

@@ -27,6 +27,19 @@ export async function readCommits(repo: Repository, args: readonly string[]): Pr
   });
 }
 
+/** The same commits as `readLandings`, by id alone. One with no parent, as at the end of a shallow clone, is left out. */
+export async function firstParents(
+  repo: Repository,
+  tip: string,
+  limit: number,
+): Promise<{ commit: string; parent: string }[]> {
+  const lines = await listCommits(repo, ['--first-parent', '--parents', `--max-count=${limit}`, tip]);
+  return lines.reverse().flatMap((line) => {
+    const [commit = '', parent] = line.split(' ');
+    return parent ? [{ commit, parent }] : [];
+  });
+}
+
 /** The last `limit` first-parent commits up to `tip`, oldest first. */
 export async function readLandings(repo: Repository, tip: string, limit: number): Promise<Landing[]> {
   const line = await listCommits(repo, ['--first-parent', `--max-count=${Math.min(limit + 1, 2 ** 31 - 1)}`, tip]);

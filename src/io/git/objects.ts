@@ -55,7 +55,7 @@ export async function readTexts(repo: Repository, files: readonly TreeFile[]): P
 const fetched = new WeakMap<Repository, Set<string>>();
 
 /** Git would fetch them one by one. It asks the server nothing when all are here already. */
-async function fetchBlobs(repo: Repository, ids: readonly string[]): Promise<void> {
+export async function fetchBlobs(repo: Repository, ids: readonly string[]): Promise<void> {
   const known = fetched.get(repo) ?? new Set();
   if (ids.every((id) => known.has(id))) return;
   const quietly = ['--no-tags', '--no-write-fetch-head', '--recurse-submodules=no', '--filter=blob:none'];

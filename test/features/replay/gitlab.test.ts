@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { renderReplay } from '../../../src/features/replay/render.ts';
+import { renderReplay } from '../../../src/features/replay/render/report.ts';
 import { replay } from '../../../src/features/replay/run.ts';
 import { type MrHandle, type MrOptions, startWorld, testJob, type World } from '../../kit/scenario.ts';
 

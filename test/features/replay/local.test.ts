@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { renderReplay } from '../../../src/features/replay/render.ts';
+import { renderReplay } from '../../../src/features/replay/render/report.ts';
 import { replay } from '../../../src/features/replay/run.ts';
 import { permit } from '../../kit/cli.ts';
 import { bareRepo } from '../../kit/ledger.ts';
@@ -33,7 +33,7 @@ it('prints the fixed JSON, and writes nothing to the repository', async () => {
 it('takes the last commits, across batches, and reports its progress', async () => {
   const { repo, commits } = historyOf([...times(129, docs), { files: {} }, ...times(20, docs)]);
   const progress = [];
-  const report = await replay({ repo, limit: 140 }, { onProgress: (step) => progress.push(step) });
+  const report = await replay({ repo, limit: 140, outcomes: false }, { onProgress: (step) => progress.push(step) });
   expect(report.changes.map(({ commit }) => commit)).toEqual(commits.slice(-140));
   expect(report.changes.map(({ categories }) => categories.length).indexOf(0)).toBe(119);
   expect(progress.map(({ done, total }) => [done, total])).toEqual(report.changes.map((_, at) => [at + 1, 140]));

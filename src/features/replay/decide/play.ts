@@ -1,5 +1,6 @@
+import type { Case } from '../../../core/decide/case.ts';
 import { gradeOf, subjectOf, verificationEntry } from '../../../core/decide/entries.ts';
-import { type Judgement, verifySnapshot } from '../../../core/decide/verify.ts';
+import { type Judgement, judge, judgementOf } from '../../../core/decide/verify.ts';
 import { startFold } from '../../../core/ledger/fold.ts';
 import { levelTable } from '../../../core/ledger/levels.ts';
 import { touchedPaths } from '../../../core/model/change.ts';
@@ -8,8 +9,10 @@ import type { Entry, LedgerRecord } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
 import { categorizer } from '../../../core/policy/categories.ts';
 import type { AgentPolicy, Policy } from '../../../core/policy/schema.ts';
+import { isCodePath } from '../../../core/risk/size.ts';
 import type { PastChange, ReplayedChange, ReplayReport } from '../model.ts';
 import { mainObstacle } from './obstacle.ts';
+import { aloneUnder } from './outcomes.ts';
 import { ANY_TRUE_CLAIM, evidenceOf, withoutCiClaims } from './suppose.ts';
 
 export interface ReplayRules {
@@ -73,14 +76,15 @@ export function startReplay(rules: ReplayRules): { add(change: PastChange): void
     const claims = [...new Set([...snapshot.claims, ...(assumed.length > 0 ? [ANY_TRUE_CLAIM] : [])])];
     const unreadScans = snapshot.onHead.unreadScans?.filter(({ state }) => !(rules.assumeCi && state === 'expired'));
     const onHead = { ...snapshot.onHead, unreadScans };
-    const judgement = verifySnapshot({ ...snapshot, claims, onHead }, policy, standing, rules.now);
+    const facts = judge({ ...snapshot, claims, onHead }, policy, standing, rules.now);
+    const judgement = judgementOf(facts);
     const { agent } = judgement.verification;
     const settings = agent === undefined ? undefined : policy.agents[agent];
     if (agent !== undefined && settings) {
       agents.set(agent, settings);
       recordMerge(change, judgement, policy);
     }
-    changes.push(describe(change, judgement, policy, assumed));
+    changes.push(describe(change, facts, judgement, assumed));
   }
 
   function finish(): Outcome {
@@ -110,7 +114,7 @@ function mayAssumeCi({ snapshot }: PastChange): boolean {
   return !pipeline || (isPresent(pipeline) && pipeline.value.status === 'passed' && evidenceOf(snapshot) === 'expired');
 }
 
-function describe(change: PastChange, { verification }: Judgement, policy: Policy, assumed: string[]): ReplayedChange {
+function describe(change: PastChange, facts: Case, { verification }: Judgement, assumed: string[]): ReplayedChange {
   const { commit, mr, author, mergedAt, snapshot, pusherAssumed, revert } = change;
   const { agent, categories, guards, level, decision, reasons, mergeRequest } = verification;
   const claims = verification.claims
@@ -130,10 +134,13 @@ function describe(change: PastChange, { verification }: Judgement, policy: Polic
     level,
     decision,
     reasons,
-    obstacle: mainObstacle(verification, policy),
+    obstacle: mainObstacle(verification, facts.policy),
     evidence: evidenceOf(snapshot),
     assumed,
     pusherAssumed,
     revertedBy: revert?.commit,
+    risk: facts.risk,
+    code: touchedPaths(snapshot.changes).some((path) => isCodePath(path, facts.categoryOf)),
+    aloneUnder: aloneUnder(facts),
   };
 }

@@ -8,8 +8,12 @@ import { hasCode } from '../../../core/model/errors.ts';
 import type { Pushers, RequestFacts } from '../../../core/model/request.ts';
 import { noReports } from '../../../core/model/snapshot.ts';
 import { shortSha } from '../../../core/model/words.ts';
+import { categorizer } from '../../../core/policy/categories.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
+import { recentCodeChanges } from '../../../core/risk/budget.ts';
+import { addedLines, isCodePath } from '../../../core/risk/size.ts';
 import { followPipelineFiles } from '../../../io/gather/pipeline-files.ts';
+import { readCodeSizes } from '../../../io/gather/recent-sizes.ts';
 import { readChangesOfEach } from '../../../io/git/changes.ts';
 import { commitTitle, type Landing } from '../../../io/git/history.ts';
 import { listFiles, readTexts } from '../../../io/git/objects.ts';
@@ -18,10 +22,9 @@ import { recompute } from '../../../verifiers/recompute.ts';
 import { supposing } from '../decide/suppose.ts';
 import type { Past } from '../model.ts';
 import { authorAccounts } from './authors.ts';
+import { withDiffs } from './batches.ts';
 import { revertFinder } from './reverts.ts';
 
-/** Enough to make the cost of starting git small, and few enough to hold both sides of their files in memory. */
-const BATCH = 100;
 const NO_CI = { reports: noReports((name) => `a git repository holds no ${name}`) };
 
 /** Each first-parent commit as if it had been a merge request. */
@@ -33,12 +36,16 @@ export async function* pastCommits(
   const [suppose, accountOf, findRevert] = [supposing(policy), authorAccounts(policy), revertFinder(repo, landings)];
   const pipelineFilesOf = followPipelineFiles(repo);
   let manifests: Map<string, string> | undefined;
+  const categoryOf = categorizer(policy);
+  const isCode = (path: string): boolean => isCodePath(path, categoryOf);
+  const sizes = await sizesBefore(repo, landings[0], policy);
   let position = -1;
-  for await (const [landing, changes] of withChanges(repo, landings)) {
+  for await (const [landing, changes] of withDiffs(landings, (commits) => readChangesOfEach(repo, commits))) {
     position++;
     const { commit, parents, brought, message } = landing;
     if (changes instanceof Error) {
       manifests = undefined;
+      sizes.push(undefined);
       yield { change: shortSha(commit), reason: changes.message };
       continue;
     }
@@ -62,6 +69,8 @@ export async function* pastCommits(
     const pipelineFiles = base ? await pipelineFilesOf(base, commit, changes) : undefined;
     const mr = Number(/^See merge request \S*!(\d+)$/m.exec(message)?.[1]) || undefined;
     const request = asRequest(landing, position, pushers);
+    const recentSizes = recentCodeChanges(sizes, (size) => size !== undefined).map(Number);
+    sizes.push(base && touchedPaths(changes).some(isCode) ? addedLines(changes, isCode) : undefined);
     yield {
       commit,
       mr,
@@ -82,31 +91,25 @@ export async function* pastCommits(
         notices: [],
         request,
         pipelineFiles,
+        recentSizes,
       },
       revert: await findRevert({ mr, head, commit, position, changes }),
     };
   }
 }
 
-/** Git reads one batch ahead. A batch that it cannot read is halved, until the commit at fault stands alone. */
-async function* withChanges(
+/** What the first changes are ranked among. Where that cannot be read, they have a short history. */
+async function sizesBefore(
   repo: Repository,
-  landings: readonly Landing[],
-  size = BATCH,
-): AsyncGenerator<[Landing, FileChange[] | Error]> {
-  const read = (start: number): Promise<FileChange[][] | Error> => {
-    const pairs = landings.slice(start, start + size).map(({ commit, parents: [parent] }) => ({ commit, parent }));
-    return readChangesOfEach(repo, pairs).catch((error: Error) => error);
-  };
-  let ahead: ReturnType<typeof read> | undefined;
-  for (let start = 0; start < landings.length; start += size) {
-    const batch = landings.slice(start, start + size);
-    const diffs = await (ahead ?? read(start));
-    if (diffs instanceof Error && !hasCode(diffs, 'TOO_LARGE', 'GIT_FAILED')) throw diffs;
-    ahead = start + size < landings.length ? read(start + size) : undefined;
-    if (diffs instanceof Error && batch.length > 1) yield* withChanges(repo, batch, Math.ceil(batch.length / 2));
-    else for (const [index, one] of batch.entries()) yield [one, diffs instanceof Error ? diffs : (diffs[index] ?? [])];
-  }
+  first: Landing | undefined,
+  policy: Policy,
+): Promise<(number | undefined)[]> {
+  const parent = first?.parents[0];
+  if (!parent) return [];
+  return readCodeSizes(repo, parent, policy).catch((error) => {
+    if (hasCode(error, 'GIT_FAILED')) return [];
+    throw error;
+  });
 }
 
 function asRequest(

@@ -6,7 +6,7 @@ import type { GatherContext } from '../../../io/gather/context.ts';
 import { gatherMergeRequest } from '../../../io/gather/merge-request.ts';
 import type { Project } from '../../../io/gather/project.ts';
 import { readTimeline } from '../../../io/gather/timeline.ts';
-import { readLandings } from '../../../io/git/history.ts';
+import { type Landing, readLandings } from '../../../io/git/history.ts';
 import { listCommits } from '../../../io/git/revisions.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
@@ -19,18 +19,22 @@ import { revertFinder } from './reverts.ts';
 /** A fast-forward keeps its commits' dates, which can lie well before the merge. */
 const DATE_SLACK_MS = 90 * 86_400_000;
 
-/** Each of these merged requests, oldest first, as it stood when it was merged. `tip` is the default branch's. */
+/** The default branch's commits up to `tip`, from before the oldest of the requests on. */
+export async function landingsSince(project: Project, tip: string, oldest: number | undefined): Promise<Landing[]> {
+  if (oldest === undefined) return [];
+  const since = new Date(Date.parse((await showMergeRequest(project, oldest)).created_at) - DATE_SLACK_MS);
+  const recent = await listCommits(project.repo, ['--first-parent', `--since=${since.toISOString()}`, tip]);
+  return readLandings(project.repo, tip, recent.length);
+}
+
+/** Each of these merged requests, oldest first, as it stood when it was merged. */
 export async function* pastRequests(
   project: Project,
-  tip: string,
+  landings: readonly Landing[],
   iids: readonly number[],
   policy: Policy,
 ): AsyncGenerator<Past> {
-  if (iids[0] === undefined) return;
   const { repo } = project;
-  const since = new Date(Date.parse((await showMergeRequest(project, iids[0])).created_at) - DATE_SLACK_MS);
-  const recent = await listCommits(repo, ['--first-parent', `--since=${since.toISOString()}`, tip]);
-  const landings = await readLandings(repo, tip, recent.length);
   const positions = new Map(
     landings.flatMap((landing, index) => [landing, ...landing.brought].map(({ commit }) => [commit, index])),
   );
@@ -77,6 +81,7 @@ async function asMerged(context: GatherContext, merged: MergeRequest): Promise<O
     author: ofHead.username || merged.author.username,
     mergedAt: new Date(until).toISOString(),
     pusherAssumed: unknown !== undefined,
+    parts: commit === head ? await listCommits(project.repo, [`${base}..${head}`]) : undefined,
     snapshot: { ...snapshot, request: { ...request, ...then, author: ofHead } },
   };
 }

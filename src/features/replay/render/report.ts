@@ -1,8 +1,10 @@
-import { clip, count, listOf, shortSha } from '../../core/model/words.ts';
-import { plain } from '../../core/render/plain.ts';
-import { columns } from '../../core/render/table.ts';
-import { painter } from '../../core/render/terminal.ts';
-import type { EvidenceState, ReplayedChange, ReplayReport } from './model.ts';
+import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
+import { plain } from '../../../core/render/plain.ts';
+import { columns } from '../../../core/render/table.ts';
+import { painter } from '../../../core/render/terminal.ts';
+import { FIX_DAYS } from '../decide/blame.ts';
+import type { EvidenceState, ReplayedChange, ReplayReport } from '../model.ts';
+import { laterFixLines, tradeLines } from './outcomes.ts';
 
 const MAX_AGENTS = 10;
 const MAX_LISTED = 10;
@@ -10,11 +12,14 @@ const MAX_LISTED = 10;
 export function renderReplay(report: ReplayReport, options: { colour: boolean; everyChange?: boolean }): string {
   const paint = painter(options.colour);
   const own = report.changes.filter(({ agent }) => agent !== undefined);
+  const outcomes = own.length > 0 ? report.outcomes : undefined;
   const section = (title: string, lines: readonly string[]): string[] =>
     lines.length > 0 ? ['', paint('bold', title), ...lines.map((line) => `  ${plain(line)}`)] : [];
   return [
     plain(scope(report)),
     ...(report.changes.length > 0 ? ['', paint('bold', headline(report, own)), ...revertLines(own).map(plain)] : []),
+    ...section(`Rewritten by a fix within ${FIX_DAYS} days`, outcomes ? laterFixLines(outcomes) : []),
+    ...section('Share and risk at other values of merge.riskBudget', outcomes ? tradeLines(outcomes) : []),
     ...section('Levels at the end', levelLines(report, own)),
     ...section('Why a person was needed', obstacleLines(own)),
     ...section('What this rests on', own.length > 0 ? assumptions(report, own) : []),
@@ -86,6 +91,9 @@ const OBSTACLES: Record<string, [string, string?]> = {
   nothing_verified: ['nothing could be verified'],
   second_pusher: ['someone else worked on it too'],
   scan_unread: ["a scanner's report could not be read"],
+  over_budget: ['larger than the risk budget', 'merge.riskBudget'],
+  changed_expectation: ['it changed what an existing test expects'],
+  sensitive_files: ['it touched security or money'],
   too_large: ['too many changed lines', 'merge.maxLines'],
   behind_target: ['the target had changed under it', 'merge.upToDate'],
   opaque_change: ['a binary file, link or submodule'],
@@ -114,7 +122,10 @@ const EVIDENCE: Record<EvidenceState, string> = {
   unneeded: 'not needed',
 };
 
-function assumptions({ source, agents, evidence, changes }: ReplayReport, own: readonly ReplayedChange[]): string[] {
+function assumptions(
+  { source, agents, evidence, changes, outcomes }: ReplayReport,
+  own: readonly ReplayedChange[],
+): string[] {
   const isLocal = source.kind === 'commits';
   const assumed = own.filter((change) => change.assumed.length > 0);
   const claims = listOf([...new Set(assumed.flatMap((change) => change.assumed))]);
@@ -140,15 +151,24 @@ function assumptions({ source, agents, evidence, changes }: ReplayReport, own: r
     isLocal
       ? 'Commit authors stood in for who pushed, and each change was taken to be up to date.'
       : unattested > 0 && `GitLab does not tell who pushed ${count(unattested, 'change')}; the author stood in.`,
-    'All of these were merged once. Work that review stopped, and faults fixed without a revert, are not seen.',
+    'No test and no verifier that needs one was run.',
+    'All of these were merged once, so work that review stopped is not seen.',
+    outcomes
+      ? 'A fix is known by its title and laid on the lines that it rewrote. That favours small changes, and misses faults that nobody fixed.'
+      : 'Faults fixed without a revert were not looked for.',
   ].filter((line) => typeof line === 'string');
 }
 
 function changeRow(change: ReplayedChange): string[] {
-  const { agent, obstacle, revertedBy, title, author } = change;
+  const { agent, obstacle, revertedBy, fixedBy, title, author } = change;
   const why = [obstacle?.code, obstacle?.about].filter(Boolean).join(': ');
   const outcome = agent === undefined ? 'no agent' : isHandsOff(change) ? 'hands-off' : why;
-  return [nameOf(change), clip(author, 20), `${outcome}${revertedBy ? ', reverted' : ''}`, clip(title, 60)];
+  return [
+    nameOf(change),
+    clip(author, 20),
+    `${outcome}${revertedBy ? ', reverted' : fixedBy ? `, fixed by ${shortSha(fixedBy)}` : ''}`,
+    clip(title, 60),
+  ];
 }
 
 function isHandsOff({ decision }: ReplayedChange): boolean {
