@@ -53,6 +53,8 @@ export function advise(
   const known = new Set(own.guards.map(guardKey));
   const facts: Case = {
     ...own,
+    // The flow downloads no coverage. If the executor found the tests wanting, its reason says so.
+    tested: undefined,
     results: own.results.map((result) => completed(result, current)),
     guards: [...own.guards, ...(current?.body.guards ?? []).filter((guard) => !known.has(guardKey(guard)))],
   };

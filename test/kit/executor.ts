@@ -26,6 +26,7 @@ export async function startExecutorWorld({
       ...changes,
     });
   const world = await startWorld({
+    coverage: true,
     ...options,
     files: { 'README.md': '# Shop\n', '.permit/policy.yml': policyText(), ...files },
   });

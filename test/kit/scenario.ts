@@ -11,7 +11,7 @@ import { type PipelineHandle, type PipelineOptions, startPipeline } from './scen
 import type { Stage, Who } from './scenario/stage.ts';
 
 export type { JobSpec } from '../stand-in/state.ts';
-export { BASE_TESTS, failing, junit, skipped, type TestCase, testJob } from './scenario/jobs.ts';
+export { BASE_TESTS, coveringJob, failing, junit, skipped, type TestCase, testJob } from './scenario/jobs.ts';
 export type { MrHandle, MrOptions, PipelineHandle, Who };
 
 const CAST = {
@@ -28,6 +28,8 @@ const CAST = {
 } as const;
 
 export interface ProjectOptions {
+  /** A merge request's test job also reports that it ran every line of the files that were pushed. */
+  coverage?: boolean;
   /** Default `acme/shop`. */
   path?: string;
   /** The first commit of the default branch; null leaves the repository empty. */
@@ -100,7 +102,7 @@ async function startProject(gitlab: GitLab, { user, token }: ReturnType<typeof a
   const { path = 'acme/shop', files = { 'README.md': '# Shop\n' }, baseJobs = [testJob()], settings } = options;
   const project = addProject(gitlab, path, settings);
   for (const { username, role } of Object.values(CAST)) if (role) project.members.set(user(username), ROLES[role]);
-  const stage: Stage = { gitlab, project, user };
+  const stage: Stage = { gitlab, project, user, coverage: options.coverage };
   const main = () => project.settings.default_branch as string;
   const tip = (branch = main()) => branchTip(project, branch);
   const projectUrl = `${gitlab.url}/${path}`;

@@ -7,6 +7,7 @@ import { clip, shortSha } from '../model/words.ts';
 import { isRecomputed, VERIFIERS } from '../verifiers.ts';
 import { buildPasses } from './build-passes.ts';
 import { docsOnly, noCiChange, noMigrations } from './category-claims.ts';
+import { changesCovered } from './changes-covered.ts';
 import { type ClaimCheck, type Facts, type Ruling, unverifiable } from './check.ts';
 import { coverageNotLower } from './coverage-not-lower.ts';
 import { jobPasses } from './job-passes.ts';
@@ -26,6 +27,7 @@ export const CLAIM_CHECKS: readonly ClaimCheck[] = [
   testsAdded,
   noTestsWeakened,
   coverageNotLower,
+  changesCovered,
   lintClean,
   buildPasses,
   jobPasses,

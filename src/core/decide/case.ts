@@ -2,7 +2,7 @@ import type { Facts } from '../claims/check.ts';
 import type { Level } from '../model/level.ts';
 import type { Risk } from '../model/risk.ts';
 import type { Standing } from '../model/standing.ts';
-import type { ClaimResult, Reason } from '../model/verification.ts';
+import type { ClaimResult, Reason, Tested } from '../model/verification.ts';
 import type { Identity } from './identity.ts';
 
 /** A snapshot with its claims and guards judged: all that a decision reads. */
@@ -11,6 +11,7 @@ export interface Case extends Facts {
   claimsHash: string;
   categories: string[];
   risk: Risk;
+  tested?: Tested;
   identity: Identity;
   level: Level;
   standing: Standing;

@@ -13,6 +13,7 @@ import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutRisk } from './risk-concerns.ts';
 import { aboutTestRuns } from './test-concerns.ts';
+import { aboutTesting } from './tested.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
 const MAX_CLASHES_NAMED = 3;
@@ -28,7 +29,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
     ...reviewConcerns(facts),
     ...aboutAgent(facts),
-    ...(facts.level === 'hands_off' ? aboutRisk(facts.risk) : []),
+    ...(facts.level === 'hands_off' ? [...aboutRisk(facts.risk), ...aboutTesting(facts, pipeline)] : []),
     ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
   ];
 }

@@ -18,6 +18,7 @@ import { decide } from './decide.ts';
 import { excuseFor, stackedExcuse } from './excuses.ts';
 import { type Identity, identify } from './identity.ts';
 import { guardKey, hashClaims } from './subject.ts';
+import { testedState } from './tested.ts';
 
 /** A verification, with what the executor and the flow need to act on it. */
 export interface Judgement {
@@ -63,6 +64,7 @@ export function judgementOf(facts: Case): Judgement {
       claims: results,
       guards: listed(guards),
       risk: facts.risk,
+      tested: facts.tested,
       verdicts,
       notices,
       agent: identity.agent,
@@ -107,7 +109,18 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
       : 'assisted';
   const level = lowestLevel(categories.map(levelIn));
   const risk = assessRisk(snapshot, policy, categoryOf);
-  return { ...facts, results, claimsHash: hashClaims(written), categories, risk, identity, level, standing, now };
+  return {
+    ...facts,
+    results,
+    claimsHash: hashClaims(written),
+    categories,
+    risk,
+    tested: testedState(facts),
+    identity,
+    level,
+    standing,
+    now,
+  };
 }
 
 /** What verifiers found beyond our own guards. It is a job's word, so it is cut to size and is never `certain`. */

@@ -14,6 +14,9 @@ export interface DefinedJob {
   name: string;
   stage: string;
   reports: string[];
+  /** Its `script`, and the files that it keeps, as JSON. */
+  script: string;
+  keeps: string;
   publishesPages: boolean;
 }
 
@@ -50,7 +53,7 @@ const Mapping = z.record(z.string(), z.unknown());
 const Job = z.object({
   extends: lenient(z.union([z.string(), z.array(z.string())])),
   stage: lenient(z.string()),
-  artifacts: lenient(z.object({ reports: lenient(Mapping) })),
+  artifacts: lenient(z.object({ reports: lenient(Mapping), paths: z.unknown().optional() })),
   variables: lenient(Mapping),
   inherit: lenient(z.object({ variables: z.unknown().optional() })),
   trigger: lenient(z.union([z.string(), z.object({ project: z.string().optional() })])),
@@ -115,10 +118,12 @@ export function outlineOfCi(files: readonly CiFile[]): CiOutline {
   return {
     stages:
       z.array(z.string()).safeParse([entries.get('stages')].flat(3)).data ?? (allRead ? DEFAULT_STAGES : stagesInUse),
-    jobs: jobs.map(({ name, stage = 'test', artifacts, pages }) => ({
+    jobs: jobs.map(({ name, stage = 'test', artifacts, script, pages }) => ({
       name,
       stage,
       reports: Object.keys(artifacts?.reports ?? {}),
+      script: JSON.stringify(script ?? ''),
+      keeps: JSON.stringify(artifacts?.paths ?? ''),
       publishesPages: pages === undefined ? name === 'pages' : pages !== false,
     })),
     includes: files.flatMap((file) => file.localIncludes),
@@ -139,5 +144,7 @@ function withParents(entries: ReadonlyMap<string, unknown>, name: string, childr
   const job = (children.includes(name) ? undefined : Job.safeParse(entries.get(name)).data) ?? {};
   const line = [...[job.extends ?? []].flat().map((parent) => withParents(entries, parent, [...children, name])), job];
   const reports = Object.assign({}, ...line.map((each) => each.artifacts?.reports));
-  return Object.assign({}, ...line, { artifacts: { reports } });
+  return Object.assign({}, ...line, {
+    artifacts: { reports, paths: line.findLast((each) => each.artifacts?.paths)?.artifacts?.paths },
+  });
 }

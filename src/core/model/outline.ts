@@ -10,6 +10,8 @@ export interface Outline {
   inlineTests: [number, number][];
   /** Lines that hold something that runs, in order. */
   executableLines: number[];
+  /** The first and last line of each statement, an outer one before those in it. */
+  statements: [first: number, last: number, inFunction: boolean][];
   /** Offsets into the text, in order. */
   comments: { start: number; end: number }[];
   strings: { start: number; end: number }[];

@@ -57,7 +57,7 @@ export interface CoverageFigures {
 
 export interface CoverageReport {
   kind: 'coverage';
-  format: 'cobertura' | 'jacoco' | 'lcov';
+  format: 'cobertura' | 'jacoco' | 'lcov' | 'go';
   /** Cobertura's `<source>` folders, as written. */
   roots: string[];
   /** A path can come twice: for two suites of one file, or for files of two packages. */

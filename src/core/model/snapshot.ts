@@ -71,6 +71,8 @@ export interface SideEvidence {
 }
 
 export interface HeadSide extends SideEvidence {
+  /** With line coverage: every file of the head, to tell which one a path in the report names. */
+  paths?: string[];
   /** What single scanners found where the report is not whole. It calls a person, and settles no claim. */
   partialScans?: Partial<Record<ScanKind, Measured<ScanFinding[]>>>;
   /** The scanners whose findings, if they had any, no guard could see. */

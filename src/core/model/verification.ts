@@ -33,6 +33,13 @@ export type DecisionWord = z.infer<typeof DecisionWord>;
 export const Reason = z.object({ code: z.string(), message: z.string() });
 export type Reason = z.infer<typeof Reason>;
 
+export const Tested = z.object({
+  shown: z.boolean().describe('Coverage or proof shows that tests exercise the change, as hands-off needs.'),
+  reason: z.string(),
+  gaps: z.array(Pointer).describe('Changed lines and files that no test is shown to run.'),
+});
+export type Tested = z.infer<typeof Tested>;
+
 export const Verification = z.object({
   schema: z.literal('permit-verification/1'),
   base: z.string(),
@@ -45,6 +52,7 @@ export const Verification = z.object({
   claims: z.array(ClaimResult),
   guards: z.array(GuardFinding),
   risk: Risk.optional(),
+  tested: Tested.optional().describe('Unset when no product code changed.'),
   verdicts: z.array(
     z.object({ verifier: z.string(), outcome: z.string(), detail: z.string(), url: z.string().optional() }),
   ),

@@ -52,6 +52,8 @@ const isScript =
   endingIn(`[cm]?[jt]sx? py pyi go java kts? scala groovy rb rake rs php cs fs swift exs? erl clj dart lua
   c cc cpp cxx h hpp m mm`);
 
+export const isSourcePath = anyOf(isScript, endingIn('vue svelte astro vb zig nim hs ml r jl pl pm cr sol sh bash'));
+
 export const isFixturePath = inFolder(
   '_{0,2}fixtures?_{0,2} test[-_]?(?:data|fixtures|resources) __snapshots__ __mocks__ src/test/resources',
 );

@@ -7,6 +7,8 @@ import { readTests } from './tests.ts';
 import { type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
 
 const RUNS_ALONE = /^(?:return|break|continue|next|throw|raise|yield|true|false|null)$/;
+const HOLDS_STATEMENTS =
+  /(?:block|_body|_case|statements|^(?:body|compound)_statement|(?:statement|declaration)_list|^then|^else)$/;
 const MAX_CHECKS = 20_000;
 
 /** Undefined when the file holds more tests and assertions than we are willing to compare. */
@@ -23,6 +25,7 @@ export function outlineOf(tree: SyntaxTree, language: Language): Outline | undef
     productFingerprint: inline.length > 0 ? fingerprintOf(source, inline) : fingerprint,
     inlineTests: inline.map(({ start, end }) => [source.lineOf(start), source.lineOf(end - 1)]),
     executableLines: executableLines(source),
+    statements: statementsOf(source),
     comments: source.comments.map(spanOf),
     strings: source.leaves.filter((leaf) => source.isString(leaf)).map(spanOf),
     scopes,
@@ -99,6 +102,20 @@ function executableLines(source: Source<Language>): number[] {
     return false;
   });
   return [...lines];
+}
+
+function statementsOf(source: Source<Language>): Outline['statements'] {
+  const statements: Outline['statements'] = [];
+  const add = (node: SyntaxNode, inFunction: boolean): void => {
+    const isList = !node.parent || HOLDS_STATEMENTS.test(node.type);
+    for (const child of node.children) {
+      if (!child.named || source.isProse(child)) continue;
+      if (isList) statements.push([source.lineOf(child.start), source.lineOf(child.end - 1), inFunction]);
+      if (child.children.length > 0) add(child, inFunction || source.language.functions.has(child.type));
+    }
+  };
+  add(source.root, false);
+  return statements;
 }
 
 function namesUsed(source: Source<Language>): string[] {

@@ -69,6 +69,7 @@ export async function describeCheckout(
   return {
     policy,
     idleGlobs: policy && idleGlobs(policy, source.paths),
+    paths: source.paths,
     ci: ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath),
     claimsSection: freshness(hasMarkedSection(savedGuide) ? savedGuide : undefined, guide),
     verifyCopy: freshness(await source.read(VERIFY_COPY), await verifyCopy(source)),

@@ -5,6 +5,7 @@ import { distinctClaims, NO_SECTION, readClaims } from '../../core/formats/claim
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { type MadeClaim, noReports, type Reports, type Snapshot } from '../../core/model/snapshot.ts';
 import type { Policy } from '../../core/policy/schema.ts';
+import { pathsFor } from '../../io/gather/covered-paths.ts';
 import { gatherDiff } from '../../io/gather/diff.ts';
 import { policyNotices } from '../../io/gather/policy.ts';
 import { readRecentSizes } from '../../io/gather/recent-sizes.ts';
@@ -52,7 +53,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
     claimsProblem: problem,
     ...diff,
     recentSizes,
-    onHead: { reports: onHead },
+    onHead: { reports: onHead, paths: await pathsFor(onHead.coverage, range) },
     onBase: { reports: onBase },
     verdicts,
     notices,

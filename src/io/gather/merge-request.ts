@@ -1,3 +1,4 @@
+import { isSourceChange, productChanges } from '../../core/coverage/code-changes.ts';
 import { clearedClaims } from '../../core/decide/excuses.ts';
 import { identify } from '../../core/decide/identity.ts';
 import { withStandingClaims } from '../../core/decide/standing-claims.ts';
@@ -8,6 +9,7 @@ import { ofType } from '../../core/model/record.ts';
 import type { Account } from '../../core/model/record-bodies.ts';
 import type { Pushers } from '../../core/model/request.ts';
 import type { Snapshot } from '../../core/model/snapshot.ts';
+import { categorizer } from '../../core/policy/categories.ts';
 import { patchId } from '../git/changes.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../git/remote.ts';
 import { findCommit, mergeBase } from '../git/revisions.ts';
@@ -68,8 +70,11 @@ export async function gatherMergeRequest(
   const open = request.state === 'opened';
   const mayMerge = open && until === undefined && request.target_branch === project.defaultBranch;
   const withNames = mayMerge && agent !== undefined && policy.merge.upToDate === 'overlap';
+  const changesCode =
+    productChanges(diff.changes, categorizer(policy)).some(isSourceChange) &&
+    (agent !== undefined || claims.length > 0);
   const [ci, approvals, writer, sinceBase] = await Promise.all([
-    gatherCi(context, request, range, targetTip, claims),
+    gatherCi(context, request, range, targetTip, claims, changesCode),
     gatherApprovals(project, request.iid, timeline, context.records),
     findWriter(events, request, timeline, pushers),
     compareWithTarget(project.repo, { base, target: targetTip, changes: diff.changes }, withNames),

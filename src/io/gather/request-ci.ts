@@ -17,8 +17,10 @@ import type { MergeRequest } from '../gitlab/merge-requests.ts';
 import { findAncestorTests } from './ancestor-tests.ts';
 import { findBaseline, readReportsOf } from './baseline.ts';
 import type { GatherContext } from './context.ts';
+import { pathsFor } from './covered-paths.ts';
 import { findTargetFailures, markOutages } from './failure-causes.ts';
 import { findHeadRun, type HeadRun } from './head-pipeline.ts';
+import { readLineCoverage } from './line-coverage.ts';
 import { gatherPartialScans, scansOf } from './partial-scans.ts';
 import { gatherVerdicts } from './verdicts.ts';
 
@@ -28,6 +30,7 @@ export async function gatherCi(
   range: Range,
   targetTip: string,
   claims: readonly MadeClaim[],
+  changesCode: boolean,
 ): Promise<Pick<Snapshot, 'onHead' | 'onBase' | 'verdicts' | 'notices'>> {
   const { project, policy } = context;
   const { base, head } = range;
@@ -76,8 +79,15 @@ export async function gatherCi(
       ? [`The tests were ${compared} the base's: ${baseTests.detail}.`]
       : [];
   const partial = run && (await gatherPartialScans(context, run, head, reports, jobsOn(onBase)));
+  if (run && changesCode)
+    reports.coverage = await readLineCoverage(
+      context,
+      run,
+      head,
+      kinds.includes('coverage') ? reports.coverage : undefined,
+    );
   return {
-    onHead: { pipeline, reports, ...partial },
+    onHead: { pipeline, reports, paths: await pathsFor(reports.coverage, range), ...partial },
     onBase: { ...onBase, ancestor, otherFailures },
     verdicts,
     notices,

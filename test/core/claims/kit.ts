@@ -37,10 +37,15 @@ export interface Scene {
   base?: any;
   verdicts?: any;
   policy?: any;
+  /** The head's other files. */
+  paths?: string[];
 }
 
 /** One claim, as an agent writes it, judged on these facts. */
-export function judged(claim: string, { edits = touching('src/a.js'), head, base, verdicts = {}, policy }: Scene = {}) {
+export function judged(
+  claim: string,
+  { edits = touching('src/a.js'), head, base, verdicts = {}, policy, paths }: Scene = {},
+) {
   const side = ({ pipeline, otherFailures, ...reports }: any = {}) => ({
     pipeline,
     otherFailures,
@@ -54,7 +59,7 @@ export function judged(claim: string, { edits = touching('src/a.js'), head, base
     claims: [parseClaim(claim)],
     verdicts,
     notices: [],
-    onHead: side(head),
+    onHead: { ...side(head), paths },
     onBase: side(base),
   };
   return verifySnapshot(snapshot, Policy.parse(policy ?? {}), NO_RECORD, 0).verification.claims[0]!;

@@ -54,6 +54,8 @@ export function judge({
   pipelineFor = HEAD,
   basePipeline = 'passed',
   tests,
+  unrun = [],
+  coverage = true,
   onBase,
   request,
   policy,
@@ -95,6 +97,12 @@ export function judge({
       ...request,
     },
   };
+  if (coverage && pipeline === 'passed') {
+    const linesOf = (text = '') => new Map(text.split('\n').map((_, at) => [at + 1, !unrun.includes(at + 1)]));
+    const covered = changes.map(({ path, after }) => ({ path, lines: linesOf(after) }));
+    const value = { percent: 100, reports: [{ file: 'lcov.info', format: 'lcov', roots: [], files: covered }] };
+    snapshot.onHead.reports.coverage = present({ value, parts: ['test'] }, HEAD, { name: 'test' });
+  }
   Object.assign(snapshot.onBase.pipeline.value ?? {}, onBase);
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
   const parsed = Policy.parse({ mode: 'enforce', agents, ...policy });

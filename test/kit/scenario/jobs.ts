@@ -42,3 +42,22 @@ export function testJob(tests: TestCase[] = BASE_TESTS, overrides: Partial<JobSp
     ...overrides,
   };
 }
+
+/** A Cobertura report of these files, in which every line ran but those that hold `unrun`. */
+export function cobertura(files: Record<string, string>, unrun?: RegExp) {
+  const classes = Object.entries(files).map(([path, text]) => {
+    const lines = text
+      .trimEnd()
+      .split('\n')
+      .map((line, at) => `<line number="${at + 1}" hits="${unrun?.test(line) ? 0 : 1}"/>`);
+    return `<class filename="${escapeHtml(path)}"><lines>${lines.join('')}</lines></class>`;
+  });
+  const packages = `<packages><package><classes>${classes.join('')}</classes></package></packages>`;
+  return `<coverage line-rate="1"><sources><source>/builds/acme/shop</source></sources>${packages}</coverage>`;
+}
+
+/** The job, also reporting the coverage of these files. */
+export function coveringJob(files: Record<string, string>, unrun?: RegExp, job = testJob()): JobSpec {
+  const xml = cobertura(files, unrun);
+  return { ...job, reports: { ...job.reports, cobertura: xml }, paths: { ...job.paths, 'coverage.xml': xml } };
+}

@@ -19,6 +19,7 @@ import {
   type User,
   webUrl,
 } from '../../stand-in/state.ts';
+import { coveringJob, testJob } from './jobs.ts';
 import { type PipelineHandle, type PipelineOptions, startPipeline } from './pipeline.ts';
 import type { Stage, Who } from './stage.ts';
 
@@ -49,6 +50,8 @@ export interface MrOptions extends Text {
 export interface MrPipelineOptions extends PipelineOptions {
   /** Default `detached`. `fork` is a detached pipeline that lives in the source project. */
   kind?: 'detached' | 'branch' | 'merged_results' | 'fork' | 'external' | 'duo_workflow';
+  /** Overrides the project's `coverage`. */
+  coverage?: boolean;
 }
 
 export type MrHandle = ReturnType<typeof handleOf>;
@@ -92,7 +95,7 @@ export async function openMr(stage: Stage, options: MrOptions) {
     squash: options.squash ?? false,
     duoWorkflowLinks: duoSession ? [{ linkType: 'CREATED', workflow }] : [],
   });
-  return handleOf(stage, state, pusher);
+  return handleOf(stage, state, pusher, files);
 }
 
 /** Opens many MRs at once: one git process writes all their commits. */
@@ -129,17 +132,24 @@ export async function openManyMrs(
       commit_title: title,
     });
     const fields = { title, description: describeChange(plan) ?? null, sourceBranch: branch, targetBranch };
-    handles.push(handleOf(stage, await createMergeRequest(gitlab, project, author, fields, base), pusher));
+    handles.push(handleOf(stage, await createMergeRequest(gitlab, project, author, fields, base), pusher, plan.files));
   }
   return handles;
 }
 
-function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
+function handleOf(stage: Stage, state: MergeRequest, pusher: User, firstFiles: FileChanges) {
   const { gitlab, project, user } = stage;
   const { sourceProject, sourceBranch: branch } = state;
   const tip = () => branchTip(sourceProject, branch)!;
   const change = (by: Who, changes: Parameters<typeof edit>[3]) => edit(gitlab, state, { user: user(by) }, changes);
   let lastPipeline: PipelineHandle | undefined;
+  const pushed = { ...firstFiles };
+
+  function measured(jobs = [testJob()]) {
+    const texts = Object.entries(pushed).filter((file): file is [string, string] => typeof file[1] === 'string');
+    const isToMeasure = ({ reports }: JobSpec) => texts.length > 0 && reports?.junit && !reports.cobertura;
+    return jobs.map((job) => (isToMeasure(job) ? coveringJob(Object.fromEntries(texts), undefined, job) : job));
+  }
 
   async function pipelineDefaults(kind: MrPipelineOptions['kind']) {
     const lastPusher = sourceProject.lastPushers.get(branch) ?? pusher;
@@ -191,6 +201,7 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
         author,
       }: { by?: Who; message?: string; replace?: boolean; author?: Identity } = {},
     ) {
+      Object.assign(pushed, files);
       const lastPusher = user(by);
       if (!replace) return commitFiles(gitlab, sourceProject, lastPusher, { branch, files, message, author });
       const { parents } = await readCommit(sourceProject.dir, tip());
@@ -243,7 +254,7 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
     finishTrain: (status = 'success') =>
       settle(gitlab, Object.assign(carOf(state)!.pipeline!, { forcedStatus: status })),
 
-    async runPipeline({ kind = 'detached', ...options }: MrPipelineOptions = {}) {
+    async runPipeline({ kind = 'detached', coverage = stage.coverage, ...options }: MrPipelineOptions = {}) {
       const home = ['detached', 'merged_results'].includes(kind) ? project : sourceProject;
       const statuses = (options.jobs ?? [{ name: 'external' }]).map((job) => ({
         ...job,
@@ -254,7 +265,10 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User) {
         kind === 'external'
           ? statuses
           : (options.jobs ?? (kind === 'duo_workflow' ? [{ name: 'workload' }] : undefined));
-      lastPipeline = await startPipeline(stage, home, await pipelineDefaults(kind), { ...options, jobs });
+      lastPipeline = await startPipeline(stage, home, await pipelineDefaults(kind), {
+        ...options,
+        jobs: coverage ? measured(jobs) : jobs,
+      });
       return lastPipeline;
     },
     /** In the pipeline that was run last. */

@@ -8,5 +8,6 @@ export type Who = User | string;
 export interface Stage {
   gitlab: GitLab;
   project: Project;
+  coverage?: boolean;
   user(who: Who): User;
 }

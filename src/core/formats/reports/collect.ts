@@ -14,7 +14,7 @@ interface Read<T extends Report = Report> {
 /** What a file that we could not read was meant to be. One that looks like nothing could be anything. */
 const LOOKS: [RegExp, ReportKind[]][] = [
   [/<test(suite|case)/, ['tests']],
-  [/<(coverage|report)\b|^(TN|SF):/m, ['coverage']],
+  [/<(coverage|report)\b|^(TN|SF|mode):/m, ['coverage']],
   [/cyclonedx/i, ['sbom']],
   [/sarif|"runs"|"check_name"|"fingerprint"/, ['lint']],
   [/"vulnerabilities"/, ['secrets', 'vulnerabilities']],

@@ -5,6 +5,7 @@ import { readCodeQuality } from './code-quality.ts';
 import { readCycloneDx } from './cyclonedx.ts';
 import type { JsonFormat, XmlFormat } from './format.ts';
 import { readGitLabSecurity } from './gitlab-security.ts';
+import { isGoCover, readGoCover } from './go-cover.ts';
 import { jacoco } from './jacoco.ts';
 import { parseJsonDocuments } from './json.ts';
 import { junit } from './junit.ts';
@@ -48,6 +49,7 @@ function readDocuments(text: string): (Report | undefined)[] {
   if (content === '') throw malformed('The file is empty');
   if (content.startsWith('<')) return isHtml(content) ? [] : readXmlDocuments(text, XML_FORMATS);
   if (JSON_START.test(content)) return parseJsonDocuments(text).map(readJson);
+  if (isGoCover(content)) return [readGoCover(text)];
   if (isLcov(content)) return [readLcov(text)];
   const [format] = Object.entries(AFTER_TEXT).find(([, start]) => start.test(content.slice(0, 4000))) ?? [];
   if (format) throw malformed(`The file has other text before its ${format}`);

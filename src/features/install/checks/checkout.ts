@@ -1,3 +1,4 @@
+import { coverageAdvice } from '../../../core/coverage/runners.ts';
 import type { CiOutline, DefinedJob } from '../../../core/formats/gitlab-ci.ts';
 import { type SetupFinding, VERIFY_COPY } from '../../../core/model/setup.ts';
 import { count, listOf } from '../../../core/model/words.ts';
@@ -17,6 +18,8 @@ export interface CheckoutFacts {
   idleGlobs?: string[];
   /** Unset when there is no CI file, or it is kept elsewhere. */
   ci?: CiOutline;
+  /** Every file of the checkout. */
+  paths: readonly string[];
   claimsSection: Freshness;
   verifyCopy: Freshness;
 }
@@ -120,6 +123,30 @@ const testJobs: SetupCheck<CheckoutFacts> = {
   },
 };
 
+function coverageJobsOf({ ci, policy }: CheckoutFacts): DefinedJob[] {
+  const tests = testJobsOf(ci, policy);
+  const keepsProfile = (job: DefinedJob): boolean => tests.includes(job) && /lcov|cover\w*\.(out|txt)/.test(job.keeps);
+  return ci?.jobs.filter((job) => job.reports.includes('coverage_report') || keepsProfile(job)) ?? [];
+}
+
+const testedCode: SetupCheck<CheckoutFacts> = {
+  name: 'tested_code',
+  *faults(facts) {
+    const { ci, policy, paths } = facts;
+    const jobs = testJobsOf(ci, policy);
+    const verifiers: Record<string, object> = policy?.verifiers ?? {};
+    if (jobs.length === 0 || coverageJobsOf(facts).length > 0 || 'command' in (verifiers.proof ?? {})) return;
+    yield warning(
+      'no job declares line coverage, and the policy has no command for proof, so code never merges hands-off',
+      coverageAdvice(paths, jobs.map(({ script }) => script).join('\n')),
+    );
+  },
+  passed(facts) {
+    const names = coverageJobsOf(facts).map(({ name }) => name);
+    return names.length > 0 ? `line coverage comes from ${listOf(names)}` : undefined;
+  },
+};
+
 export function diagnoseCheckout(facts: CheckoutFacts): SetupFinding[] {
-  return runChecks([policyFile, claimsSection, verifierJob, testJobs], facts).map(findingOf);
+  return runChecks([policyFile, claimsSection, verifierJob, testJobs, testedCode], facts).map(findingOf);
 }

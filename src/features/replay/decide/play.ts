@@ -13,7 +13,7 @@ import { isCodePath } from '../../../core/risk/size.ts';
 import type { PastChange, ReplayedChange, ReplayReport } from '../model.ts';
 import { mainObstacle } from './obstacle.ts';
 import { aloneUnder } from './outcomes.ts';
-import { ANY_TRUE_CLAIM, evidenceOf, withoutCiClaims } from './suppose.ts';
+import { ANY_TRUE_CLAIM, evidenceOf, withoutCiClaims, withSupposedCoverage } from './suppose.ts';
 
 export interface ReplayRules {
   policy: Policy;
@@ -75,7 +75,8 @@ export function startReplay(rules: ReplayRules): { add(change: PastChange): void
     // With the required claims assumed, the ones that were written may leave nothing to verify.
     const claims = [...new Set([...snapshot.claims, ...(assumed.length > 0 ? [ANY_TRUE_CLAIM] : [])])];
     const unreadScans = snapshot.onHead.unreadScans?.filter(({ state }) => !(rules.assumeCi && state === 'expired'));
-    const onHead = { ...snapshot.onHead, unreadScans };
+    const evidence = assumed.length > 0 ? withSupposedCoverage(snapshot) : snapshot.onHead;
+    const onHead = { ...evidence, unreadScans };
     const facts = judge({ ...snapshot, claims, onHead }, policy, standing, rules.now);
     const judgement = judgementOf(facts);
     const { agent } = judgement.verification;

@@ -2,7 +2,7 @@ import { needsPipeline } from '../../../core/claims/index.ts';
 import { withStandingClaims } from '../../../core/decide/standing-claims.ts';
 import { parseClaim } from '../../../core/formats/claim-item.ts';
 import { type FileChange, touchedPaths } from '../../../core/model/change.ts';
-import { type Absence, isAbsent, isPresent } from '../../../core/model/evidence.ts';
+import { type Absence, isAbsent, isPresent, present } from '../../../core/model/evidence.ts';
 import type { MadeClaim, Snapshot } from '../../../core/model/snapshot.ts';
 import { categorizer, requiredClaims } from '../../../core/policy/categories.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
@@ -32,6 +32,17 @@ export function withoutCiClaims(policy: Policy, names: readonly string[]): { pol
     categories[name] = { paths: [], exclude: [], independent: false, ...categories[name], requires };
   }
   return { policy: { ...policy, categories }, assumed: requiredClaims(policy, names).filter(isCi) };
+}
+
+/** The head's evidence, with a report in which every line of each changed file ran. */
+export function withSupposedCoverage({ head, changes, onHead }: Snapshot): Snapshot['onHead'] {
+  const files = changes.map(({ path, after = '' }) => ({
+    path,
+    lines: new Map(after.split('\n').map((_, index): [number, boolean] => [index + 1, true])),
+  }));
+  const value = { percent: 100, reports: [{ file: '', format: 'lcov' as const, roots: ['/supposed'], files }] };
+  const coverage = present({ value, parts: ['supposed'] }, head, { name: 'supposed coverage' });
+  return { ...onHead, reports: { ...onHead.reports, coverage } };
 }
 
 export function evidenceOf({ claims, head, onHead: { pipeline, reports }, verdicts }: Snapshot): EvidenceState {

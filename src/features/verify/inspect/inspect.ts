@@ -35,7 +35,7 @@ async function inspectText(text: string, name: string): Promise<Inspection> {
   if (report) return summariseReport(report);
   throw new PermitError(
     'UNREADABLE',
-    'This is not a JUnit, Cobertura, JaCoCo, LCOV, Code Quality, SARIF, GitLab security or CycloneDX report. ' +
+    'This is not a JUnit, Cobertura, JaCoCo, LCOV, Go coverage, Code Quality, SARIF, GitLab security or CycloneDX report. ' +
       'If it is a manifest, give its usual name, as in --as package.json.',
   );
 }

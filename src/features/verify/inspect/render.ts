@@ -12,6 +12,7 @@ const TITLES = {
   junit: 'JUnit report',
   cobertura: 'Cobertura report',
   jacoco: 'JaCoCo report',
+  go: 'Go coverage profile',
   lcov: 'LCOV report',
   codequality: 'Code Quality report',
   sarif: 'SARIF log',
