@@ -1,4 +1,5 @@
 import type { Marker } from '../model/outline.ts';
+import type { FaultTable } from './fault-table.ts';
 import type { MarkerRule, Source, Vocabulary } from './source.ts';
 import type { Span } from './spans.ts';
 import type { SyntaxNode } from './tree.ts';
@@ -22,6 +23,7 @@ export interface Language extends Vocabulary {
   inlineTests?: boolean;
   /** The shortest default timeout among its runners, if they have one. */
   defaultTimeout?: number;
+  faults: FaultTable;
 
   block(node: SyntaxNode, source: Source): Block | undefined;
   /** Matches the callee of an assertion. */

@@ -61,4 +61,17 @@ export const csharp: Language = {
   ],
   rows: (node, source) => Number(node.type === 'attribute' && ROW.test(source.shape(node, 20))),
   catchesFailure: /^catch$|\b(?:Exception|\w*Assert\w*Exception|XunitException)\b/,
+  faults: {
+    negated: '!(@@)',
+    dropped: '{}',
+    otherValues: [
+      [/^bool$/, '!(@@)'],
+      [/^(?:u?int|u?long|float|double|decimal)$/, '(@@) + 1'],
+      [/^string$/, '"XX" + (@@)'],
+      [/^(?!void$)./, 'default!'],
+    ],
+    isResult: ({ parent }) => parent?.type === 'arrow_expression_clause',
+    didNotBuild: /\berror [A-Z]+\d+: |Build FAILED|TypeInitializationException/,
+    compiled: true,
+  },
 };

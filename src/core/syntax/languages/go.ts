@@ -92,4 +92,24 @@ export const go: Language = {
     node.type === 'function_declaration' && source.functionName(node) === 'TestMain' && dropsResult(node, source)
       ? Disarms.outcome
       : undefined,
+  faults: {
+    negated: '!(@@)',
+    // Go refuses a variable or an import that is no longer used.
+    dropped: 'if false { @@ }',
+    otherValues: [
+      [/^bool$/, '!(@@)'],
+      [/^(?:u?int\d*|float\d+|byte|rune|time\.Duration)$/, '(@@) + 1'],
+      [/^string$/, '"XX" + @@'],
+      [/^(?:error$|any$|interface|\*|\[\]|map\[)/, 'nil'],
+    ],
+    resultTypes(definition) {
+      const result = fieldOf(definition, 'result');
+      if (result?.type !== 'parameter_list') return result ? [result] : [];
+      return itemsOf(result).flatMap((parameter) => fieldOf(parameter, 'type') ?? []);
+    },
+    isStatement: ({ parent }) => parent?.type === 'statement_list',
+    arid: /^defer [\w.]+\.(?:Close|R?Unlock|Stop)\(\)|^defer cancel\(\)|^make\(/,
+    didNotBuild: /\[(?:build|setup) failed\]|^\S+\.go:\d+:\d+: |^[\w./-]+\.init(?:\.\d+)?\(\)$/,
+    compiled: true,
+  },
 };

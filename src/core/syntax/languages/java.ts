@@ -72,4 +72,16 @@ export const java: Language = {
     if (name === 'evaluateExecutionCondition') return Disarms.selection;
     return name === 'handleTestExecutionException' || name === 'interceptTestMethod' ? Disarms.outcome : undefined;
   },
+  faults: {
+    negated: '!(@@)',
+    dropped: '{}',
+    otherValues: [
+      [/^[bB]oolean$/, '!(@@)'],
+      [/^(?:int|long|float|double|Integer|Long|Float|Double)$/, '(@@) + 1'],
+      [/^String$/, '"XX" + (@@)'],
+      [/^[A-Z]|\]$/, 'null'],
+    ],
+    didNotBuild: /\.java:\d+: error: |COMPILATION ERROR|Compilation fail|ExceptionInInitializerError/,
+    compiled: true,
+  },
 };

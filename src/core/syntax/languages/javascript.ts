@@ -156,4 +156,15 @@ export const javascript: Language = {
     );
   },
   disarms,
+  faults: {
+    negated: '!(@@)',
+    dropped: '{}',
+    otherValues: [[/^/, 'undefined']],
+    isResult: ({ field, type, parent }) =>
+      field === 'body' && parent?.type === 'arrow_function' && type !== 'statement_block',
+    arid: /^(?:(?:module\.)?exports(?:\.[\w$]+)? = [\w$]+;?$|require\(['"][^'"]+['"]\)[\w$.]*$)/,
+    didNotBuild:
+      /^\s*SyntaxError: (?!.*JSON)|\berror TS\d+|Transform failed|Test suite failed to run|Failed Suites \d|Exception during run/,
+    loading: /^\s+at (?:Object\.<anonymous> \(|)([^\s()]+):\d+:\d+\)?\n\s+at (?:Module\._compile|ModuleJob\.run)/,
+  },
 };

@@ -67,4 +67,23 @@ export const kotlin: Language = {
   catchesFailure: java.catchesFailure,
   mutes: (node, source) => source.callee(node) === 'runCatching' && node.parent?.type === 'block',
   disarms: java.disarms,
+  faults: {
+    negated: '!(@@)',
+    dropped: 'Unit',
+    otherValues: [
+      [/^Boolean$/, '!(@@)'],
+      [/^(?:Int|Long|Float|Double)$/, '(@@) + 1'],
+      [/^String$/, '"XX" + (@@)'],
+      [/^List<.*>$/, 'emptyList()'],
+      [/\?$/, 'null'],
+    ],
+    resultTypes: (definition) =>
+      childrenOfType(definition, 'user_type', 'nullable_type').filter(({ start }) =>
+        childrenOfType(definition, 'function_value_parameters').some(({ end }) => end <= start),
+      ),
+    isStatement: ({ parent }) => parent?.type === 'block',
+    isResult: ({ type, parent }) => parent?.type === 'function_body' && type !== 'block',
+    didNotBuild: /^e: |\.kt:\d+:\d+: error: |COMPILATION ERROR|Compilation (?:error|fail)|ExceptionInInitializerError/,
+    compiled: true,
+  },
 };

@@ -91,4 +91,18 @@ export const php: Language = {
     /^(?:onNotSuccessfulTest|runTest|runBare)$/.test(source.functionName(node) ?? '')
       ? Disarms.outcome
       : undefined,
+  faults: {
+    negated: '!(@@)',
+    dropped: '{}',
+    otherValues: [
+      [/^bool$/, '!(@@)'],
+      [/^(?:int|float)$/, '(@@) + 1'],
+      [/^string$/, "'XX' . (@@)"],
+      [/^array$/, '[]'],
+      // Where null is not allowed, PHP would catch it by itself.
+      [/^$|^\?|\bnull\b|^mixed$/, 'null'],
+    ],
+    isResult: ({ field, parent }) => field === 'body' && parent?.type === 'arrow_function',
+    didNotBuild: /Parse error|ParseError|Fatal error: +(?!Uncaught)|An error occurred inside PHPUnit/,
+  },
 };

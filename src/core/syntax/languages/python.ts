@@ -129,4 +129,20 @@ export const python: Language = {
     node.type === 'with_statement' &&
     /^with (?:\w+\.)?suppress\([\w, ]*\b(?:AssertionError|Exception|BaseException)\b/.test(source.shape(node)),
   disarms,
+  faults: {
+    negated: '(not (@@))',
+    dropped: 'pass',
+    otherValues: [
+      [/^bool$/, '(not (@@))'],
+      [/^/, 'None'],
+    ],
+    isCondition: (node) =>
+      node.parent?.type === 'if_clause' ||
+      (node.parent?.type === 'conditional_expression' && itemsOf(node.parent)[1] === node),
+    isResult: ({ field, parent }) => field === 'body' && parent?.type === 'lambda',
+    arid: /^if (?:__name__ ==|(?:\w+\.)?TYPE_CHECKING)|^__\w+__ \+?= |^\w+ = (?:logging\.getLogger|(?:\w+\.)?TypeVar)\(/,
+    didNotBuild:
+      /^(?:E\s+)?(?:Syntax|Indentation)Error: |ERROR collecting|Failed to import test module|ImportError while loading/,
+    loading: /^(?:\s+File ")?(?:\.\/)?([^\s"]+?)(?:", line \d+,|:\d+:) in <module>/,
+  },
 };

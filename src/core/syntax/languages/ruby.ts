@@ -1,7 +1,7 @@
 import { type Block, Disarms, type Language } from '../language.ts';
 import type { MarkerRule, Source } from '../source.ts';
 import { functionsAround, takerOf } from '../surroundings.ts';
-import { fieldOf, nodeTypes, type SyntaxNode } from '../tree.ts';
+import { fieldOf, itemsOf, nodeTypes, type SyntaxNode } from '../tree.ts';
 
 const DECLARES =
   /^(?:RSpec\.)?([xf]?(?:it|specify|example|scenario|describe|context|feature)|test|its|should|shared_examples(?:_for)?|skip|pending)$/;
@@ -67,4 +67,21 @@ export const ruby: Language = {
   ],
   catchesFailure: /^rescue(?: =>.*)?$|\b(?:Exception|Assertion|ExpectationNotMetError)\b/,
   disarms,
+  faults: {
+    negated: '!(@@)',
+    dropped: 'nil',
+    otherValues: [[/^/, 'nil']],
+    isStatement: ({ field, parent }) =>
+      /^(?:body_statement|block_body|then|else|do|begin|ensure)$/.test(parent?.type ?? '')
+        ? !/^(?:class|module|singleton_class)$/.test(parent?.parent?.type ?? '')
+        : field === 'body' && /_modifier$/.test(parent?.type ?? ''),
+    isResult: (node) =>
+      /^(?:singleton_)?method$/.test(node.parent?.parent?.type ?? '') &&
+      node.parent?.type === 'body_statement' &&
+      itemsOf(node.parent).at(-1) === node &&
+      !/^(?:return|rescue|ensure|else|heredoc_body|if|unless|case|while|begin)|assignment/.test(node.type),
+    arid: /^(?:require(?:_relative)?|autoload) /,
+    didNotBuild: /syntax errors?(?:,| found)|\(SyntaxError\)|An error occurred while loading/,
+    loading: /(?:^|\s)(?:\.\/)?([^\s:]+):\d+:in [`']<(?:top \(required\)|class:|module:)/,
+  },
 };

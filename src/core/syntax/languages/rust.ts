@@ -1,6 +1,6 @@
 import { type Block, Disarms, type Language } from '../language.ts';
 import type { MarkerRule, Source } from '../source.ts';
-import { fieldOf, isComment, nodeTypes, type SyntaxNode, siblingsBefore } from '../tree.ts';
+import { fieldOf, isComment, itemsOf, nodeTypes, type SyntaxNode, siblingsBefore } from '../tree.ts';
 
 const TEST_ATTRIBUTE = /^#\[(?:\w+::){0,3}(?:\w*test|test_case|quickcheck)\b/;
 const ASSERTION = /^(?:\w+::)*(?:prop_)?assert\w*!?$|\.assert\w*$/;
@@ -65,4 +65,23 @@ export const rust: Language = {
     node.type === 'macro_definition' && /^assert(?:_eq|_ne)?$/.test(source.functionName(node) ?? '')
       ? Disarms.assertion
       : undefined,
+  faults: {
+    negated: '!(@@)',
+    // A project may deny the warning about a name that is no longer used.
+    dropped: 'if false { @@ }',
+    otherValues: [
+      [/^bool$/, '!(@@)'],
+      [/^[ui](?:\d+|size)$/, '(@@) + 1'],
+      [/^f\d+$/, '(@@) + 1.0'],
+      [/^Option</, 'None'],
+      [/^(?:String$|&(?:'\w+ )?str$|Vec<|\w+(?:Map|Set)<)/, 'Default::default()'],
+    ],
+    isResult: (node) =>
+      node.parent?.parent?.type === 'function_item' &&
+      node.parent.field === 'body' &&
+      itemsOf(node.parent).at(-1) === node &&
+      !/_(?:statement|declaration|item)$/.test(node.type),
+    didNotBuild: /^error(?:\[E\d+\]|: could not compile|: aborting due to)/,
+    compiled: true,
+  },
 };

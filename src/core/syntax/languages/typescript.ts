@@ -10,4 +10,11 @@ export const typescript: Language = {
   ],
   inert: nodeTypes(`import_statement export_clause hash_bang_line interface_declaration type_alias_declaration
     type_annotation type_parameters ambient_declaration function_signature method_signature abstract_method_signature`),
+  faults: {
+    ...javascript.faults,
+    otherValues: [
+      [/^boolean$/, '!(@@)'],
+      [/^/, '(undefined as never)'],
+    ],
+  },
 };
