@@ -1,7 +1,5 @@
-import { readdir } from 'node:fs/promises';
-import { join } from 'node:path';
-import { PermitError } from '../../core/model/errors.ts';
 import { type ChangeJob, lacksCommand, type VerifierJob } from '../job.ts';
+import { sharesIn } from '../running/shares.ts';
 import { combineFlakyShards, measureFlakyShard } from './modes/shards.ts';
 import { verdictFlaky } from './run.ts';
 
@@ -10,7 +8,7 @@ export default {
     const flaky = { ...job.options, command: commandOf(job) };
     if (!flaky.command) return lacksCommand('flaky', job);
     return job.counts
-      ? combineFlakyShards({ ...flaky, files: await sharesIn(job.counts) })
+      ? combineFlakyShards({ ...flaky, files: await sharesIn(job.counts, 'flaky') })
       : verdictFlaky(flaky, context);
   },
   async runShare(job, shard, context) {
@@ -23,13 +21,4 @@ export default {
 function commandOf({ options }: ChangeJob): string | undefined {
   const { command, quarantined } = options.policy.verifiers.flaky;
   return command ?? (quarantined.length === 1 ? quarantined[0] : undefined);
-}
-
-async function sharesIn(dir: string): Promise<string[]> {
-  const names = await readdir(dir).catch((cause: unknown) => {
-    throw new PermitError('NOT_FOUND', `No job left its counts in ${dir}. See the logs of the measuring jobs.`, {
-      cause,
-    });
-  });
-  return names.map((name) => join(dir, name));
 }

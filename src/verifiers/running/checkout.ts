@@ -7,6 +7,8 @@ export interface Revision {
   commit: string;
   /** The files to check out, when uncommitted work makes them differ from the commit's. */
   tree?: string;
+  /** Paths to take from another commit instead. Those that it lacks are left out. */
+  except?: { commit: string; paths: readonly string[] };
 }
 
 const WHOLE_TREE = ['sparseCheckout', 'splitIndex', 'fsmonitor'].flatMap((name) => ['-c', `core.${name}=false`]);
@@ -15,7 +17,11 @@ const WHOLE_TREE = ['sparseCheckout', 'splitIndex', 'fsmonitor'].flatMap((name) 
  * Makes `dir` a working tree at a revision, with a git directory of its own that borrows the repository's objects.
  * `git worktree add` would run the repository's hooks, leave an entry there if we were killed, and let a test move its refs.
  */
-export async function checkOut(repo: Repository, { commit, tree = commit }: Revision, dir: string): Promise<void> {
+export async function checkOut(
+  repo: Repository,
+  { commit, tree = commit, except }: Revision,
+  dir: string,
+): Promise<void> {
   const gitDir = join(dir, '.git');
   const locate = ['--path-format=absolute', '--git-path', 'objects', '--git-common-dir'];
   const [facts, tags] = await Promise.all([
@@ -35,5 +41,11 @@ export async function checkOut(repo: Repository, { commit, tree = commit }: Revi
   // The repository itself writes the files, since only it knows its LFS filter and where a partial clone gets blobs.
   const hooksOff = ['-c', `core.hooksPath=${join(gitDir, 'hooks')}`];
   const readTree = [...WHOLE_TREE, ...hooksOff, 'read-tree', '--reset', '-u', '--no-recurse-submodules', tree];
-  await git({ ...repo, workTree: dir }, readTree, { env: { GIT_INDEX_FILE: join(gitDir, 'index') } });
+  const env = { GIT_INDEX_FILE: join(gitDir, 'index') };
+  await git({ ...repo, workTree: dir }, readTree, { env });
+  if (!except) return;
+  const restore = ['restore', `--source=${except.commit}`, '--staged', '--worktree', '--no-recurse-submodules'];
+  const fromInput = ['--pathspec-from-file=-', '--pathspec-file-nul'];
+  const args = [...WHOLE_TREE, ...hooksOff, '--literal-pathspecs', ...restore, ...fromInput];
+  await git({ ...repo, workTree: dir }, args, { env, cwd: dir, input: except.paths.join('\0') });
 }

@@ -33,9 +33,11 @@ export interface RunOverrides {
 export interface Workspace {
   /** What messages call it: a side, or a commit. */
   name: string;
+  dir: string;
   run(command: string, overrides?: RunOverrides): Promise<CommandRun>;
   /** Standard output of the latest run. */
   stdout(): string;
+  stderr(): string;
   /** The last few lines that the latest run printed on each stream. */
   lastLines(): string[];
 }
@@ -61,7 +63,14 @@ export function withWorkspace<T>(
       for (const capture of captures) capture.clear();
       return runShell(command, { ...shell, ...overrides, env: { ...environment, ...overrides.env } });
     };
-    const workspace = { name, run, stdout: () => out.read(), lastLines: () => captures.flatMap(lastLinesOf) };
+    const workspace = {
+      name,
+      dir: cwd,
+      run,
+      stdout: () => out.read(),
+      stderr: () => err.read(),
+      lastLines: () => captures.flatMap(lastLinesOf),
+    };
     const diskWatch = setInterval(() => {
       for (const capture of captures) capture.limit();
     }, 250);

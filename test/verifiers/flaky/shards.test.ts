@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { combineFlakyShards, measureFlakyShard } from '../../../src/verifiers/flaky/modes/shards.ts';
-import { combineShards, parseShard, parseShardName, type ShardCounts } from '../../../src/verifiers/flaky/shards.ts';
+import { combineShards, ShardCounts } from '../../../src/verifiers/flaky/shards.ts';
+import { parseShardName } from '../../../src/verifiers/running/shares.ts';
 import { lastVerdict, permit } from '../../kit/cli.ts';
 import { tempDir } from '../../kit/repo.ts';
 import { COMMAND, change, failsEvery } from './scene.ts';
@@ -61,7 +62,7 @@ it.each([
 
 it('refuses more failures than runs', () => {
   const counts = { ...cutShort, base: { runs: 50, failures: 51 } };
-  expect(() => parseShard(JSON.stringify(shard(1, { counts })), 'a.json')).toThrow('a.json is no counts file');
+  expect([shard(1), shard(1, { counts })].map((one) => ShardCounts.safeParse(one).success)).toEqual([true, false]);
 });
 
 it.each(['/1', '0/2', '3/2', '2', '1/201'])('refuses the shard %s', (name) => {
