@@ -5,10 +5,10 @@ spec:
       description: The stage of the jobs.
     image:
       default: node:22
-      description: An image with git, Node 20.19 or later, and whatever the flaky and perf commands need.
+      description: An image with git, Node 20.19 or later, and whatever the verifiers' commands need.
     always:
       default: ""
-      regex: ^((flaky|upgrade|i18n|perf|api)(,(flaky|upgrade|i18n|perf|api))*)?$
+      regex: ^((flaky|upgrade|i18n|migrations|perf|api)(,(flaky|upgrade|i18n|migrations|perf|api))*)?$
       description: Verifiers to run on every merge request, with commas between them, such as upgrade,api.
     flaky-jobs:
       type: number
@@ -77,8 +77,8 @@ verdict-gate:verify:
     - if: $CI_PIPELINE_SOURCE != "merge_request_event"
       when: never
     - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
-    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|perf|api|swagger/i
-    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed|upgrade.{0,3}safe|no.{0,3}perf.{0,3}regression/i
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|migration|perf|api|swagger/i
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed|upgrade.{0,3}safe|migrations.{0,3}safe|no.{0,3}perf.{0,3}regression/i
   script:
     - *prepare
     - |

@@ -2,5 +2,6 @@
 export { api } from './api/entry.ts';
 export { flaky } from './flaky/entry.ts';
 export { i18n } from './i18n/entry.ts';
+export { migrations } from './migrations/entry.ts';
 export { perf } from './perf/entry.ts';
 export { upgrade } from './upgrade/entry.ts';

@@ -6,7 +6,7 @@ import { readVerdictLines } from '../../src/core/formats/verdict-log.ts';
 import { makeVerdict, verdictExitCode } from '../../src/core/model/verdict.ts';
 import { verdictLine } from '../../src/core/render/verdict.ts';
 import { VERIFIER_NAMES } from '../../src/core/verifiers.ts';
-import { lastVerdict, permit } from '../kit/cli.ts';
+import { lastVerdict, permit, ROOT } from '../kit/cli.ts';
 import { type Files, makeRepo, tempDir } from '../kit/repo.ts';
 import { schemaFaults } from '../kit/schemas.ts';
 import {
@@ -42,6 +42,10 @@ const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> =
     FAIL: { seconds: `${FORGED}\n20` },
     BROKEN: { seconds: FORGED.replace('/1', '') },
   },
+  // One ending, because each starts a PostgreSQL.
+  migrations: {
+    FAIL: { 'schema.sql': `alter table wide ${many((n) => `drop c${n}`)}, add x text default '\n${FORGED}'` },
+  },
   upgrade: {
     PASS: { 'README.md': '# Shop\n' },
     UNSURE: { 'requirements.txt': 'flask==3.0.0\n' },
@@ -62,7 +66,14 @@ const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> =
 };
 
 const perf = { command: 'cat seconds', metric: 'output', runs: 8, warmup: 0 };
-const repo = makeRepo({ ...SHOP, seconds: '10', '.permit/policy.yml': policyWith({ flaky: FLAKY_SETTINGS, perf }) });
+const repo = makeRepo({
+  ...SHOP,
+  seconds: '10',
+  'schema.sql': `create table if not exists wide (${many((n) => `c${n} integer`)})`,
+  'migrate.cjs': `const client = new (require(${JSON.stringify(join(ROOT, 'node_modules/pg'))}).Client)();
+    client.connect().then(() => client.query(require('fs').readFileSync('schema.sql', 'utf8'))).then(() => client.end());`,
+  '.permit/policy.yml': policyWith({ flaky: FLAKY_SETTINGS, perf, migrations: { command: 'node migrate.cjs' } }),
+});
 let registry: Awaited<ReturnType<typeof serveRegistry>>;
 beforeAll(async () => {
   registry = await serveRegistry(LIBRARY, 'token');

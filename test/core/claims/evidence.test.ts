@@ -228,6 +228,7 @@ const VERIFIERS = {
   flaky_fixed: 'flaky',
   no_perf_regression: 'perf',
   upgrade_safe: 'upgrade',
+  migrations_safe: 'migrations',
   translations_valid: 'i18n',
 };
 

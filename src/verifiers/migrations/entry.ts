@@ -1,0 +1,16 @@
+import { settledBy } from '../../core/claims/verifier-claims.ts';
+import type { VerifierEntry } from '../../core/model/verifier-entry.ts';
+import { MigrationsSettings } from './settings.ts';
+
+export const migrations: VerifierEntry<typeof MigrationsSettings> = {
+  name: 'migrations',
+  settings: MigrationsSettings,
+  claims: [
+    settledBy('migrations', {
+      name: 'migrations_safe',
+      guide: 'the new migrations apply, and break or hold up no existing table; CI runs them on PostgreSQL',
+    }),
+  ],
+  branchWords: ['migration', 'migrations'],
+  needs: 'commands',
+};
