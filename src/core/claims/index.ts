@@ -66,7 +66,7 @@ export function needsPipeline(claim: Claim): boolean {
 }
 
 export function judgeClaim(made: MadeClaim, facts: Facts): ClaimResult {
-  const { claim, argument, standing, caveat } = made;
+  const { claim, argument, standing, caveat, source, words } = made;
   const ruling = rule(made, facts);
   const hedged = ruling.verdict === 'contradicted' && caveat;
   const { verdict, reason, evidence, excuse } = hedged
@@ -79,6 +79,8 @@ export function judgeClaim(made: MadeClaim, facts: Facts): ClaimResult {
     reason: clip(reason, 400),
     evidence: bounded(evidence),
     standing,
+    source,
+    words,
     excuse,
   };
 }

@@ -5,6 +5,7 @@ import { SCAN_GUARDS } from '../guards/new-risks.ts';
 import type { FileChange } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { RequestFacts } from '../model/request.ts';
+import { isDeclared } from '../model/verification.ts';
 import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import { branchState } from './branch-state.ts';
@@ -12,6 +13,7 @@ import type { Case, Concern } from './case.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutRisk } from './risk-concerns.ts';
+import { aboutStatements } from './statements.ts';
 import { aboutTestRuns } from './test-concerns.ts';
 import { aboutTesting } from './tested.ts';
 
@@ -23,12 +25,14 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
   const { concern: aboutBranch } = branchState(facts);
   return [
     ...(aboutBranch ? [aboutBranch] : []),
+    ...aboutStatements(facts, pipeline),
     ...aboutClaims(facts, pipeline),
     ...aboutGuards(facts, pipeline),
     ...aboutTestRuns(facts, pipeline),
     ...(pipeline.overdue ? [{ ...pipeline.overdue, since: pipeline.settledAt }] : []),
     ...reviewConcerns(facts),
     ...aboutAgent(facts),
+    ...(facts.results.length > 0 || facts.identity.agent ? aboutSection(facts) : []),
     ...(facts.level === 'hands_off' ? [...aboutRisk(facts.risk), ...aboutTesting(facts, pipeline)] : []),
     ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
   ];
@@ -38,22 +42,20 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
 export function unmetClaims({ policy, categories, results }: Case): { text: string; made: boolean; waits: boolean }[] {
   return requiredClaims(policy, categories).flatMap((text) => {
     const required = parseClaim(text) ?? { claim: text };
-    const made = results.filter(
+    const named = results.filter(
       ({ claim, argument }) => claim === required.claim && (!required.argument || argument === required.argument),
     );
+    const checked = named.filter(({ source }) => source !== 'prose');
+    const made = checked.length > 0 ? checked : named;
     const met = made.length > 0 && made.every(({ verdict }) => verdict === 'verified');
     return met ? [] : [{ text, made: made.length > 0, waits: needsPipeline(required) }];
   });
 }
 
 function* aboutClaims(facts: Case, { awaited, settledAt }: PipelineState): Generator<Concern> {
-  const { results, claimsProblem, request } = facts;
-  if (results.length === 0) {
-    const where = request ? 'End the description' : 'End the commit message, or the file given with --claims,';
-    const next = `${where} with a heading Claims and a list of claims, such as tests_pass.`;
-    yield { code: 'no_claims', message: claimsProblem ?? 'no claim is made', next };
-    return;
-  }
+  const { results, identity, request } = facts;
+  if (results.length === 0 && !identity.agent) return yield* aboutSection(facts);
+  const declared = results.filter(isDeclared);
   const unmet = unmetClaims(facts);
   for (const { text, made, waits } of unmet) {
     if (!made)
@@ -72,9 +74,22 @@ function* aboutClaims(facts: Case, { awaited, settledAt }: PipelineState): Gener
       };
     }
   }
-  if (unmet.length === 0 && !awaited && !results.some(({ verdict }) => verdict === 'verified')) {
+  if (
+    unmet.length === 0 &&
+    !awaited &&
+    declared.length > 0 &&
+    !declared.some(({ verdict }) => verdict === 'verified')
+  ) {
     yield { code: 'nothing_verified', message: 'no claim could be verified', next: REVIEW };
   }
+}
+
+function* aboutSection({ results, claimsProblem = 'no claim is made', identity, request }: Case): Generator<Concern> {
+  if (results.some(isDeclared)) return;
+  const where = request ? 'End the description' : 'End the commit message, or the file given with --claims,';
+  const next = `${where} with a heading Claims and a list of claims, which permit claims prints.`;
+  const message = identity.agent ? `${claimsProblem}, and hands_off needs claims` : claimsProblem;
+  yield { code: 'no_claims', message, next };
 }
 
 function* aboutGuards({ guards, verdicts, onBase }: Case, { settledAt }: PipelineState): Generator<Concern> {

@@ -1,5 +1,5 @@
 import { isPresent } from '../model/evidence.ts';
-import { claimLabel, type DecisionWord, type Reason } from '../model/verification.ts';
+import { claimLabel, type DecisionWord, isDeclared, type Reason } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
 import { branchState } from './branch-state.ts';
@@ -8,6 +8,7 @@ import { concernsOf } from './concerns.ts';
 import { BASE_UNDECIDED, STACKED } from './excuses.ts';
 import { holdsOf } from './objections.ts';
 import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
+import { ranUnasked } from './statements.ts';
 
 export interface Decision {
   decision: DecisionWord;
@@ -62,13 +63,15 @@ const SIDE_BRANCH = {
 function* whyNotOurs({ request, identity, claims, claimsProblem }: Case): Generator<Obstacle> {
   if (!request) return;
   if (!request.open) yield { code: 'closed', message: 'the merge request is no longer open', next: 'Nothing to do.' };
-  else if (claims.length === 0 && !identity.agent) {
+  else if (!claims.some(isDeclared) && !identity.agent) {
     const message = `${claimsProblem}, and no listed agent pushed it`;
     yield { code: 'not_ours', message, next: 'To have it verified, end the description with a Claims section.' };
   }
 }
 
-function* blockersOf({ results, verdicts }: Case, pipeline: PipelineState): Generator<Obstacle> {
+function* blockersOf(facts: Case, pipeline: PipelineState): Generator<Obstacle> {
+  const { verdicts } = facts;
+  const results = facts.results.filter(isDeclared);
   if (results.some(({ excuse }) => excuse === STACKED))
     yield { code: 'stacked', message: STACKED, next: 'Rebase it onto the target, leaving out those commits.' };
   for (const result of results.filter(({ verdict }) => verdict === 'contradicted')) {
@@ -76,7 +79,7 @@ function* blockersOf({ results, verdicts }: Case, pipeline: PipelineState): Gene
     yield { code: 'contradicted', message, next: 'Change the work or the claim so that they agree.' };
   }
   for (const [name, found] of Object.entries(verdicts)) {
-    if (!isPresent(found) || !['FAIL', 'BROKEN'].includes(found.value.outcome)) continue;
+    if (!isPresent(found) || !['FAIL', 'BROKEN'].includes(found.value.outcome) || ranUnasked(facts, name)) continue;
     const { outcome, detail } = found.value;
     yield {
       code: `verdict_${outcome.toLowerCase()}`,
@@ -85,7 +88,8 @@ function* blockersOf({ results, verdicts }: Case, pipeline: PipelineState): Gene
     };
   }
   if (pipeline.failed) yield pipeline.failed;
-  if (results.some(({ excuse }) => excuse === BASE_UNDECIDED)) yield BASELINE_RUNNING;
+  if ((pipeline.failed ? facts.results : results).some(({ excuse }) => excuse === BASE_UNDECIDED))
+    yield BASELINE_RUNNING;
 }
 
 function* waitsOf({ request, standing }: Case, pipeline: PipelineState): Generator<Obstacle> {

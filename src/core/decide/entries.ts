@@ -1,9 +1,10 @@
 import { findRepeat } from '../ledger/repeats.ts';
 import { type Entry, type LedgerRecord, ofType } from '../model/record.ts';
 import type { Grade, Subject } from '../model/record-bodies.ts';
-import { type ClaimResult, claimLabel } from '../model/verification.ts';
+import { type ClaimResult, claimLabel, isUntrue } from '../model/verification.ts';
 import { ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
+import { cappedBy } from './statements.ts';
 import type { Judgement } from './verify.ts';
 import { withdrawnBy } from './withdrawals.ts';
 
@@ -39,6 +40,7 @@ export function verificationEntry(
     ...sizeAndRank(judgement),
     clean: judgement.clean,
     inbox,
+    endsStreak: judgement.endsStreak || undefined,
     patchId: contradictions(claims).length > 0 ? patchId : undefined,
     withdraws: withdraws.length > 0 ? withdraws : undefined,
   };
@@ -57,7 +59,7 @@ export function verificationEntry(
 }
 
 function contradictions(claims: readonly ClaimResult[]): ClaimResult[] {
-  return claims.filter(({ verdict }) => verdict === 'contradicted');
+  return claims.filter(isUntrue);
 }
 
 function unexcused(claims: readonly ClaimResult[]): string[] {
@@ -87,8 +89,8 @@ function sizeAndRank({ verification: { risk } }: Judgement): Pick<Grade, 'size' 
 }
 
 export function gradeOf(judgement: Judgement, policy: Policy): Grade {
-  const { agent, level, categories } = judgement.verification;
-  const graded = categories.map((name) => ({ name, ceiling: ceilingOf(policy, name, agent) }));
+  const { agent, level, categories, claims } = judgement.verification;
+  const graded = categories.map((name) => ({ name, ceiling: cappedBy(claims, ceilingOf(policy, name, agent)) }));
   return {
     agent,
     level,

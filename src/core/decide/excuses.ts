@@ -26,6 +26,7 @@ export function stackedExcuse(claim: MadeClaim, facts: Facts): string | undefine
 /** Why a contradiction of this claim would not be the agent's false word. */
 export function excuseFor(claim: MadeClaim, snapshot: Snapshot, identity: Identity): string | undefined {
   const { request } = snapshot;
+  if (claim.source === 'required') return 'the policy requires this check, and the agent did not claim it';
   if (claim.standing) return 'it is a standing claim, which the agent did not write';
   if (claim.earlier) return 'it was written for an earlier commit';
   if (!request) return undefined;

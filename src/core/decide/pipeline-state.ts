@@ -1,6 +1,7 @@
 import { needsPipeline } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
 import { isPresent } from '../model/evidence.ts';
+import { isDeclared } from '../model/verification.ts';
 import { listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import { durationMs } from '../policy/fields.ts';
@@ -64,7 +65,7 @@ function withoutPipeline({ onHead: { pipeline }, claims, policy, categories }: C
     return { code: 'stale', message: 'the newest pipeline is for an older commit', next };
   const required = requiredClaims(policy, categories).flatMap((text) => parseClaim(text) ?? []);
   // A pipeline that we could not read may have failed, so it matters even where none is needed.
-  const matters = pipeline?.state !== 'missing' || [...claims, ...required].some(needsPipeline);
+  const matters = pipeline?.state !== 'missing' || [...claims.filter(isDeclared), ...required].some(needsPipeline);
   return pipeline && matters ? { code: 'pipeline_missing', message: pipeline.detail, next } : undefined;
 }
 

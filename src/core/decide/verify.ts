@@ -6,7 +6,7 @@ import type { GuardFinding } from '../model/guard.ts';
 import { type Level, lowestLevel } from '../model/level.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import type { Standing } from '../model/standing.ts';
-import type { Verification } from '../model/verification.ts';
+import { isDeclared, isUntrue, type Verification } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { categorizer, categoryNames, ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
@@ -17,6 +17,8 @@ import { unmetClaims } from './concerns.ts';
 import { decide } from './decide.ts';
 import { excuseFor, stackedExcuse } from './excuses.ts';
 import { type Identity, identify } from './identity.ts';
+import { isWritten } from './standing-claims.ts';
+import { cappedBy, MAY_BE_MISREAD } from './statements.ts';
 import { guardKey, hashClaims } from './subject.ts';
 import { testedState } from './tested.ts';
 
@@ -31,6 +33,8 @@ export interface Judgement {
   clean: boolean;
   /** A claim is contradicted with no excuse. */
   demotes: boolean;
+  /** A plain statement is contradicted, and the only excuse is that we may have misread it. */
+  endsStreak: boolean;
   expiresAt?: number;
 }
 
@@ -83,6 +87,7 @@ export function judgementOf(facts: Case): Judgement {
     clean: decision !== 'blocked' && decision !== 'skip' && isClean(facts),
     demotes:
       identity.agent !== undefined && results.some(({ verdict, excuse }) => verdict === 'contradicted' && !excuse),
+    endsStreak: identity.agent !== undefined && results.some(({ excuse }) => excuse === MAY_BE_MISREAD),
     expiresAt,
   };
 }
@@ -90,7 +95,7 @@ export function judgementOf(facts: Case): Judgement {
 /** `known` is for a caller that cannot see who pushed, and has been told. */
 export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, now: number, known?: Identity): Case {
   const categoryOf = categorizer(policy, snapshot.pipelineFiles);
-  const written = snapshot.claims.filter((claim) => !claim.standing);
+  const written = snapshot.claims.filter(isWritten);
   const identity = known ?? identify(snapshot.request?.pushers, policy, written.length > 0);
   const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
   const categories = categoryNames(policy).filter((name) => touched.has(name));
@@ -99,15 +104,15 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
 
   const results = snapshot.claims.map((claim) => {
     const result = judgeClaim(claim, facts);
-    return result.verdict === 'contradicted'
-      ? { ...result, excuse: stackedExcuse(claim, facts) ?? result.excuse ?? excuseFor(claim, snapshot, identity) }
-      : result;
+    if (result.verdict !== 'contradicted') return result;
+    const excuse = stackedExcuse(claim, facts) ?? result.excuse ?? excuseFor(claim, snapshot, identity);
+    return { ...result, excuse: excuse ?? (claim.source === 'prose' ? MAY_BE_MISREAD : undefined) };
   });
   const levelIn = (category: string): Level =>
     identity.agent
       ? lowestLevel([standing.levelOf(identity.agent, category), ceilingOf(policy, category, identity.agent)])
       : 'assisted';
-  const level = lowestLevel(categories.map(levelIn));
+  const level = cappedBy(snapshot.claims, lowestLevel(categories.map(levelIn)));
   const risk = assessRisk(snapshot, policy, categoryOf);
   return {
     ...facts,
@@ -140,7 +145,9 @@ function isClean(facts: Case): boolean {
     !facts.request?.entryLostAt &&
     guards.length === 0 &&
     unmetClaims(facts).length === 0 &&
-    results.some(({ verdict }) => verdict === 'verified')
+    !results.some(isUntrue) &&
+    // With no claims of its own, an agent earns by the required checks, even where the policy requires none.
+    (!results.some(isDeclared) || results.some(({ verdict }) => verdict === 'verified'))
   );
 }
 

@@ -1,6 +1,6 @@
 import { FAILS_ELSEWHERE, KNOWN_FLAKE } from '../claims/failure-excuses.ts';
 import { type LedgerRecord, ofType } from '../model/record.ts';
-import { type ClaimResult, claimLabel } from '../model/verification.ts';
+import { type ClaimResult, claimLabel, isUntrue } from '../model/verification.ts';
 
 /** Claims that another run of the same code can turn green. */
 const RETRIABLE = ['tests_pass', 'job_passes', 'build_passes', 'lint_clean', 'coverage_not_lower'];
@@ -23,8 +23,9 @@ export function withdrawnBy({ mr, head, patchId, claims }: Look, records: readon
   return ofType(records, 'verification')
     .filter(({ body }) => body.mr === mr && (body.head === head || (patchId !== undefined && body.patchId === patchId)))
     .filter(({ body }) => {
-      const contradicted = body.claims.filter(({ verdict }) => verdict === 'contradicted');
+      const contradicted = body.claims.filter(isUntrue);
       const demoting = contradicted.filter(({ excuse }) => !excuse);
+      if (body.endsStreak && contradicted.every((claim) => innocent.has(claimLabel(claim)))) return true;
       if (body.demotes) return demoting.length > 0 && demoting.every((claim) => innocent.has(claimLabel(claim)));
       return contradicted.length > 0 && contradicted.every((claim) => green.has(claimLabel(claim)));
     })

@@ -1,5 +1,6 @@
 import { LEVELS, type Level } from '../model/level.ts';
 import type { BodyOf, LedgerRecord } from '../model/record.ts';
+import { isUntrue } from '../model/verification.ts';
 
 export interface LevelChange {
   from: Level;
@@ -34,7 +35,7 @@ export function inForce(records: readonly LedgerRecord[]): LedgerRecord[] {
 }
 
 export function isContradiction(record: LedgerRecord): record is LedgerRecord<'verification'> {
-  return record.type === 'verification' && record.body.claims.some(({ verdict }) => verdict === 'contradicted');
+  return record.type === 'verification' && record.body.claims.some(isUntrue);
 }
 
 /** Takes the records in force. It reads no policy: each merge carries the rule that it was judged by. */
@@ -49,6 +50,8 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
   const tracks: Tracks = new Map();
   /** Merge requests that were contradicted or have earned. */
   const spent = new Set<number>();
+  /** Merge requests that have ended a streak. Each does so once, however often it is looked at. */
+  const ended = new Set<number>();
   const add = (record: LedgerRecord): void => {
     const { type, body } = record;
     if (type === 'merge' && body.clean && body.agent !== undefined && !spent.has(body.mr)) {
@@ -58,6 +61,10 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
       }
     } else if (type === 'verification') {
       if (isContradiction(record)) spent.add(body.mr);
+      if (body.endsStreak && !ended.has(body.mr)) {
+        ended.add(body.mr);
+        endStreak(tracks, record, body.agent, body.categories);
+      }
       if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
     } else if (type === 'revert' || type === 'breakage') demote(tracks, record, body.agent, body.categories, false);
     else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
@@ -87,6 +94,15 @@ function earn(track: Track, record: LedgerRecord, ceiling: Level, promoteAfter: 
   track.behind.push(record);
   track.streak++;
   if (track.streak >= promoteAfter) move(track, next, record);
+}
+
+function endStreak(tracks: Tracks, record: LedgerRecord, agent = '', categories: readonly string[]): void {
+  for (const category of categories) {
+    const track = tracks.get(agent)?.get(category);
+    if (!track?.streak) continue;
+    track.behind.splice(-track.streak, track.streak, record);
+    track.streak = 0;
+  }
 }
 
 function demote(

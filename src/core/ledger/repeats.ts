@@ -71,6 +71,7 @@ function outcomeOf({
   guards,
   clean,
   demotes,
+  endsStreak,
   decision,
   withdraws = [],
 }: BodyOf<'verification'>): string {
@@ -78,6 +79,7 @@ function outcomeOf({
     agent,
     clean,
     demotes,
+    endsStreak,
     decision,
     claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
     guards: guards.map(lineOf).sort(),

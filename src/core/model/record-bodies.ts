@@ -33,6 +33,7 @@ const VerificationBody = Subject.extend({
   rank: ChangeRank,
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
+  endsStreak: z.literal(true).optional().describe('Set when a plain statement is contradicted with no excuse.'),
   patchId: z.string().optional().describe('With a contradiction: the id of the patch, which a rebase keeps.'),
   withdraws: z
     .array(Seq)

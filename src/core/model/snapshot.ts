@@ -81,6 +81,10 @@ export interface HeadSide extends SideEvidence {
 
 export interface MadeClaim extends Claim {
   standing?: boolean;
+  /** Unset for an item of a Claims section and for the agent's standing claims. */
+  source?: 'prose' | 'required';
+  /** The plain statement that was read. */
+  words?: string;
   /** It comes from the message of a commit before the head. */
   earlier?: boolean;
 }

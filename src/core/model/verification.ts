@@ -23,7 +23,12 @@ export const ClaimResult = z.object({
   reason: z.string(),
   evidence: z.array(Pointer),
   standing: z.boolean().optional().describe('The policy makes this claim for the agent.'),
-  excuse: z.string().optional().describe('Why this contradiction blocks the merge but does not demote.'),
+  source: z
+    .string()
+    .optional()
+    .describe('prose: read in a plain statement. required: checked because the policy requires it. Neither blocks.'),
+  words: z.string().optional().describe('The statement that was read.'),
+  excuse: z.string().optional().describe('Why this contradiction does not demote.'),
 });
 export type ClaimResult = z.infer<typeof ClaimResult>;
 
@@ -68,9 +73,23 @@ export function claimLabel({ claim, argument }: Pick<ClaimResult, 'claim' | 'arg
   return argument === undefined ? claim : `${claim}: ${argument}`;
 }
 
+/** From a Claims section or the agent's standing claims. Only these can block, or lead to hands-off. */
+export function isDeclared({ source }: Pick<ClaimResult, 'source'>): boolean {
+  return source === undefined;
+}
+
+/** A failed check that the policy asked for is nobody's word. */
+export function isUntrue({ verdict, source }: ClaimResult): boolean {
+  return verdict === 'contradicted' && source !== 'required';
+}
+
 export function verificationExitCode({ decision, claims, guards }: Verification): ExitCode {
   if (decision === 'blocked') return ExitCode.failed;
-  const unsure = decision === 'wait' || claims.length === 0 || claims.some(({ verdict }) => verdict !== 'verified');
+  // Beside a Claims section, a statement that cannot be checked here is no reason to hold back.
+  const counted = claims.some(isDeclared) ? claims.filter((claim) => isDeclared(claim) || isUntrue(claim)) : claims;
+  const isForeign = decision === 'skip' && !claims.some(isDeclared);
+  const unsure =
+    decision === 'wait' || isForeign || counted.length === 0 || counted.some(({ verdict }) => verdict !== 'verified');
   if (unsure) return ExitCode.unsure;
   return guards.length > 0 ? ExitCode.guarded : ExitCode.ok;
 }

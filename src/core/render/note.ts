@@ -73,8 +73,13 @@ export function renderUnverifiable(why: string): string {
 }
 
 function claimItem(claim: ClaimResult): string[] {
-  const { verdict, reason, evidence, excuse, standing } = claim;
-  const head = `- ${VERDICT_MARKS[verdict]} **${verdict}** ${code(clip(claimLabel(claim), 200))}${standing ? ' (standing)' : ''}: ${text(reason)}`;
+  const { verdict, reason, evidence, excuse, standing, source, words } = claim;
+  const origin = words
+    ? ` (read in ${code(words)})`
+    : source === 'required'
+      ? ' (required)'
+      : standing && ' (standing)';
+  const head = `- ${VERDICT_MARKS[verdict]} **${verdict}** ${code(clip(claimLabel(claim), 200))}${origin || ''}: ${text(reason)}`;
   return [
     head,
     ...evidence.map((item) => `  - ${pointer(item)}`),

@@ -57,12 +57,16 @@ function heading({ mergeRequest, base, head, dirty, categories, agent, level }: 
 }
 
 function claimLines(claim: ClaimResult, width: number, paint: Paint): string[] {
-  const { verdict, reason, evidence, excuse, standing } = claim;
+  const { verdict, reason, evidence, excuse, standing, source, words } = claim;
   const label = plain(clip(claimLabel(claim), 100)).padEnd(width);
   const judged = paint(VERDICT_COLOURS[verdict], `${VERDICT_MARKS[verdict]} ${verdict.padEnd(12)}`);
-  const under = [...evidence.map(pointerLine), ...(excuse ? [`does not demote: ${excuse}`] : [])];
+  const under = [
+    ...(words ? [`read in: "${words}"`] : []),
+    ...evidence.map(pointerLine),
+    ...(excuse ? [`does not demote: ${excuse}`] : []),
+  ];
   return [
-    `${judged} ${paint('bold', label)}  ${plain(reason)}${standing ? ' (standing claim)' : ''}`,
+    `${judged} ${paint('bold', label)}  ${plain(reason)}${source === 'required' ? ' (required check)' : standing ? ' (standing claim)' : ''}`,
     ...under.map((line) => paint('dim', `    ${plain(line)}`)),
   ];
 }

@@ -1,7 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { needsOf } from '../../core/claims/index.ts';
+import { needsOf, needsPipeline } from '../../core/claims/index.ts';
 import { distinctClaims, NO_SECTION, readClaims } from '../../core/formats/claims-section.ts';
+import { proseClaims } from '../../core/formats/description.ts';
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { type MadeClaim, noReports, type Reports, type Snapshot } from '../../core/model/snapshot.ts';
 import type { Policy } from '../../core/policy/schema.ts';
@@ -15,7 +16,7 @@ import { readText } from '../../io/system/files.ts';
 import { recompute } from '../../verifiers/recompute.ts';
 
 export interface LocalInputs {
-  /** Text with a Claims section. Default: the branch's commit messages. */
+  /** A description, or its Claims section. Default: the branch's commit messages. */
   claims?: string;
   reports?: string;
   baseReports?: string;
@@ -30,7 +31,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
   const { base, head, dirty, leftOut = [] } = range;
   const [diff, { claims, problem }, onHead, onBase, recentSizes] = await Promise.all([
     gatherDiff(range),
-    inputs.claims === undefined ? claimsInCommits(range) : readClaims(inputs.claims),
+    inputs.claims === undefined ? claimsInCommits(range) : claimsInText(inputs.claims),
     readReportsIn(inputs.reports, head, '--reports'),
     readReportsIn(inputs.baseReports, base, '--base-reports'),
     sizesAtHand(range, policy),
@@ -68,10 +69,21 @@ function sizesAtHand({ repo, base, target = base }: Range, policy: Policy): Prom
   });
 }
 
+interface Said {
+  claims: MadeClaim[];
+  problem?: string;
+}
+
+function claimsInText(text: string): Said {
+  const { claims, problem } = readClaims(text);
+  return { claims: [...claims, ...proseClaims(text)], problem };
+}
+
 /** Where two commits make the same claim, the newer one stands. The jobs and paths that they name add up. */
-async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<{ claims: MadeClaim[]; problem?: string }> {
+async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<Said> {
   const log = await git(repo, ['log', '-z', '--no-show-signature', '--format=%B', `${base}..${head}`, '--']);
-  const written = log.split('\0').map(readClaims);
+  const messages = log.split('\0').slice(0, -1);
+  const written = messages.map(readClaims);
   const claims: MadeClaim[] = [];
   for (const [age, { claims: own }] of written.entries()) {
     const restated = new Set(claims.map(({ claim }) => claim).filter((name) => !ADD_UP.includes(name)));
@@ -79,9 +91,14 @@ async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<{ cl
       ...own.filter(({ claim }) => !restated.has(claim)).map((claim) => ({ ...claim, earlier: dirty || age > 0 })),
     );
   }
-  if (claims.length > 0) return { claims: distinctClaims(claims) };
+  // A commit's "docs only" is about that commit, and its "tests pass" about the tree that it left.
+  const statements = (dirty ? [] : proseClaims(messages[0] ?? '')).filter(
+    (statement) =>
+      (messages.length === 1 || needsPipeline(statement)) && !claims.some(({ claim }) => claim === statement.claim),
+  );
+  if (claims.length > 0) return { claims: [...distinctClaims(claims), ...statements] };
   return {
-    claims,
+    claims: statements,
     problem:
       written.find(({ problem }) => problem !== NO_SECTION)?.problem ?? `${NO_SECTION} in the branch's commit messages`,
   };

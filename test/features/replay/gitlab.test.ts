@@ -19,7 +19,7 @@ async function merge(options: Partial<MrOptions> = {}, job = {}) {
 }
 
 beforeAll(async () => {
-  world = await startWorld({ files: { '.permit/policy.yml': POLICY } });
+  world = await startWorld({ coverage: true, files: { '.permit/policy.yml': POLICY } });
   await merge({}, { expired: true });
   await merge({ claims: ['tests_pass'] });
   await (await merge({ claims: ['tests_pass'] })).edit({ claims: ['docs_only'] });

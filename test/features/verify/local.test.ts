@@ -115,7 +115,7 @@ describe('bad input', () => {
   };
 
   it('no Claims section is no pass', async () => {
-    const { code, stdout } = await verify(['--claims', '-'], 'All tests pass.');
+    const { code, stdout } = await verify(['--claims', '-'], 'Rounds the total.');
     expect([code, stdout]).toEqual([3, expect.stringMatching(/there is no Claims section.*Next: .*heading Claims/s)]);
   });
 

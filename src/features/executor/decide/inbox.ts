@@ -3,6 +3,7 @@ import type { InboxEntry, Order } from '../../../core/model/inbox.ts';
 import { type Entry, type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Account } from '../../../core/model/record-bodies.ts';
 import type { Approver } from '../../../core/model/request.ts';
+import { isUntrue } from '../../../core/model/verification.ts';
 import { isListed } from '../../../core/policy/fields.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 
@@ -20,9 +21,7 @@ export function whyNotOrderedBy(member: Approver, type: Order['type'], policy: P
 
 /** The records that a pardon can withdraw. */
 export function pardonable(records: readonly LedgerRecord[]): LedgerRecord[] {
-  const contradicted = ofType(records, 'verification').filter(({ body }) =>
-    body.claims.some(({ verdict }) => verdict === 'contradicted'),
-  );
+  const contradicted = ofType(records, 'verification').filter(({ body }) => body.claims.some(isUntrue));
   return [...contradicted, ...ofType(records, 'revert'), ...ofType(records, 'breakage'), ...ofType(records, 'revoke')];
 }
 

@@ -1,6 +1,6 @@
 import type { LogReport } from '../../../core/model/ledger-reports.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
-import { claimLabel } from '../../../core/model/verification.ts';
+import { claimLabel, isUntrue } from '../../../core/model/verification.ts';
 import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
 import { columns, damageNotice, NO_LEDGER } from '../../../core/render/table.ts';
 
@@ -21,7 +21,7 @@ export function renderLog({ tip, total, records, problems }: LogReport): string 
 export function describeRecord({ type, body }: LedgerRecord): string {
   switch (type) {
     case 'verification': {
-      const contradicted = body.claims.filter(({ verdict }) => verdict === 'contradicted').map(claimLabel);
+      const contradicted = body.claims.filter(isUntrue).map(claimLabel);
       return parts(
         `!${body.mr} at ${shortSha(body.head)}${body.agent ? ` by ${body.agent}` : ''}: ${body.decision}`,
         body.demotes && 'demotes',

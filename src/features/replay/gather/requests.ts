@@ -1,4 +1,5 @@
 import { readClaims } from '../../../core/formats/claims-section.ts';
+import { proseClaims } from '../../../core/formats/description.ts';
 import { PermitError } from '../../../core/model/errors.ts';
 import type { Pushers } from '../../../core/model/request.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
@@ -88,7 +89,7 @@ async function asMerged(context: GatherContext, merged: MergeRequest): Promise<O
 
 /** Claims that were edited after the merge no longer tell what was claimed. */
 async function mayHaveChanged(project: Project, request: MergeRequest, mergedAt: number): Promise<boolean> {
-  if (readClaims(request.description).claims.length === 0) return false;
+  if (readClaims(request.description).claims.length + proseClaims(request.description).length === 0) return false;
   const { edit, whole } = await readTimeline(project, request, request.sha);
   return !whole || (edit !== undefined && Date.parse(edit.created_at) > mergedAt);
 }
