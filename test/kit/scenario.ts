@@ -3,7 +3,15 @@ import { type GitLab, startGitLab } from '../stand-in/index.ts';
 import { addProject, addToken, addUser, protectBranch } from '../stand-in/services/accounts.ts';
 import { commitFiles, type NewCommit, pushCommit, revertCommit } from '../stand-in/services/commits.ts';
 import { createIssue } from '../stand-in/services/issues.ts';
-import { type JobSpec, type ProtectedBranch, ROLES, type Role, type Switches, type User } from '../stand-in/state.ts';
+import {
+  type JobSpec,
+  type Project,
+  type ProtectedBranch,
+  ROLES,
+  type Role,
+  type Switches,
+  type User,
+} from '../stand-in/state.ts';
 import { fetchFromDisk } from './scenario/fetch-from-disk.ts';
 import { testJob } from './scenario/jobs.ts';
 import { type MrHandle, type MrOptions, openManyMrs, openMr } from './scenario/merge-request.ts';
@@ -64,6 +72,21 @@ export async function startWorld({ switches, quickFetch, ...options }: WorldOpti
     ...main,
     /** Another project with the same members, and the same methods as this one. */
     addProject: (more: ProjectOptions & { path: string }) => addShop(more),
+    /** Gives the usual people their roles in a group, and so in each of its projects. */
+    joinGroup(path = 'acme') {
+      const group = gitlab.groups.find((each) => each.path === path)!;
+      for (const { username, role } of Object.values(CAST))
+        if (role) group.members.set(accounts.user(username), ROLES[role]);
+      return group;
+    },
+    /** The same methods for a project that the product made. */
+    reach: (path: string) =>
+      startProject(
+        gitlab,
+        accounts,
+        { files: null },
+        gitlab.projects.find((each) => each.path === path),
+      ),
     close() {
       undo?.();
       return gitlab.close();
@@ -98,10 +121,21 @@ function accountsOf(gitlab: GitLab, users: Record<string, User>) {
   return { user, token, flowToken, env };
 }
 
-async function startProject(gitlab: GitLab, { user, token }: ReturnType<typeof accountsOf>, options: ProjectOptions) {
-  const { path = 'acme/shop', files = { 'README.md': '# Shop\n' }, baseJobs = [testJob()], settings } = options;
-  const project = addProject(gitlab, path, settings);
-  for (const { username, role } of Object.values(CAST)) if (role) project.members.set(user(username), ROLES[role]);
+async function startProject(
+  gitlab: GitLab,
+  { user, token }: ReturnType<typeof accountsOf>,
+  options: ProjectOptions,
+  existing?: Project,
+) {
+  const {
+    path = existing?.path ?? 'acme/shop',
+    files = { 'README.md': '# Shop\n' },
+    baseJobs = [testJob()],
+    settings,
+  } = options;
+  const project = existing ?? addProject(gitlab, path, settings);
+  for (const { username, role } of existing ? [] : Object.values(CAST))
+    if (role) project.members.set(user(username), ROLES[role]);
   const stage: Stage = { gitlab, project, user, coverage: options.coverage };
   const main = () => project.settings.default_branch as string;
   const tip = (branch = main()) => branchTip(project, branch);

@@ -33,6 +33,7 @@ export async function startGitLab(switches: Partial<Switches> = {}) {
     switches: { ...defaultSwitches(), ...switches },
     users: [],
     tokens: new Map(),
+    groups: [],
     projects: [],
     mentions: [],
     quickActions: [],

@@ -11,7 +11,7 @@ export interface User {
   email: string;
   bot: boolean;
   state: 'active' | 'blocked';
-  /** Of a project's service account: the id of the only project that it can join. */
+  /** Of a service account: the id of its project or group, outside which it can join nothing. It is an external user. */
   provisionedBy?: number;
   createdAt: string;
 }
@@ -32,6 +32,12 @@ export interface ProtectedBranch {
   pushUserIds: number[];
 }
 
+export interface Group {
+  id: number;
+  path: string;
+  members: Map<User, number>;
+}
+
 export interface Project {
   id: number;
   path: string;
@@ -41,7 +47,12 @@ export interface Project {
   forkOf?: Project;
   /** Under GitLab's own names, as `PUT /projects/:id` takes them. */
   settings: Record<string, any>;
+  /** Its direct members. */
   members: Map<User, number>;
+  /** The groups above it, whose members it inherits. */
+  groups: Group[];
+  /** New members whom the background job has yet to let in. */
+  awaitingAccess: Set<User>;
   protectedBranches: ProtectedBranch[];
   /** Listed, but not enforced on a push. */
   protectedTags: { name: string; create: number }[];
@@ -281,12 +292,14 @@ export const defaultSwitches = () => ({
   agentPlatform: true,
   /** The feature flag that offers `gitlab_api_get` to agents. */
   genericApiTools: false,
+  /** On a self-managed instance only an administrator makes a group's service accounts, unless a setting allows it. */
+  ownersMakeServiceAccounts: true,
   diffMaxFiles: 1000,
   diffMaxLines: 50_000,
 });
 export type Switches = ReturnType<typeof defaultSwitches>;
 
-export type Background = 'events' | 'refresh' | 'rebase';
+export type Background = 'events' | 'refresh' | 'rebase' | 'access';
 
 /** Everything that one GitLab knows. */
 export interface Instance {
@@ -298,6 +311,7 @@ export interface Instance {
   switches: Switches;
   users: User[];
   tokens: Map<string, Caller>;
+  groups: Group[];
   projects: Project[];
   /** Each `@name` that would have notified someone or started a flow. */
   mentions: { username: string; by: string; on: Noteable }[];

@@ -30,7 +30,7 @@ export interface CiOutline {
   whole: boolean;
   /** Whether any rule of the project's own speaks of merge requests. */
   hasRequestPipelines: boolean;
-  /** What needs the project to allow pipeline variables. */
+  /** What needs the project to allow pipeline variables. GitLab exempts what a parent passes to its child pipeline. */
   pipelineVariableUses: string[];
 }
 
@@ -54,8 +54,6 @@ const Job = z.object({
   extends: lenient(z.union([z.string(), z.array(z.string())])),
   stage: lenient(z.string()),
   artifacts: lenient(z.object({ reports: lenient(Mapping), paths: z.unknown().optional() })),
-  variables: lenient(Mapping),
-  inherit: lenient(z.object({ variables: z.unknown().optional() })),
   trigger: lenient(z.union([z.string(), z.object({ project: z.string().optional() })])),
   script: z.unknown().optional(),
   pages: z.unknown().optional(),
@@ -108,10 +106,6 @@ export function outlineOfCi(files: readonly CiFile[]): CiOutline {
   const jobs = [...entries.keys()]
     .filter((name) => !name.startsWith('.') && !KEYWORDS.includes(name))
     .map((name) => ({ name, ...withParents(entries, name) }));
-  const passesVariables = ({ trigger, variables: own, inherit }: Job): boolean =>
-    typeof trigger === 'object' &&
-    !trigger.project &&
-    (!!own || (variables.length > 0 && inherit?.variables !== false));
   const allRead = files.every((file) => file.otherIncludes === 0);
   // An include that we cannot read may list the stages, and give its own jobs and their children any of them.
   const stagesInUse = jobs.flatMap((job) => job.stage ?? (job.script && !job.extends ? 'test' : []));
@@ -131,12 +125,9 @@ export function outlineOfCi(files: readonly CiFile[]): CiOutline {
     hasRequestPipelines: [...entries].some(
       ([name, value]) => !/^\.?verdict-gate/.test(name) && /merge_request/i.test(JSON.stringify(value)),
     ),
-    pipelineVariableUses: [
-      ...jobs.filter(passesVariables).map(({ name }) => `the trigger job ${name}`),
-      ...variables
-        .filter(([, value]) => Mapping.safeParse(value).data?.description)
-        .map(([name]) => `the prefilled variable ${name}`),
-    ],
+    pipelineVariableUses: variables
+      .filter(([, value]) => Mapping.safeParse(value).data?.description)
+      .map(([name]) => `the prefilled variable ${name}`),
   };
 }
 

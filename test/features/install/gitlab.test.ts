@@ -256,6 +256,14 @@ it('stores no secret where Developers could read it, and sets up the separate pr
   expect(second.settings.filter(({ project }) => project === home.project.path)).toEqual([]);
 });
 
+it('sets the executor up beside a child pipeline with variables, which GitLab exempts', async () => {
+  const ci = `${PYTHON_CI}variables: { A: a }\nmore: { stage: ship, variables: { B: b }, trigger: { include: more.yml } }\n`;
+  const clone = await cloneOf(await another({ files: { ...PYTHON_PROJECT, '.gitlab-ci.yml': ci } }));
+  expect(steps(await clone.init({ dryRun: true }))).toEqual(
+    expect.arrayContaining(['refuse_pipeline_variables planned', 'store_key planned']),
+  );
+});
+
 it.each<[string, ProjectOptions, string, RegExp, string?]>([
   ["a Developer's token", {}, 'reviewer', /reviewer is no Maintainer/],
   [

@@ -3,9 +3,12 @@ import { commitRoutes } from './commits.ts';
 import { eventRoutes } from './events.ts';
 import { fileRoutes } from './files.ts';
 import { graphqlRoutes } from './graphql.ts';
+import { groupRoutes } from './groups.ts';
 import { hookRoutes } from './hooks.ts';
 import { issueRoutes } from './issues.ts';
 import { jobRoutes } from './jobs.ts';
+import { lintRoutes } from './lint.ts';
+import { memberRoutes } from './members.ts';
 import { mergeRequestRoutes } from './merge-requests.ts';
 import { mergingRoutes } from './merging.ts';
 import { noteRoutes } from './notes.ts';
@@ -22,6 +25,9 @@ import { variableRoutes } from './variables.ts';
 
 export const ROUTES = [
   ...userRoutes,
+  ...memberRoutes,
+  ...groupRoutes,
+  ...lintRoutes,
   ...serviceAccountRoutes,
   ...projectRoutes,
   ...eventRoutes,

@@ -1,13 +1,15 @@
 import { basicProject } from '../entities/repository.ts';
-import { badParameter, Refusal } from '../errors.ts';
+import { badParameter, forbidden, Refusal } from '../errors.ts';
 import { listRefs, setDefaultBranch } from '../git.ts';
-import { flag, managing, needRole, oneOf, paginate, type Request, route } from '../server/route.ts';
+import { flag, managing, needRole, oneOf, paginate, type Request, required, route, withId } from '../server/route.ts';
 import { addProject } from '../services/accounts.ts';
+import { commitFiles } from '../services/commits.ts';
+import { groupMembers } from '../services/groups.ts';
 import { ROLES } from '../state.ts';
 
 const OVERRIDE_ROLE = 'ci_pipeline_variables_minimum_override_role';
 
-function projectEntity({ gl, project, role, caller }: Request) {
+export function projectEntity({ gl, project, role, caller }: Request) {
   if (!caller) return basicProject(gl, project);
   // The `ci_` settings are shown only to those who may administer the project.
   const shown = ([key]: [string, unknown]) =>
@@ -23,6 +25,25 @@ function projectEntity({ gl, project, role, caller }: Request) {
 
 export const projectRoutes = [
   route('GET /projects/:id', 'flow anon', projectEntity),
+  route('POST /projects', '', async (request) => {
+    const { gl, user, params } = request;
+    required(request, 'path', 'namespace_id');
+    const group = withId(gl.groups, String(params.namespace_id), 'Namespace');
+    const role = groupMembers(gl, group).get(user) ?? 0;
+    if (role < ROLES.developer) throw forbidden();
+    const path = `${group.path}/${params.path}`;
+    if (gl.projects.some((each) => each.path === path))
+      throw new Refusal(400, { message: { path: ['has already been taken'] } });
+    const project = addProject(gl, path, {
+      description: params.description ?? null,
+      visibility: params.visibility ?? 'private',
+    });
+    if (flag(params.initialize_with_readme)) {
+      const files = { 'README.md': `# ${params.path}\n` };
+      await commitFiles(gl, project, user, { branch: 'main', message: 'Initial commit', files });
+    }
+    return projectEntity({ ...request, project, role });
+  }),
   route('PUT /projects/:id', '', (request) => {
     const { project, params, role } = request;
     const { settings } = project;

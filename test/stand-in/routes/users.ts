@@ -1,14 +1,7 @@
 import { basicUser, ownProfile, userProfile } from '../entities/users.ts';
-import { forbidden, found, Refusal } from '../errors.ts';
-import { list, managing, paginate, required, route } from '../server/route.ts';
-import type { Instance, User } from '../state.ts';
-
-const member = (gl: Instance, [user, level]: [User, number]) => ({
-  ...basicUser(gl, user),
-  access_level: level,
-  created_at: user.createdAt,
-  expires_at: null,
-});
+import { found } from '../errors.ts';
+import { paginate, route } from '../server/route.ts';
+import type { User } from '../state.ts';
 
 export const userRoutes = [
   route('GET /user', 'flow', ({ gl, caller, user }) =>
@@ -29,33 +22,6 @@ export const userRoutes = [
       ),
     ),
   ),
-  ...['members/all', 'members'].flatMap((path) => [
-    route(`GET /projects/:id/${path}`, '', (request) => {
-      const { gl, project, params } = request;
-      const ids = list(params.user_ids);
-      const wanted = ([user]: [User, number]) =>
-        user.username.includes(params.query ?? '') && (ids.length === 0 || ids.includes(String(user.id)));
-      return paginate(request, [...project.members].filter(wanted), (entry) => member(gl, entry));
-    }),
-    route(`GET /projects/:id/${path}/:user_id`, '', ({ gl, project, params }) =>
-      member(gl, found([...project.members].find(([user]) => String(user.id) === params.user_id))),
-    ),
-  ]),
-  managing('POST /projects/:id/members', (request) => {
-    const { gl, project, params, role } = request;
-    required(request, 'access_level');
-    const [user, level] = [
-      found(
-        gl.users.find(({ id }) => id === Number(params.user_id)),
-        'User',
-      ),
-      Number(params.access_level),
-    ];
-    if (project.members.has(user)) throw new Refusal(409, 'Member already exists');
-    if (level > role || (user.provisionedBy ?? project.id) !== project.id) throw forbidden();
-    project.members.set(user, level);
-    return member(gl, [user, level]);
-  }),
   route('GET /personal_access_tokens/self', '', ({ caller, user }) => ({
     id: user.id,
     name: user.username,

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { badParameter, forbidden, notFound, Refusal, unauthorized } from '../errors.ts';
 import { callerRole, canSee } from '../services/access.ts';
+import { groupMembers, projectsIn } from '../services/groups.ts';
 import type { Caller, Instance } from '../state.ts';
 import { Reply, type Request, type Route } from './route.ts';
 
@@ -88,6 +89,15 @@ export async function answerApi(gl: Instance, routes: Route[], { method, url, he
     );
     if (!project || !(canSee(project, caller) || route.openTo.includes('trigger'))) throw notFound('Project');
     Object.assign(request, { project, role: callerRole(project, caller) });
+  }
+  if (path.startsWith('/groups/')) {
+    const group = gl.groups.find((each) =>
+      [String(each.id), each.path.toLowerCase()].includes(params.id.toLowerCase()),
+    );
+    const role = (group && groupMembers(gl, group).get(request.user)) ?? 0;
+    // A member of one of its projects may see the group, and do nothing in it.
+    if (!group || !(role || projectsIn(gl, group).some((project) => canSee(project, caller)))) throw notFound('Group');
+    Object.assign(request, { group, role });
   }
   const result = await route.handle(request);
   return result instanceof Reply ? result : new Reply(method === 'POST' ? 201 : 200, result);

@@ -1,7 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { badParameter, forbidden, found } from '../errors.ts';
 import type { Writer } from '../services/quick-actions.ts';
-import { type Caller, type Instance, type Project, ROLES, type Role, type User } from '../state.ts';
+import { type Caller, type Group, type Instance, type Project, ROLES, type Role, type User } from '../state.ts';
 
 export interface Request {
   gl: Instance;
@@ -14,6 +14,8 @@ export interface Request {
   user: User;
   /** On routes under `/projects/:id`. */
   project: Project;
+  /** On routes under `/groups/:id`. */
+  group: Group;
   role: number;
 }
 

@@ -1,6 +1,15 @@
 import { type Caller, type Project, ROLES, type User } from '../state.ts';
 
-export const roleOf = (project: Project, user: User) => project.members.get(user) ?? 0;
+/** Direct and inherited, each with their highest role. */
+export function allMembers({ members, groups }: Pick<Project, 'members' | 'groups'>) {
+  const all = new Map(members);
+  for (const [user, level] of groups.flatMap((group) => [...group.members]))
+    all.set(user, Math.max(level, all.get(user) ?? 0));
+  return all;
+}
+
+export const roleOf = (project: Project, user: User) =>
+  project.awaitingAccess.has(user) ? 0 : (allMembers(project).get(user) ?? 0);
 
 export function callerRole(project: Project, caller: Caller | undefined) {
   if (!caller) return 0;
@@ -12,7 +21,8 @@ export function callerRole(project: Project, caller: Caller | undefined) {
 
 export function canSee(project: Project, caller: Caller | undefined) {
   const { visibility } = project.settings;
-  return visibility === 'public' || (visibility === 'internal' && !!caller) || callerRole(project, caller) > 0;
+  const isInsider = !!caller && caller.user.provisionedBy === undefined;
+  return visibility === 'public' || (visibility === 'internal' && isInsider) || callerRole(project, caller) > 0;
 }
 
 /** The rules that cover a branch. `*` crosses `/`, and the most permissive rule wins. */

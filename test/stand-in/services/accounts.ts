@@ -16,6 +16,18 @@ export function addToken(gl: Instance, caller: Caller) {
   return token;
 }
 
+/** Outermost first. They are made as needed; a user's namespace is no group. */
+export function groupsAbove(gl: Instance, path: string) {
+  const parts = path.split('/').slice(0, -1);
+  if (gl.users.some(({ username }) => username === parts[0])) return [];
+  return parts.map((_, depth) => {
+    const name = parts.slice(0, depth + 1).join('/');
+    if (!gl.groups.some((group) => group.path === name))
+      gl.groups.push({ id: gl.nextId(), path: name, members: new Map() });
+    return gl.groups.find((group) => group.path === name)!;
+  });
+}
+
 export function addProject(gl: Instance, path: string, settings: Project['settings'] = {}, forkOf?: Project) {
   const id = gl.nextId();
   const project: Project = {
@@ -52,6 +64,8 @@ export function addProject(gl: Instance, path: string, settings: Project['settin
       ...settings,
     },
     members: new Map(),
+    groups: groupsAbove(gl, path),
+    awaitingAccess: new Set(),
     protectedBranches: [],
     protectedTags: [],
     mergeRequests: [],
