@@ -33,13 +33,36 @@ components:
       - { as: timeout, literal: true, from: "600" }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
+  # Older executors write a file only inside a git repository, and none writes over a file.
   - name: report
     type: DeterministicStepComponent
     tool_name: run_command
     inputs:
       - as: command
         literal: true
-        from: dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" report 2>>"$dir/log"
+        from: >-
+          git init -q >/dev/null 2>&1; rm -f permit-gate-handover;
+          dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" report 2>>"$dir/log"
+    ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
+
+  # Text reaches a step as a file, never through a shell. The name has no dot, so that `.*` or `*.txt` among the
+  # project's context exclusions does not match it.
+  - name: rehearse
+    type: DeterministicStepComponent
+    tool_name: create_file_with_contents
+    inputs:
+      - { as: file_path, literal: true, from: permit-gate-handover }
+      - { as: contents, from: "context:report.tool_responses" }
+    ui_log_events: [on_tool_execution_failed]
+
+  # The engine blanks what looks like a secret. No gate opens unless the report came through whole.
+  - name: check
+    type: DeterministicStepComponent
+    tool_name: run_command
+    inputs:
+      - as: command
+        literal: true
+        from: dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" check permit-gate-handover 2>>"$dir/log"
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
   # The platform allows no gate without a model call before it. This model has no tools, and no step reads its words.
@@ -72,6 +95,15 @@ components:
       - { as: report, from: "context:report.tool_responses" }
     ui_log_events: [on_user_input_prompt, on_user_response]
 
+  # A reply with no decision leaves `approval` unset. That would crash a router, and only fails a step.
+  # The value is the engine's own word: approve, modify or reject.
+  - name: answer
+    type: DeterministicStepComponent
+    tool_name: run_command
+    inputs:
+      - { as: program, literal: true, from: echo }
+      - { as: args, from: "context:gate.approval" }
+
   # The answer starts a new job with no files. The catalog allows no YAML alias, so the command is written out again.
   - name: load_approved
     type: DeterministicStepComponent
@@ -89,22 +121,21 @@ components:
           { echo "Could not fetch steps.mjs from the branch permit/executor. Run permit doctor."; cat log; exit 5; }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
-  # Older executors write a file only inside a git repository, and none writes over a file.
   - name: prepare
     type: DeterministicStepComponent
     tool_name: run_command
     inputs:
       - as: command
         literal: true
-        from: git init -q >/dev/null 2>&1 && rm -f .permit-shown.txt && echo prepared
+        from: git init -q >/dev/null 2>&1 && rm -f permit-gate-handover && echo prepared
     ui_log_events: [on_tool_execution_failed]
 
-  # What the gate showed reaches the next step as a file, never through a shell.
+  # What the gate showed. If this is refused, record finds no file and says why.
   - name: carry
     type: DeterministicStepComponent
     tool_name: create_file_with_contents
     inputs:
-      - { as: file_path, literal: true, from: ".permit-shown.txt" }
+      - { as: file_path, literal: true, from: permit-gate-handover }
       - { as: contents, from: "context:report.tool_responses" }
     ui_log_events: [on_tool_execution_failed]
 
@@ -114,7 +145,7 @@ components:
     inputs:
       - as: command
         literal: true
-        from: dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" record .permit-shown.txt 2>>"$dir/log"
+        from: dir="/tmp/permit-gate-$DUO_WORKFLOW_WORKFLOW_ID"; exec node "$dir/steps.mjs" record permit-gate-handover 2>>"$dir/log"
       - { as: timeout, literal: true, from: "600" }
     ui_log_events: [on_tool_execution_success, on_tool_execution_failed]
 
@@ -216,14 +247,23 @@ routers:
     condition:
       input: "context:report.execution_result"
       routes:
-        success: summary
+        success: rehearse
+        default_route: failed
+  - { from: rehearse, to: check }
+  - from: check
+    condition:
+      input: "context:check.tool_responses"
+      routes:
+        "Exit code: 0\nintact\n": summary
+        "Exit code: 0\nno_gate\n": end
         default_route: failed
   - { from: summary, to: gate }
-  - from: gate
+  - { from: gate, to: answer }
+  - from: answer
     condition:
-      input: "context:gate.approval"
+      input: "context:answer.tool_responses"
       routes:
-        approve: load_approved
+        "Exit code: 0\napprove\n": load_approved
         default_route: load_declined
   - from: load_approved
     condition:
@@ -237,12 +277,7 @@ routers:
       routes:
         "Exit code: 0\nprepared\n": carry
         default_route: failed
-  - from: carry
-    condition:
-      input: "context:carry.tool_responses"
-      routes:
-        "File written successfully": record
-        default_route: failed
+  - { from: carry, to: record }
   - from: record
     condition:
       input: "context:record.tool_responses"

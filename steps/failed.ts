@@ -1,5 +1,4 @@
-import { listNotes } from '../src/io/gitlab/merge-requests.ts';
-import { ownNote, post } from './lib/notes.ts';
+import { closeGate, ownNote, post } from './lib/notes.ts';
 import { renderFailure } from './lib/render-notes.ts';
 import { readScratch } from './lib/scratch.ts';
 import type { FlowSession } from './lib/session.ts';
@@ -7,6 +6,7 @@ import type { FlowSession } from './lib/session.ts';
 const CONSEQUENCES: Record<string, string> = {
   verify: 'The verification did not finish, and nothing was approved.',
   report: 'The gate could not be opened, and nothing was approved.',
+  check: 'The gate could not be opened, and nothing was approved.',
   record: 'The approval may not have been recorded.',
   handoff: 'The executor may not have been woken. It finds any approval on its next scheduled run.',
   declined: 'Nothing was approved.',
@@ -27,7 +27,9 @@ export async function failedStep(session: FlowSession): Promise<string> {
     .withProject(async (project) => {
       // A lasting fault would otherwise add a note for every pipeline.
       const isRoutine = session.byPipeline && FIRST_STEPS.includes(step);
-      const earlier = isRoutine ? ownNote(session, NOTE, await listNotes(project, iid)) : undefined;
+      // What broke the step may break this too, and the failure must still be told.
+      const notes = await closeGate(project, session).catch(() => []);
+      const earlier = isRoutine ? ownNote(session, NOTE, notes) : undefined;
       await post(project, session, NOTE, renderFailure(what, error, session), earlier);
       return 'told';
     })

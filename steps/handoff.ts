@@ -1,4 +1,4 @@
-import { ANSWER_NOTE, post } from './lib/notes.ts';
+import { postAnswer } from './lib/notes.ts';
 import { renderApproved } from './lib/render-notes.ts';
 import { readScratch } from './lib/scratch.ts';
 import { type FlowSession, iidOf } from './lib/session.ts';
@@ -8,7 +8,7 @@ export function handOffStep(session: FlowSession): Promise<'queued'> {
   const { approved } = readScratch(session);
   return session.withProject(async (project) => {
     if (approved)
-      await post(project, session, ANSWER_NOTE, renderApproved(approved.approver, approved.head, approved.observing));
+      await postAnswer(project, session, renderApproved(approved.approver, approved.head, approved.observing));
     await wakeExecutor(project, iidOf(session));
     return 'queued' as const;
   });

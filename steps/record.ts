@@ -1,8 +1,8 @@
 import { subjectOf } from '../src/core/decide/entries.ts';
 import { submitToInbox } from '../src/io/inbox/submit.ts';
-import { readText } from '../src/io/system/files.ts';
 import { whyMoved, whyNoGate } from './lib/gate.ts';
-import { ANSWER_NOTE, post } from './lib/notes.ts';
+import { readHandover, whyNoHandover } from './lib/handover.ts';
+import { postAnswer } from './lib/notes.ts';
 import { renderNotApproved } from './lib/render-notes.ts';
 import { findParties, review } from './lib/review.ts';
 import { leave } from './lib/scratch.ts';
@@ -11,10 +11,12 @@ import { readShown } from './lib/shown-line.ts';
 
 /** Records the owner's approval, if the merge request is still what the gate showed. `file` holds the gate's lines. */
 export async function recordStep(session: FlowSession, file = ''): Promise<'recorded' | 'refused'> {
-  const shown = readShown(await readText(file));
+  const result = await readHandover(file);
   return session.withProject(async (project) => {
     const refuse = (why: string): Promise<'refused'> =>
-      post(project, session, ANSWER_NOTE, renderNotApproved(why, session)).then(() => 'refused');
+      postAnswer(project, session, renderNotApproved(why, session)).then(() => 'refused');
+    if (result === undefined) return refuse(whyNoHandover(file));
+    const shown = readShown(result);
     if (!shown) return refuse('the gate did not show the whole report');
 
     const [{ advised, policy }, parties] = await Promise.all([

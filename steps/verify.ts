@@ -6,7 +6,7 @@ import { listInbox } from '../src/io/inbox/list.ts';
 import { submitToInbox } from '../src/io/inbox/submit.ts';
 import { gateOffer, occasionOf, shownOf } from './lib/gate.ts';
 import type { GateOffer } from './lib/model.ts';
-import { ownNote, post } from './lib/notes.ts';
+import { ADVICE_NOTE, ownNote, post } from './lib/notes.ts';
 import { renderGate } from './lib/render-gate.ts';
 import { renderAdviceNote } from './lib/render-notes.ts';
 import { type FlowReview, findParties, review } from './lib/review.ts';
@@ -17,7 +17,6 @@ import type { FlowSession } from './lib/session.ts';
 export type VerifyWord = DecisionWord | 'pending' | 'ask_elsewhere';
 
 const WORDS = { open: 'needs_approval', pending: 'pending', closed: 'ask_elsewhere' } as const;
-const NOTE = 'flow';
 
 /** Verifies, tells the executor and the merge request, and says where the flow goes next. */
 export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
@@ -29,7 +28,7 @@ export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
     const [reviewed, parties] = await Promise.all([review(project, iid), findParties(project, session)]);
     const { policy, advised, notes } = reviewed;
     const { decision } = advised.verification;
-    const earlier = ownNote(session, NOTE, notes, policy);
+    const earlier = ownNote(session, ADVICE_NOTE, notes, policy);
     if (decision === 'skip' && !session.addressed) return 'skip';
 
     const occasion = occasionOf(advised);
@@ -50,7 +49,7 @@ export async function verifyStep(session: FlowSession): Promise<VerifyWord> {
           : gateOffer(advised, parties, inbox);
     }
     const body = renderAdviceNote(advised, policy.approvals.via, session, offer);
-    await post(project, session, NOTE, delivery instanceof PermitError ? body : body + stamp, earlier);
+    await post(project, session, ADVICE_NOTE, delivery instanceof PermitError ? body : body + stamp, earlier);
     if (offer?.state === 'open') leave(session, { gate: renderGate(advised, shownOf(advised)) });
     return offer ? WORDS[offer.state] : decision;
   });

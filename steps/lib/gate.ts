@@ -3,13 +3,13 @@ import { concernsOf } from '../../src/core/decide/concerns.ts';
 import { subjectOf } from '../../src/core/decide/entries.ts';
 import { pipelineState } from '../../src/core/decide/pipeline-state.ts';
 import { sameSubject } from '../../src/core/decide/subject.ts';
-import { digestOf } from '../../src/core/model/digest.ts';
 import type { InboxEntry } from '../../src/core/model/inbox.ts';
 import type { Account } from '../../src/core/model/record-bodies.ts';
 import type { Approver } from '../../src/core/model/request.ts';
 import { shortSha } from '../../src/core/model/words.ts';
 import { isListed } from '../../src/core/policy/fields.ts';
 import type { Advised } from './advice.ts';
+import { fingerprint } from './fingerprint.ts';
 import type { GateOffer, Shown } from './model.ts';
 
 /** Who takes part in a session. Either is unset when GitLab does not name them. */
@@ -50,10 +50,6 @@ export function shownOf(advised: Advised): Shown {
   const guards = guardKeys.length > 0 ? [guardKeys.toSorted()] : [];
   const findings = [...guards, ...late.map(({ message }) => message)].map(fingerprint);
   return { mr, head, target: fingerprint(target), claims: fingerprint(claimsHash), findings };
-}
-
-function fingerprint(value: unknown): string {
-  return digestOf(value).slice(0, 32);
 }
 
 /** Why a yes to what was shown is no yes to the merge request as it is now. */

@@ -3,7 +3,8 @@ import { link } from '../../src/core/render/markdown.ts';
 import { renderNote } from '../../src/core/render/note.ts';
 import type { Advice, Shown } from './model.ts';
 import { UNIDENTIFIED } from './render-notes.ts';
-import { shownLine } from './shown-line.ts';
+import { sealed } from './shown-line.ts';
+import { survivable } from './survivable.ts';
 
 /** The platform has been seen to cut a step's output, so the whole stays under 16 KB. */
 const MAX_BYTES = 12_000;
@@ -23,12 +24,7 @@ export function renderGate({ verification, identified }: Advice, shown: Shown): 
     : `${leadingLines(render({ ...verification, claims: gist(claims) }))}\n\n${SHORTENED}`;
   const changes = link('read the changes', mergeRequest && `${mergeRequest.url}/diffs`);
   const title = `Merge request ${shown.mr}: ${link(mergeRequest?.title ?? '', mergeRequest?.url)} (${changes})`;
-  return `\n${[survivable(title), body, BINDING, shownLine(shown)].join('\n\n')}`;
-}
-
-/** The engine strips comments from a step's output, to the end if one is left open. A file's name could open one. */
-function survivable(lines: string): string {
-  return lines.replace(/<(?=[!?/a-z])|\\u003c/gi, '‹').replace(/%(?=%)/g, '% ');
+  return sealed(`\n${[survivable(title), body, BINDING].join('\n\n')}`, shown);
 }
 
 function fits(lines: string): boolean {

@@ -41,8 +41,23 @@ export function renderAdviceNote(
 function aboutGate(offer: GateOffer, via: Via, flow: Author): string {
   if (offer.state === 'pending') return `An approval by ${code(offer.approver)} is waiting for the executor.`;
   if (offer.state === 'closed') return `This session opens no gate: ${text(offer.why)}. ${howToApprove(via, flow)}`;
-  const gate = link('the gate of this session', flow.sessionUrl);
-  return `**To approve:** ${code(offer.owner)} answers at ${gate}, which is closed to others. ${howToApprove(via, flow)}`;
+  return `${TO_APPROVE} ${code(offer.owner)} answers at ${gateOf(flow)} ${howToApprove(via, flow)}`;
+}
+
+const TO_APPROVE = '**To approve:**';
+
+/** After Reject, or an error of the model, no step runs that could take this back. */
+function gateOf({ sessionUrl }: Author): string {
+  return `${link('the gate of this session', sessionUrl)}, which is closed to others and ends with the session.`;
+}
+
+/** The advice note once this session takes no more answers. A later session's gate stays. */
+export function withGateClosed(note: string, flow: Author): string {
+  const close = (line: string): string => {
+    const [, otherWays] = line.startsWith(TO_APPROVE) ? line.split(gateOf(flow)) : [];
+    return otherWays === undefined ? line : `The gate of this session is closed.${otherWays}`;
+  };
+  return note.split('\n').map(close).join('\n');
 }
 
 function howToApprove(via: Via, flow: Author): string {
@@ -59,6 +74,11 @@ export function renderApproved(approver: string, head: string, observing: boolea
 
 export function renderNotApproved(why: string, flow: Author): string {
   return `### Permit Gate: not approved\n\nNothing was recorded: ${text(why)}.\n\n**Next:** Mention ${handle(flow)} to have it verified and be asked again.`;
+}
+
+export function renderNoGate(why: string, flow: Author): string {
+  const next = `Mend that and mention ${handle(flow)} again, or press GitLab's Approve button if the policy accepts it.`;
+  return `### Permit Gate: no gate\n\nNobody was asked to approve: ${text(why)}.\n\n**Next:** ${next}`;
 }
 
 export function renderFailure(what: string, cause: string | undefined, flow: Author): string {

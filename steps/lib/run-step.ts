@@ -1,5 +1,6 @@
 import { mkdirSync } from 'node:fs';
 import { messageOf, PermitError } from '../../src/core/model/errors.ts';
+import { checkStep } from '../check.ts';
 import { declinedStep } from '../declined.ts';
 import { failedStep } from '../failed.ts';
 import { handOffStep } from '../handoff.ts';
@@ -13,6 +14,7 @@ import { type FlowSession, openSession } from './session.ts';
 const STEPS = new Map<string, (session: FlowSession, argument?: string) => string | Promise<string>>([
   ['verify', verifyStep],
   ['report', reportStep],
+  ['check', checkStep],
   ['record', recordStep],
   ['handoff', handOffStep],
   ['declined', declinedStep],

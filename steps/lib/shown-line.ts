@@ -1,16 +1,22 @@
+import { fingerprint } from './fingerprint.ts';
 import type { Shown } from './model.ts';
 
-/** The last line of the gate's message. It is all that crosses the gate, since the next job starts with no files. */
-export function shownLine({ mr, head, target, claims, findings }: Shown): string {
-  return `Bound to: \`mr ${mr} head ${head} target ${target} claims ${claims} findings ${findings.join(' ') || 'none'}\``;
+/**
+ * The gate's lines, and a last one that says what they are about and ends in a digest of all before it.
+ * They are all that crosses the gate, since the next job starts with no files.
+ */
+export function sealed(lines: string, { mr, head, target, claims, findings }: Shown): string {
+  const bound = `${lines}\n\nBound to: mr ${mr} head ${head} target ${target} claims ${claims} findings ${findings.join(' ') || 'none'}`;
+  return `${bound} lines ${fingerprint(bound)}`;
 }
 
-const LINE = /^Bound to: `mr (\d+) head (\w+) target (\w+) claims (\w+) findings ([\w ]+)`$/;
+const RESULT = /^Exit code: 0\n(.*) lines (\w+)\n?$/s;
+const BINDING = /\nBound to: mr (\d+) head (\w+) target (\w+) claims (\w+) findings ([\w ]+)$/;
 
-/** Takes the report step's whole result. The gate opens even when that step failed, and then nothing was shown. */
+/** Takes the report step's result as the engine kept it. Nothing was shown if that step failed or a character differs. */
 export function readShown(result: string): Shown | undefined {
-  const lines = result.trimEnd().split('\n');
-  const [, mr, head = '', target = '', claims = '', findings = ''] = LINE.exec(lines.at(-1) ?? '') ?? [];
-  if (lines[0] !== 'Exit code: 0' || !mr) return undefined;
+  const [, bound = '', digest] = RESULT.exec(result) ?? [];
+  const [, mr, head = '', target = '', claims = '', findings = ''] = BINDING.exec(bound) ?? [];
+  if (!mr || digest !== fingerprint(bound)) return undefined;
   return { mr: Number(mr), head, target, claims, findings: findings === 'none' ? [] : findings.split(' ') };
 }

@@ -1,4 +1,5 @@
 import { parse } from 'yaml';
+import { sanitise } from './sanitise.ts';
 
 export type Status = 'completed' | 'error' | 'waiting' | 'cancelled';
 
@@ -42,12 +43,13 @@ export class Graph {
     return this.runFrom(this.flow.flow.entry_point, outside);
   }
 
-  resume(approval: string, outside: Outside) {
+  /** Free text with no decision leaves the gate's output unset. */
+  resume(approval: string | undefined, outside: Outside) {
     const gate = this.component(this.path.at(-1)!);
     const listener = this.component(gate.sends_response_to);
     if (listener.type !== 'AgentComponent' || !this.path.includes(listener.name))
       throw new Error(`${gate.name} answers to ${listener.name}, which is no agent that has run.`);
-    this.context[gate.name] = { approval };
+    if (approval) this.context[gate.name] = { approval };
     return this.runFrom(this.next(gate.name), outside);
   }
 
@@ -126,16 +128,4 @@ function fill(template: string, values: Record<string, unknown>) {
     if (!(name.trim() in values)) throw new Error(`The template's ${name.trim()} has no input.`);
     return String(values[name.trim()]);
   });
-}
-
-const CUT_AT = 50_000;
-
-/** The changes to a tool's output that could touch ours: comments and tokens go, and long output is cut. */
-export function sanitise(response: string) {
-  return response
-    .slice(0, CUT_AT)
-    .replace(/(<|\\u003c)!--.*?(-->|$)/gis, '')
-    .replace(/[\u{E0000}-\u{E007F}]/gu, '')
-    .replace(/<(\/?(?:system|goal|truncation_notice|truncated_tool_output))>/g, '&lt;$1&gt;')
-    .replace(/glpat-[\w-]{20,}/g, '[REDACTED]');
 }

@@ -63,10 +63,10 @@ export async function runFlow(world: World, options: FlowOptions) {
     run.gate = graph.gate;
   }
 
-  async function answer(approval?: string) {
+  async function answer(approval: 'approve' | 'modify' | 'reject' | 'cancel' | undefined) {
     if (run.status !== 'waiting') throw new Error(`The session is not at a gate: ${run.path.join(', ')}\n${run.log}`);
-    if (approval) await inNewJob((outside) => graph.resume(approval, outside));
-    else run.status = 'cancelled';
+    if (approval === 'cancel') run.status = 'cancelled';
+    else await inNewJob((outside) => graph.resume(approval, outside));
   }
 
   const run = {
@@ -87,7 +87,9 @@ export async function runFlow(world: World, options: FlowOptions) {
     approve: () => answer('approve'),
     modify: () => answer('modify'),
     /** The button cancels the session. Only through the API does a rejection resume it. */
-    reject: ({ byApi = false } = {}) => answer(byApi ? 'reject' : undefined),
+    reject: ({ byApi = false } = {}) => answer(byApi ? 'reject' : 'cancel'),
+    /** Resumes it with free text, and neither yes nor no. */
+    reply: () => answer(undefined),
   };
   await inNewJob((outside) => graph.start(outside));
   return run;

@@ -39,14 +39,13 @@ it('a crash after the approval is told, and nothing is handed off', async () => 
   expect([inbox('approval', mr), mr.state.labels]).toEqual([[], []]);
 });
 
-it('an approval of a report that crashed counts for nothing', async () => {
+it('a report that crashed opens no gate', async () => {
   const mr = await world.greenMr();
   const run = await start({ mr, onSpawn: (step, child) => step === 'report' && child.kill('SIGKILL') });
-  await run.approve();
 
-  expect(run.word('record')).toBe('refused');
-  expect(lastNote(mr)).toContain('the gate did not show the whole report');
-  expect(inbox('approval', mr)).toEqual([]);
+  expect([run.status, run.gate]).toEqual(['error', undefined]);
+  expect(lastNote(mr)).toContain('The gate could not be opened');
+  expect(notesOf(mr)[0]).toContain('The gate of this session is closed');
 });
 
 // Every image of a flow has curl. A developer's machine need not.

@@ -7,7 +7,7 @@ const { world, start, inbox } = useWorld();
 // `runFlow` takes the route with no registry, and `start` the image.
 beforeAll(() => installSteps(world));
 
-const TO_GATE = ['load', 'verify', 'report', 'summary', 'gate'];
+const TO_GATE = ['load', 'verify', 'report', 'rehearse', 'check', 'summary', 'gate'];
 
 it('an approval at the gate is admitted and merged by the executor', async () => {
   const mr = await world.greenMr();
@@ -27,12 +27,12 @@ it('an approval at the gate is admitted and merged by the executor', async () =>
   const [before, after] = run.gate!.split('It looks {{ fine }}.');
   expect(before).toContain('written by a model');
   expect(after).toContain(run.output('report'));
-  expect(run.output('report')).toContain('**verified** `tests_pass`');
+  expect(run.output('report')).toContain('` tests_pass `');
   expect(inbox('approval', mr)).toEqual([]);
 
   await run.approve();
   expect(run.status).toBe('completed');
-  expect(run.path.slice(TO_GATE.length)).toEqual(['load_approved', 'prepare', 'carry', 'record', 'handoff']);
+  expect(run.path.slice(TO_GATE.length)).toEqual(['answer', 'load_approved', 'prepare', 'carry', 'record', 'handoff']);
   expect(lastNote(mr)).toContain('approved at the gate');
   expect(mr.state.labels).toEqual(['permit::handed-off']);
   expect(inbox('approval', mr)).toHaveLength(1);
@@ -72,8 +72,8 @@ it('a push while the gate waits voids the approval', async () => {
 });
 
 it.each([
-  { answer: 'modify', goal: 'bare', status: 'completed', after: ['load_declined', 'declined'] },
-  { answer: 'reject by the API', goal: 'typed', status: 'completed', after: ['load_declined', 'declined'] },
+  { answer: 'modify', goal: 'bare', status: 'completed', after: ['answer', 'load_declined', 'declined'] },
+  { answer: 'reject by the API', goal: 'typed', status: 'completed', after: ['answer', 'load_declined', 'declined'] },
   { answer: 'reject', goal: 'instructed', status: 'cancelled', after: [] },
 ] as const)('$answer records nothing', async ({ answer, goal, status, after }) => {
   const mr = await world.greenMr();
@@ -102,6 +102,6 @@ it("runs neither the bundle nor the policy of the merge request's own branch, ev
   const run = await runFlow(world, { mr });
 
   expect(run).toMatchObject({ status: 'waiting', path: TO_GATE });
-  expect(run.gate).toContain('`permit`');
+  expect(run.gate).toContain('` permit `');
   expect(run.gate).toContain('agent and level left to the executor');
 });
