@@ -22,10 +22,11 @@ const TITLES = [
 it('writes lines that the engine leaves alone, whatever their wording', () => {
   const pages = TITLES.map(
     (title) =>
-      `${link(title, 'https://example.com/1')}\n\n- ${text(title)} ${code('tests_pass')};\n- ${code(title)}: ${code('a.ts')}`,
+      `${link(title, 'https://example.com/1')}\n\n- ${text(title)} ${code('tests_pass')};\n- ${code('src/secrets.ts')}: ${code('a.ts')}`,
   );
   expect(pages.filter((page) => sanitise(page) !== page).length).toBeGreaterThan(6);
   expect(pages.map(survivable).filter((page) => sanitise(page) !== page)).toEqual([]);
+  expect(sanitise(survivable(text('Set password="hunter2"')))).not.toContain('hunter2');
 });
 
 it('reads no binding from lines of which any part was changed', () => {
