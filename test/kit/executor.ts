@@ -16,15 +16,18 @@ export async function startExecutorWorld({
   ...options
 }: WorldOptions & { policy?: object } = {}) {
   const key = generateKey();
-  const policyText = (changes: object = {}) =>
-    stringify({
+  const policyText = (changes: object = {}) => {
+    const policy: any = {
       version: 1,
       mode: 'enforce',
       agents: { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } },
       trust: { keys: [{ publicKey: key.publicKey }], flowAccounts: ['ai-permit-acme'] },
       ...given,
       ...changes,
-    });
+    };
+    // The key is random, and so would the draw be.
+    return stringify({ ...policy, merge: { spotChecks: 0, ...policy.merge } });
+  };
   const world = await startWorld({
     coverage: true,
     ...options,
@@ -76,7 +79,7 @@ export async function startExecutorWorld({
     /** Signs the merges that earn a level, for a test that starts from there. */
     earn(level: 'supervised' | 'hands_off', names = ['backend', 'docs', 'tests'], agent = 'agent') {
       const [commit, time] = [world.base, new Date(0).toISOString()];
-      const categories = names.map((name) => ({ name, ceiling: 'hands_off' as const }));
+      const categories = names.map((name) => ({ name, ceiling: 'hands_off' as const, credit: 250 }));
       const merge = (): Entry => ({
         type: 'merge',
         body: {

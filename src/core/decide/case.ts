@@ -10,6 +10,8 @@ export interface Case extends Facts {
   results: ClaimResult[];
   claimsHash: string;
   categories: string[];
+  /** Changed lines by category. */
+  sizes: ReadonlyMap<string, number>;
   risk: Risk;
   tested?: Tested;
   identity: Identity;

@@ -10,6 +10,7 @@ import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import { branchState } from './branch-state.ts';
 import type { Case, Concern } from './case.ts';
+import { aboutReach, levelsIn } from './earned.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutRisk } from './risk-concerns.ts';
@@ -34,7 +35,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...aboutAgent(facts),
     ...(facts.results.length > 0 || facts.identity.agent ? aboutSection(facts) : []),
     ...(facts.level === 'hands_off' ? [...aboutRisk(facts.risk), ...aboutTesting(facts, pipeline)] : []),
-    ...(facts.level === 'hands_off' ? aboutHandsOff(facts) : []),
+    ...(facts.level === 'hands_off' ? [...aboutReach(facts), ...aboutHandsOff(facts)] : []),
   ];
 }
 
@@ -115,7 +116,8 @@ function* aboutGuards({ guards, verdicts, onBase }: Case, { settledAt }: Pipelin
   }
 }
 
-function* aboutAgent({ identity, request, level, categories }: Case): Generator<Concern> {
+function* aboutAgent(facts: Case): Generator<Concern> {
+  const { identity, request, level, policy } = facts;
   const pushers = request?.pushers;
   if (pushers?.unknown && pushers.unknown !== 'pending') {
     yield { code: 'unknown_pusher', message: 'GitLab does not tell who pushed every commit', next: REVIEW };
@@ -129,7 +131,8 @@ function* aboutAgent({ identity, request, level, categories }: Case): Generator<
   }
   if (level === 'hands_off' || pushers?.unknown === 'pending') return;
   const unlisted = request ? 'an account that the policy does not list as an agent' : 'an agent with no record';
-  const where = identity.agent && categories.length > 0 ? ` for ${listOf(categories)}` : '';
+  const lowest = [...levelsIn(facts, policy, identity.agent)].flatMap(([name, own]) => (own === level ? name : []));
+  const where = identity.agent && lowest.length > 0 ? ` for ${listOf(lowest)}` : '';
   yield { code: 'level', message: `${identity.agent ?? unlisted} is ${level}${where}`, next: REVIEW };
 }
 

@@ -8,6 +8,7 @@ import { concernsOf } from './concerns.ts';
 import { BASE_UNDECIDED, STACKED } from './excuses.ts';
 import { holdsOf } from './objections.ts';
 import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
+import { isSpotChecked, SPOT_CHECK } from './spot-check.ts';
 import { ranUnasked } from './statements.ts';
 
 export interface Decision {
@@ -15,6 +16,7 @@ export interface Decision {
   reasons: Reason[];
   next: string;
   approvals: ApprovalState;
+  spotChecked?: boolean;
   /** When time alone can change the decision, in milliseconds. */
   expiresAt?: number;
 }
@@ -41,6 +43,8 @@ export function decide(facts: Case): Decision {
   const waits = [...holds, ...waitsOf(facts, pipeline)];
   const concerns = concernsOf(facts, pipeline);
   const branch = branchState(facts);
+  const spotChecked = isSpotChecked(facts, concerns.length + waits.length === 0 && !branch.awaited);
+  if (spotChecked) concerns.push(SPOT_CHECK);
   if (branch.awaited && concerns.length === 0) {
     const waiting = outcome('wait', [...waits, branch.awaited]);
     return { ...waiting, expiresAt: Math.min(waiting.expiresAt ?? Infinity, branch.deadline ?? Infinity) };
@@ -48,10 +52,10 @@ export function decide(facts: Case): Decision {
   const approvals = concerns.length > 0 ? approvalState(facts, pipeline, concerns) : NO_APPROVALS;
   const remarks = [...approvalRemarks(approvals)];
   if (holds.length === 0 && approvals.awaiting && canApproveNow(facts, pipeline, approvals)) {
-    return outcome('needs_approval', [...remarks, ...concerns, ...waits], approvals);
+    return { ...outcome('needs_approval', [...remarks, ...concerns, ...waits], approvals), spotChecked };
   }
   if (waits.length > 0) return outcome('wait', [...waits, ...(approvals.awaiting ? concerns : [])], approvals);
-  return outcome('ready', [whyReady(facts, approvals)], approvals);
+  return { ...outcome('ready', [whyReady(facts, approvals)], approvals), spotChecked };
 }
 
 const SIDE_BRANCH = {

@@ -52,7 +52,7 @@ function isResolvedByAgent(facts: Case, { by, resolved, resolvedBy }: ThreadComm
 }
 
 /** On the agent's own merge request, what its shared account does may be the agent's doing. */
-function mayBeAgent({ policy, identity }: Case, account: Participant): boolean {
+export function mayBeAgent({ policy, identity }: Case, account: Participant): boolean {
   const isOwn = identity.agent !== undefined && agentOfAccount(policy, account) === identity.agent;
   return isOwn || !isPerson(policy, account);
 }

@@ -3,20 +3,23 @@ import { runGuards } from '../guards/index.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
-import { type Level, lowestLevel } from '../model/level.ts';
+import { lowestLevel } from '../model/level.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import type { Standing } from '../model/standing.ts';
 import { isDeclared, isUntrue, type Verification } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
-import { categorizer, categoryNames, ceilingOf } from '../policy/categories.ts';
+import { categorizer, categoryNames } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
+import { sizesByCategory } from '../risk/category-sizes.ts';
 import { assessRisk } from '../risk/index.ts';
 import type { ApprovalState } from './approvals.ts';
 import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
 import { decide } from './decide.ts';
+import { levelsIn, wasCorrected } from './earned.ts';
 import { excuseFor, stackedExcuse } from './excuses.ts';
 import { type Identity, identify } from './identity.ts';
+import { checkedFiles } from './spot-check.ts';
 import { isWritten } from './standing-claims.ts';
 import { cappedBy, MAY_BE_MISREAD } from './statements.ts';
 import { guardKey, hashClaims } from './subject.ts';
@@ -29,6 +32,9 @@ export interface Judgement {
   patchId?: string;
   guardKeys: string[];
   approvals: ApprovalState;
+  sizes: ReadonlyMap<string, number>;
+  /** Set when it was drawn for a spot check: its main files. */
+  spotCheck?: string[];
   /** A merge of exactly this would earn. */
   clean: boolean;
   /** A claim is contradicted with no excuse. */
@@ -45,7 +51,7 @@ export function verifySnapshot(snapshot: Snapshot, policy: Policy, standing: Sta
 }
 
 export function judgementOf(facts: Case): Judgement {
-  const { decision, reasons, next, approvals, expiresAt } = decide(facts);
+  const { decision, reasons, next, approvals, spotChecked, expiresAt } = decide(facts);
   const { base, head, dirty, categories, results, guards, identity, level, request, notices } = facts;
   const verdicts = Object.values(facts.verdicts)
     .filter(isPresent)
@@ -84,6 +90,8 @@ export function judgementOf(facts: Case): Judgement {
     patchId: request?.patchId,
     guardKeys: [...new Set(guards.map(guardKey))],
     approvals,
+    sizes: facts.sizes,
+    spotCheck: spotChecked ? checkedFiles(facts) : undefined,
     clean: decision !== 'blocked' && decision !== 'skip' && isClean(facts),
     demotes:
       identity.agent !== undefined && results.some(({ verdict, excuse }) => verdict === 'contradicted' && !excuse),
@@ -108,17 +116,16 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
     const excuse = stackedExcuse(claim, facts) ?? result.excuse ?? excuseFor(claim, snapshot, identity);
     return { ...result, excuse: excuse ?? (claim.source === 'prose' ? MAY_BE_MISREAD : undefined) };
   });
-  const levelIn = (category: string): Level =>
-    identity.agent
-      ? lowestLevel([standing.levelOf(identity.agent, category), ceilingOf(policy, category, identity.agent)])
-      : 'assisted';
-  const level = cappedBy(snapshot.claims, lowestLevel(categories.map(levelIn)));
+  const sizes = sizesByCategory(snapshot.changes, categoryOf);
+  const earned = levelsIn({ categories, sizes, standing }, policy, identity.agent);
+  const level = cappedBy(snapshot.claims, lowestLevel([...earned.values()]));
   const risk = assessRisk(snapshot, policy, categoryOf);
   return {
     ...facts,
     results,
     claimsHash: hashClaims(written),
     categories,
+    sizes,
     risk,
     tested: testedState(facts),
     identity,
@@ -143,6 +150,7 @@ function isClean(facts: Case): boolean {
   return (
     identity.alone &&
     !facts.request?.entryLostAt &&
+    !wasCorrected(facts) &&
     guards.length === 0 &&
     unmetClaims(facts).length === 0 &&
     !results.some(isUntrue) &&

@@ -13,6 +13,10 @@ export interface Track {
   level: Level;
   /** Clean merges towards the next level. */
   streak: number;
+  /** In lines: the largest clean change that a person approved since the last demotion. */
+  largest: number;
+  /** A Maintainer's order named this category. */
+  revoked?: boolean;
   /** The last demotion, and the merges that have earned since. */
   behind: LedgerRecord[];
   changes: LevelChange[];
@@ -56,8 +60,11 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
     const { type, body } = record;
     if (type === 'merge' && body.clean && body.agent !== undefined && !spent.has(body.mr)) {
       spent.add(body.mr);
-      for (const [name, ceiling] of new Map(body.categories.map((each) => [each.name, each.ceiling]))) {
-        earn(trackOf(tracks, body.agent, name), record, ceiling, body.promoteAfter);
+      for (const { name, ceiling, credit } of new Map(body.categories.map((each) => [each.name, each])).values()) {
+        if (credit === 0) continue;
+        const track = trackOf(tracks, body.agent, name);
+        track.largest = Math.max(track.largest, credit ?? 0);
+        earn(track, record, ceiling, body.promoteAfter);
       }
     } else if (type === 'verification') {
       if (isContradiction(record)) spent.add(body.mr);
@@ -66,7 +73,8 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
         endStreak(tracks, record, body.agent, body.categories);
       }
       if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
-    } else if (type === 'revert' || type === 'breakage') demote(tracks, record, body.agent, body.categories, false);
+    } else if (type === 'revert' || type === 'breakage' || type === 'rejection')
+      demote(tracks, record, body.agent, body.categories, false);
     else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
     else if (type === 'repair' && resetsLevels(body)) {
       for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);
@@ -82,7 +90,7 @@ export function resetsLevels({ lost, distrustedKeys }: BodyOf<'repair'>): boolea
 
 function trackOf(tracks: Tracks, agent: string, category: string): Track {
   const categories = tracks.get(agent) ?? new Map<string, Track>();
-  const track = categories.get(category) ?? { level: 'assisted', streak: 0, behind: [], changes: [] };
+  const track = categories.get(category) ?? { level: 'assisted', streak: 0, largest: 0, behind: [], changes: [] };
   tracks.set(agent, categories.set(category, track));
   return track;
 }
@@ -117,6 +125,8 @@ function demote(
   for (const category of [...named, ...others]) {
     const track = trackOf(tracks, agent, category);
     track.behind = [record];
+    track.largest = 0;
+    track.revoked ||= record.type === 'revoke' && !everywhere;
     move(track, 'assisted', record);
   }
 }

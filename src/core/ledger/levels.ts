@@ -4,14 +4,24 @@ import { type LedgerRecord, ofType } from '../model/record.ts';
 import type { Standing } from '../model/standing.ts';
 import { categoryNames, ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
-import { foldTracks, inForce, isContradiction, type Track } from './fold.ts';
+import { foldTracks, inForce, isContradiction, type Track, type Tracks } from './fold.ts';
+import { unansweredSpotChecks } from './spot-checks.ts';
 
 export type { LevelRow, LevelTable } from '../model/ledger-reports.ts';
 
 export function standingOf(records: readonly LedgerRecord[]): Standing {
   const counted = inForce(records);
-  const tracks = foldTracks(counted);
-  return { levelOf: (agent, category) => tracks.get(agent)?.get(category)?.level ?? 'assisted', ...holdsOf(counted) };
+  return { ...standingOn(foldTracks(counted)), spotChecks: unansweredSpotChecks(counted), ...holdsOf(counted) };
+}
+
+/** It follows the tracks as they move. */
+export function standingOn(tracks: Tracks): Standing {
+  return {
+    levelOf: (agent, category) => tracks.get(agent)?.get(category)?.level ?? 'assisted',
+    largestApproved: (agent, category) => tracks.get(agent)?.get(category)?.largest ?? 0,
+    isRevoked: (agent, category) => tracks.get(agent)?.get(category)?.revoked ?? false,
+    spotChecks: [],
+  };
 }
 
 /** A row for each of the policy's agents in each of its categories, and for any other that has a record. */

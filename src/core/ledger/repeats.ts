@@ -32,6 +32,7 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
     case 'merge_abandoned':
       return newest(type, ({ intent }) => intent === body.intent);
     case 'merge':
+    case 'rejection':
       return newest(type, ({ mr }) => mr === body.mr);
     case 'revert':
     case 'breakage':
@@ -73,6 +74,7 @@ function outcomeOf({
   demotes,
   endsStreak,
   decision,
+  spotCheck,
   withdraws = [],
 }: BodyOf<'verification'>): string {
   return lineOf({
@@ -81,6 +83,7 @@ function outcomeOf({
     demotes,
     endsStreak,
     decision,
+    spotCheck,
     claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
     guards: guards.map(lineOf).sort(),
     withdraws: withdraws.toSorted(),

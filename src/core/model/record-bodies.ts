@@ -31,6 +31,7 @@ const VerificationBody = Subject.extend({
   guards: z.array(GuardFinding),
   size: ChangeSize.optional(),
   rank: ChangeRank,
+  spotCheck: z.array(z.string()).optional().describe('Set when it was drawn for a spot check: its main files.'),
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
   endsStreak: z.literal(true).optional().describe('Set when a plain statement is contradicted with no excuse.'),
@@ -55,7 +56,17 @@ const ApprovalBody = Subject.extend({
 export const Grade = z.object({
   agent: z.string().optional(),
   level: Level,
-  categories: z.array(z.object({ name: z.string(), ceiling: Level })),
+  categories: z.array(
+    z.object({
+      name: z.string(),
+      ceiling: Level,
+      credit: z
+        .int()
+        .optional()
+        .describe('The lines here that a person saw; of code, those that run. At 0 the merge earns nothing here.'),
+    }),
+  ),
+  spotCheck: z.boolean().optional().describe('It would have merged alone, and was drawn for review.'),
   clean: z.boolean(),
   promoteAfter: z.int(),
   size: ChangeSize.optional(),
@@ -106,6 +117,16 @@ export const RECORD_BODIES = {
     jobs: z.array(z.string()).describe('They passed before this hands-off merge, and failed twice with it.'),
     url: z.string().describe('The pipeline.'),
   }),
+  rejection: z
+    .object({
+      mr: z.int(),
+      head: z.string(),
+      agent: z.string(),
+      categories: z.array(z.string()),
+      by: Account,
+      how: z.enum(['requested changes', 'closed it']),
+    })
+    .describe('A person turned down a spot check.'),
   revert_request: z.object({
     mr: z.int(),
     merge: Seq,

@@ -39,4 +39,6 @@ export interface Review {
   /** Asked for a review, and yet to give it. */
   pending: Participant[];
   lifted: LiftedMark[];
+  /** Those who commented, or asked for changes, on another patch than today's. */
+  revisedAfter: Participant[];
 }

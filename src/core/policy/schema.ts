@@ -91,6 +91,12 @@ export const Policy = z.strictObject({
         .max(1, 'expected a share from 0 to 1, such as 0.4')
         .default(0.4)
         .describe("A hands-off change is among this share of the project's smallest recent code changes. 1: any size."),
+      spotChecks: z
+        .number()
+        .min(0)
+        .max(1, 'expected a share from 0 to 1, such as 0.1')
+        .default(0.1)
+        .describe('The share of hands-off merge requests that go to a person all the same. 0: none.'),
       upToDate: z.enum(['overlap', 'always', 'never']).default('overlap'),
       waitLimit: Duration.default('6h').describe('How long to wait for a pipeline before asking a person.'),
     })

@@ -49,7 +49,7 @@ export function addMerge(program: Command): void {
     );
 
   order(program.command('pardon'))
-    .description('withdraw a wrong contradiction, revert, breakage or revocation')
+    .description('withdraw a wrong contradiction, revert, breakage, rejection or revocation')
     .option('--mr <number>', "all of this merge request's contradictions", wholeNumber)
     .option('--record <seq>', 'this record; may be repeated', (text, earlier: number[] = []) => [
       ...earlier,

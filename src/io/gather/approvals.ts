@@ -81,7 +81,7 @@ async function byButton(project: Project, iid: number, { approvals: notes, versi
   ];
 }
 
-async function patchIdOf({ repo }: Project, { versions }: Timeline, head: string): Promise<string | undefined> {
+export async function patchIdOf({ repo }: Project, { versions }: Timeline, head: string): Promise<string | undefined> {
   const base = versions.find((version) => version.head_commit_sha === head)?.base_commit_sha;
   if (!base) return undefined;
   // Git fetches an earlier head on demand. If it is gone, the approval does not outlive it.

@@ -4,7 +4,9 @@ import type { ChangeRequest, Participant, Review } from '../../core/model/review
 import { ifAllowed } from '../gitlab/client.ts';
 import { listNotes, listReviewers, type MergeRequest, type Note } from '../gitlab/merge-requests.ts';
 import { isBot, type ProjectRef } from '../gitlab/projects.ts';
+import { patchIdOf } from './approvals.ts';
 import { findLiftedMarks } from './lifted-marks.ts';
+import type { Project } from './project.ts';
 import type { Timeline } from './timeline.ts';
 
 const REQUESTED_CHANGES = /^requested changes/;
@@ -20,11 +22,12 @@ export interface GatheredReview {
 
 /** Threads come with the notes, so they cost no request of their own. */
 export async function gatherReview(
-  project: ProjectRef,
+  project: Project,
   request: MergeRequest,
-  { notes: all, notesRead, versions }: Timeline,
+  timeline: Timeline,
   until = Infinity,
 ): Promise<GatheredReview> {
+  const { notes: all, notesRead } = timeline;
   const notes = all.filter(({ created_at }) => Date.parse(created_at) <= until);
   const known = new Map<number, Promise<Participant>>();
   const participant = ({ id, username }: Account): Promise<Participant> => {
@@ -51,26 +54,49 @@ export async function gatherReview(
     const press = notes
       .slice(0, notes.indexOf(note))
       .find((later) => later.system && later.author.id === author.id && PRESS.test(later.body));
-    const head = versions.find(({ created_at }) => Date.parse(created_at) <= Date.parse(at))?.head_commit_sha;
+    const head = headAt(timeline, note);
     const withdrawn = press?.body.startsWith('approved') ?? false;
     return { by: await participant(author), at, head: head ?? request.sha, withdrawn };
   });
-  const [threads, requests, pending, lifted] = await Promise.all([
+  const [threads, requests, pending, lifted, revisedAfter] = await Promise.all([
     Promise.all(comments),
     Promise.all(changeRequests),
     pendingReviewers(project, request),
     findLiftedMarks(project, request, notes),
+    whoSawAnotherPatch(project, timeline, notes),
   ]);
   const review = {
     labels: request.labels,
     comments: notesRead ? threads : undefined,
     changeRequests: requests,
     pending: await Promise.all(pending.map(participant)),
+    revisedAfter: await Promise.all(revisedAfter.map(participant)),
     lifted: await Promise.all(
       lifted.map(async (one) => ({ ...one, setBy: await participant(one.setBy), by: await participant(one.by) })),
     ),
   };
   return { review, mark: markOf(all, pending) };
+}
+
+function headAt({ versions }: Timeline, note: Note): string | undefined {
+  return (
+    versions.find(({ created_at }) => Date.parse(created_at) <= Date.parse(note.created_at))?.head_commit_sha ??
+    undefined
+  );
+}
+
+/** A rebase keeps the patch, so it is no revision. */
+async function whoSawAnotherPatch(project: Project, timeline: Timeline, notes: readonly Note[]): Promise<Account[]> {
+  const head = timeline.versions[0]?.head_commit_sha ?? '';
+  const earlier = notes
+    .filter((note) => isComment(note) || isChangeRequest(note))
+    .map((note) => ({ author: note.author, seen: headAt(timeline, note) ?? head }))
+    .filter(({ seen }) => seen !== head);
+  if (earlier.length === 0) return [];
+  const patches = new Map<string, string | undefined>();
+  for (const commit of new Set([head, ...earlier.map(({ seen }) => seen)]))
+    patches.set(commit, await patchIdOf(project, timeline, commit));
+  return earlier.filter(({ seen }) => patches.get(seen) !== patches.get(head)).map(({ author }) => author);
 }
 
 /** It changes when a thread or a review does. Neither a listing nor `updated_at` shows that. */
@@ -90,9 +116,13 @@ function markOf(notes: readonly Note[], pending: readonly Account[]): string {
   return digestOf([states, pending.map(({ id }) => id).sort()]).slice(0, 20);
 }
 
-/** A reply makes a thread of our own note, and the executor may run with a person's token. */
-function isThreadComment({ resolvable, system, body }: Note): boolean {
-  return resolvable === true && !system && !body.startsWith('<!-- permit-gate:');
+/** The executor may run with a person's token, so its own note is told by its mark. */
+function isComment({ system, body }: Note): boolean {
+  return !system && !body.startsWith('<!-- permit-gate:');
+}
+
+function isThreadComment(note: Note): boolean {
+  return note.resolvable === true && isComment(note);
 }
 
 function isChangeRequest({ system, body }: Note): boolean {

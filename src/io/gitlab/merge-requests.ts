@@ -27,6 +27,7 @@ export const MergeRequest = z.object({
   merge_commit_sha: z.string().nullish(),
   squash_commit_sha: z.string().nullish(),
   merge_user: Account.nullish(),
+  closed_by: Account.nullish(),
   merged_at: z.string().nullish(),
   merge_error: z.string().nullish(),
   labels: z.array(z.string()),

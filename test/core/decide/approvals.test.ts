@@ -29,7 +29,14 @@ const REBASED = { request: { firstHead: false, patchId: 'same' } };
 const beforeRebase = (make, patchId = 'same') => make({ at: -5, head: OLD_HEAD, patchId });
 const changesRequested = (at) => ({
   request: {
-    review: { labels: [], comments: [], pending: [], lifted: [], changeRequests: [{ by: REVIEWER, at: minute(at) }] },
+    review: {
+      labels: [],
+      comments: [],
+      pending: [],
+      lifted: [],
+      revisedAfter: [],
+      changeRequests: [{ by: REVIEWER, at: minute(at) }],
+    },
   },
 });
 const VANISHED = { level: 'supervised', tests: ['adds'] };

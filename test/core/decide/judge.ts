@@ -3,6 +3,7 @@ import { verifySnapshot } from '../../../src/core/decide/verify.ts';
 import { parseClaim } from '../../../src/core/formats/claim-item.ts';
 import { present } from '../../../src/core/model/evidence.ts';
 import { noReports } from '../../../src/core/model/snapshot.ts';
+import { NO_RECORD } from '../../../src/core/model/standing.ts';
 import { Policy } from '../../../src/core/policy/schema.ts';
 import { factsOf } from '../guards/facts.ts';
 
@@ -107,7 +108,12 @@ export function judge({
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
   const parsed = Policy.parse({ mode: 'enforce', agents, ...policy });
   const levelOf = (_agent, category) => (typeof level === 'string' ? level : (level[category] ?? 'assisted'));
-  const judgement = verifySnapshot(snapshot, parsed, { levelOf, ...standing }, Date.parse(minute(now)));
+  const judgement = verifySnapshot(
+    snapshot,
+    parsed,
+    { ...NO_RECORD, levelOf, largestApproved: () => 1000, ...standing },
+    Date.parse(minute(now)),
+  );
   const { verification } = judgement;
   return { ...verification, ...judgement, policy: parsed, codes: verification.reasons.map(({ code }) => code) };
 }

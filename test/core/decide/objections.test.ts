@@ -18,7 +18,15 @@ import {
 
 const BOT = { id: 9, username: 'scanner', bot: true };
 const MAINTAINER = { by: { id: 8, username: 'maintainer' }, accessLevel: 40 };
-const reviewOf = (review) => ({ labels: [], comments: [], changeRequests: [], pending: [], lifted: [], ...review });
+const reviewOf = (review) => ({
+  labels: [],
+  comments: [],
+  changeRequests: [],
+  pending: [],
+  lifted: [],
+  revisedAfter: [],
+  ...review,
+});
 const reviewed = (review, { request = {}, ...rest }: any = {}) =>
   judge({ level: 'hands_off', ...rest, request: { review: reviewOf(review), ...request } });
 const thread = (by, resolvedBy?) => ({ comments: [{ by, resolved: resolvedBy !== undefined, resolvedBy }] });

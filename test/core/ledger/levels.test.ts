@@ -71,7 +71,10 @@ describe('the fold', () => {
   });
 
   it('holds merges from a freeze until it is lifted, and from an incident until its recovery', () => {
-    const holds = (...list: Entry[]) => ({ ...standingOf(asRecords(list)), levelOf: undefined });
+    const holds = (...list: Entry[]) => {
+      const { frozen, incident } = standingOf(asRecords(list));
+      return { frozen, incident };
+    };
     expect(holds(freeze())).toEqual({ frozen: 'Asked for (by maintainer)' });
     expect(holds(freeze(), freeze(0, { lifted: true }))).toEqual({});
     expect(holds(incident(0), recovery())).toEqual({});

@@ -20,6 +20,7 @@ const CAUSES: Record<string, string> = {
   verification: 'a false claim',
   revert: 'a revert',
   breakage: 'a merge that broke the branch',
+  rejection: 'a rejected spot check',
   revoke: "a Maintainer's order",
   repair: 'a repair of the ledger',
 };

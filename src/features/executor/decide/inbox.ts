@@ -22,7 +22,10 @@ export function whyNotOrderedBy(member: Approver, type: Order['type'], policy: P
 /** The records that a pardon can withdraw. */
 export function pardonable(records: readonly LedgerRecord[]): LedgerRecord[] {
   const contradicted = ofType(records, 'verification').filter(({ body }) => body.claims.some(isUntrue));
-  return [...contradicted, ...ofType(records, 'revert'), ...ofType(records, 'breakage'), ...ofType(records, 'revoke')];
+  return [
+    ...contradicted,
+    ...records.filter(({ type }) => ['revert', 'breakage', 'rejection', 'revoke'].includes(type)),
+  ];
 }
 
 /** The record for an entry that needs no second judgement. */

@@ -1,3 +1,4 @@
+import { reachOf } from '../../../core/decide/earned.ts';
 import { digestOf } from '../../../core/model/digest.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
@@ -35,7 +36,7 @@ export function bookmarkKeys(policy: Policy, standing: Standing, records: readon
     const { iid, sha, target_branch, description, draft } = request;
     // With no categories it is not ours, and people's talk on it is no reason to look again.
     const signs = categories.length > 0 && objectionSigns(request);
-    const levels = agent && categories.map((category) => standing.levelOf(agent, category));
+    const levels = agent && categories.map((name) => [standing.levelOf(agent, name), reachOf(standing, agent, name)]);
     return digestOf([shared, sha, target_branch, description, draft, signs, levels, admitted.get(iid)]).slice(0, 20);
   };
 }

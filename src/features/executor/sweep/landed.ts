@@ -11,6 +11,7 @@ import { isAncestor } from '../../../io/git/revisions.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import { AGAIN, isLasting, judgeRequest, record, type Session } from './session.ts';
+import { recordClosing } from './spot-checks.ts';
 import { conclude, type Visit } from './visit.ts';
 
 const LOOK_BACK_MS = 30 * 86_400_000;
@@ -48,6 +49,7 @@ export async function settle(session: Session, iid: number): Promise<void> {
     const reason = request?.state === 'merged' ? ENDINGS.merged : ENDINGS.closed;
     await record(session, { type: 'merge_abandoned', body: { mr: iid, intent: intent.seq, reason } });
   }
+  if (request?.state === 'closed') await recordClosing(session, request);
   if (request?.state !== 'merged') return;
   const known = isOwn
     ? await recordOwnMerge(session, request, intent)

@@ -1,3 +1,4 @@
+import { lotOf } from '../../../core/decide/spot-check.ts';
 import { type Judgement, verifySnapshot } from '../../../core/decide/verify.ts';
 import { standingOf } from '../../../core/ledger/levels.ts';
 import { hasCode, messageOf } from '../../../core/model/errors.ts';
@@ -29,10 +30,13 @@ export interface JudgedRequest extends Gathered {
 
 /** The ledger folded, once for each state of it and of the policy. */
 export function folded(session: Session): { standing: Standing; keyOf: KeyOf } {
-  const { policy, ledger } = session;
+  const { project, policy, ledger, signer } = session;
   const of = [policy, ledger.records.length];
   if (!session.folded?.of.every((part, index) => part === of[index])) {
-    const standing = standingOf(ledger.records);
+    const standing = {
+      ...standingOf(ledger.records),
+      lotOf: signer && ((mr: number) => lotOf(signer, project.id, mr)),
+    };
     session.folded = { of, standing, keyOf: bookmarkKeys(policy, standing, ledger.records) };
   }
   return session.folded;

@@ -2,9 +2,10 @@ import { openIntents, verificationEntry } from '../../../core/decide/entries.ts'
 import { agentOfAccount } from '../../../core/decide/identity.ts';
 import { verifySnapshot } from '../../../core/decide/verify.ts';
 import { readClaims } from '../../../core/formats/claims-section.ts';
+import { inForce } from '../../../core/ledger/fold.ts';
 import { lineOf } from '../../../core/ledger/line.ts';
 import { messageOf } from '../../../core/model/errors.ts';
-import type { BodyOf, LedgerRecord } from '../../../core/model/record.ts';
+import { type BodyOf, type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
 import type { Verification } from '../../../core/model/verification.ts';
 import { durationMs } from '../../../core/policy/fields.ts';
@@ -16,6 +17,7 @@ import { markReady } from '../apply/merge.ts';
 import type { Bookmark } from '../bookmarks/model.ts';
 import { branchWaitOf, isCandidate, isInMotion } from '../decide/visits.ts';
 import { act, folded, isLasting, type JudgedRequest, judgeRequest, record, type Session } from './session.ts';
+import { recordChangeRequest } from './spot-checks.ts';
 
 export interface Visit extends JudgedRequest {
   /** Unset for a merge request that is not ours. */
@@ -49,6 +51,8 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
     : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
 
   if (request.state === 'opened' && decision !== 'ready') await abandonIntents(session, request.iid);
+  await recordChangeRequest(session, judged);
+
   // The record may have moved the agent's level, and writing it may have fetched another run's records.
   const { standing } = folded(session);
   if (standsAlike(judged.judgement.verification, judgedBy, standing)) return { ...judged, recorded };
@@ -103,9 +107,11 @@ export async function conclude(
   const { decision, reasons, agent, categories } = judgement.verification;
   const { iid, title, web_url: url } = request;
 
+  const rejection = ofType(inForce(session.ledger.records), 'rejection').find(({ body }) => body.mr === iid);
   const footer = [
     decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
     recorded?.body.demotes && demotionNotice(recorded),
+    rejection && rejectionNotice(rejection),
     recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
   ];
   const body = renderNote(judgement.verification, { outcome, footer: footer.filter(Boolean).join('\n\n') });
@@ -141,6 +147,10 @@ function isStuck({ policy }: Session, { snapshot, recorded }: Visit): boolean {
 
 function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
   return `The agent is demoted to \`assisted\` for this. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
+}
+
+function rejectionNotice({ seq }: LedgerRecord<'rejection'>): string {
+  return `This was a spot check, and it was rejected, so the agent is \`assisted\` again for such changes. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
 }
 
 function withdrawalNotice(seqs: readonly number[]): string {

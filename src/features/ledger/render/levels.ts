@@ -50,6 +50,7 @@ const DEMOTIONS: Record<string, string> = {
   verification: 'contradicted',
   revert: 'reverted',
   breakage: 'broke the branch',
+  rejection: 'failed a spot check',
   revoke: 'revoked',
   repair: 'reset',
 };

@@ -40,12 +40,15 @@ export function describeRecord({ type, body }: LedgerRecord): string {
         `!${body.mr} as ${shortSha(body.commit)} by ${body.by === 'executor' ? 'the executor' : (body.mergedBy?.username ?? 'a person')}`,
         body.agent && `${body.agent} at ${body.level}`,
         body.clean && 'clean',
+        body.spotCheck && 'spot check',
         body.title,
       );
     case 'revert':
       return `!${body.mr} by commit ${shortSha(body.commit)}`;
     case 'breakage':
       return `!${body.mr} as ${shortSha(body.commit)} failed twice in ${listOf(body.jobs)}`;
+    case 'rejection':
+      return `the spot check of !${body.mr} by ${body.agent}: ${body.by.username} ${body.how}`;
     case 'revert_request':
       return `!${body.request} would revert !${body.mr}`;
     case 'revoke':

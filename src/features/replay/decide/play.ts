@@ -2,11 +2,10 @@ import type { Case } from '../../../core/decide/case.ts';
 import { gradeOf, subjectOf, verificationEntry } from '../../../core/decide/entries.ts';
 import { type Judgement, judge, judgementOf } from '../../../core/decide/verify.ts';
 import { startFold } from '../../../core/ledger/fold.ts';
-import { levelTable } from '../../../core/ledger/levels.ts';
+import { levelTable, standingOn } from '../../../core/ledger/levels.ts';
 import { touchedPaths } from '../../../core/model/change.ts';
 import { isPresent } from '../../../core/model/evidence.ts';
 import type { Entry, LedgerRecord } from '../../../core/model/record.ts';
-import type { Standing } from '../../../core/model/standing.ts';
 import { categorizer } from '../../../core/policy/categories.ts';
 import type { AgentPolicy, Policy } from '../../../core/policy/schema.ts';
 import { isCodePath } from '../../../core/risk/size.ts';
@@ -32,7 +31,7 @@ type Outcome = Pick<ReplayReport, 'changes' | 'levels' | 'approvalsSaved' | 'rev
  */
 export function startReplay(rules: ReplayRules): { add(change: PastChange): void; finish(): Outcome } {
   const fold = startFold();
-  const standing: Standing = { levelOf: (agent, name) => fold.tracks.get(agent)?.get(name)?.level ?? 'assisted' };
+  const standing = standingOn(fold.tracks);
   const categoryOf = categorizer(rules.policy);
   const records: LedgerRecord[] = [];
   const changes: ReplayedChange[] = [];
