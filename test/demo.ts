@@ -7,7 +7,7 @@ import { stripVTControlCharacters, styleText } from 'node:util';
 import { installSteps, runFlow } from './flow-runner/index.ts';
 import { permit } from './kit/cli.ts';
 import { startExecutorWorld } from './kit/executor.ts';
-import type { MrHandle } from './kit/scenario.ts';
+import { coveringJob, type MrHandle } from './kit/scenario.ts';
 import useTempRoot from './kit/temp-root.ts';
 
 const DASHBOARD = 'demo-dashboard';
@@ -44,7 +44,7 @@ async function propose(...topics: string[]) {
 
 async function earnSupervised() {
   tell('1. A new agent opens three merge requests. Its claims hold, but it is assisted: a person must approve each.');
-  const [first, ...others] = await propose('cart', 'checkout', 'coupons');
+  const [first, ...others] = await propose('cart', 'search', 'catalog');
   await sweep();
 
   tell('2. A reviewer mentions the Duo flow on the first. It verifies the claims and stops at the gate:');
@@ -67,7 +67,7 @@ async function earnSupervised() {
 async function earnHandsOff() {
   tell('4. Three more are approved and merged. That earns hands_off, for backend changes only.');
   await world.runPipeline();
-  for (const mr of await propose('invoices', 'refunds', 'shipping')) await mr.approve();
+  for (const mr of await propose('reviews', 'stock', 'shipping')) await mr.approve();
   await sweep();
   await levels();
 
@@ -78,8 +78,27 @@ async function earnHandsOff() {
   assert.deepEqual([ordinary.merged, sensitive.merged], [true, false]);
 }
 
+async function holdUntestedCode() {
+  tell('6. It adds code that no test runs. Its claim is true and the pipeline is green, but it does not merge.');
+  await world.runPipeline();
+  const files = { 'src/returns.py': 'def may_return(days):\n    return days <= 30\n' };
+  const mr = await world.openMr({ title: 'Add returns', files, claims: ['tests_pass'] });
+  await mr.runPipeline({ jobs: [coveringJob(files, /return days/)] });
+  await run(['verify', mr.url]);
+  await sweep();
+  assert.equal(mr.merged, false);
+
+  tell('7. It pushes a test. Coverage now shows that every changed line ran, and the change merges alone.');
+  await mr.push({
+    'tests/test_returns.py': 'def test_last_day():\n    assert may_return(30) and not may_return(31)\n',
+  });
+  await mr.runPipeline({ jobs: [coveringJob(files)] });
+  await sweep();
+  assert.equal(mr.merged, true);
+}
+
 async function loseALevel() {
-  tell('6. A second agent earns supervised for docs.');
+  tell('8. A second agent earns supervised for docs.');
   await world.runPipeline();
   const docs = { by: 'otherAgent', claims: ['only_touches: docs/**'] };
   for (const page of ['install', 'returns', 'faq']) {
@@ -90,7 +109,7 @@ async function loseALevel() {
   await sweep();
   assert.equal(await world.levelOf('docs', 'careless'), 'supervised');
 
-  tell('7. Then it claims only_touches: docs/** and changes README.md too. It is blocked and demoted.');
+  tell('9. Then it claims only_touches: docs/** and changes README.md too. It is blocked and demoted.');
   const files = { 'docs/prices.md': '# Prices\n', 'README.md': '# The best shop\n' };
   const mr = await world.greenMr({ ...docs, title: 'Document prices', files });
   await run(['verify', mr.url], 2);
@@ -102,12 +121,14 @@ async function loseALevel() {
 try {
   print('This demo is staged. The commands, the flow, git and the signatures are real.');
   print('GitLab is a stand-in on this machine, and a script plays the agents, the reviewer and the pipelines.');
+  print('Spot checks are off, so that the story is the same every time.');
   await installSteps(world);
   await earnSupervised();
   await earnHandsOff();
+  await holdUntestedCode();
   await loseALevel();
 
-  tell('8. All of it is in a signed ledger that anyone can audit, and on a dashboard.');
+  tell('10. All of it is in a signed ledger that anyone can audit, and on a dashboard.');
   await run(['ledger', 'audit', world.projectUrl]);
   await run(['dashboard', world.projectUrl, '--out', DASHBOARD]);
   tell(`Open ${pathToFileURL(resolve(DASHBOARD, 'index.html'))}`);
