@@ -52,7 +52,7 @@ function fingerprintOf(source: Source<Language>, without: Span[]): string {
   const add = (node: SyntaxNode, isLast: boolean): void => {
     if (source.isProse(node)) {
       const text = source.textOf(node);
-      if (source.language.directives?.test(text)) parts.push(text.trim());
+      if (source.language.directives?.test(text)) parts.push(text.replaceAll('\r', '').trim());
     } else if (node.parent && within(without, node.start)) return;
     else if (source.isString(node)) {
       const specials = node.children.filter(({ type }) => /interpolation|substitution|variable/.test(type));

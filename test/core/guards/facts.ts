@@ -1,3 +1,5 @@
+import { testsWeakened } from '../../../src/core/guards/tests-weakened/index.ts';
+import type { Outline } from '../../../src/core/model/outline.ts';
 import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../../src/core/policy/path-rules.ts';
 import { syntaxOf } from '../../../src/core/syntax/change.ts';
 import { GRAMMARS, grammarOf } from '../../../src/core/syntax/languages/index.ts';
@@ -14,9 +16,18 @@ export function treeOf(path: string, text: string | undefined) {
   return text === undefined ? undefined : parsers.get(grammarOf(path)!)?.(text);
 }
 
+/** The last few, because a test often makes many edits to one text. */
+const outlines = new Map<string, Outline | undefined>();
+
 function outline(path: string, text: string | undefined) {
-  const tree = treeOf(path, text);
-  return tree && outlineOf(tree, grammarOf(path)!.language);
+  if (text === undefined) return undefined;
+  const key = `${path}\0${text}`;
+  const tree = outlines.has(key) ? undefined : treeOf(path, text);
+  const found = tree ? outlineOf(tree, grammarOf(path)!.language) : outlines.get(key);
+  outlines.delete(key);
+  outlines.set(key, found);
+  if (outlines.size > 5) outlines.delete([...outlines.keys()][0]);
+  return found;
 }
 
 /** Facts from each path's text before and after. The lines between the common start and end count as changed. */
@@ -37,6 +48,13 @@ export function factsOf(edits: Record<string, Edit>, manifests: Record<string, s
   });
   const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));
   return { changes, categoryOf, manifests: new Map(Object.entries(manifests)) };
+}
+
+export const PRODUCT_CHANGE = { 'src/price.js': ['rate = 1', 'rate = 2'] as Edit };
+
+/** What the guard of tests says about these edits. */
+export function weakenings(edits, options?): string[] {
+  return testsWeakened(factsOf(edits), options).map(({ reason, certain }) => `${certain ? 'certain: ' : ''}${reason}`);
 }
 
 /** An edit that replaces one piece of the text, which must be there. */

@@ -91,4 +91,54 @@ mod tests {
     }
 }
 `,
+  'Shop.Tests/CartTests.cs': `public class CartTests
+{
+    [Fact]
+    public void Adds()
+    {
+        var cart = Make();
+        Assert.Equal(3, cart.Total);
+    }
+
+    [Theory]
+    [InlineData(1, 2)]
+    [InlineData(2, 4)]
+    public void Doubles(int n, int twice) => Assert.Equal(twice, Double(n));
+}
+`,
+  'src/test/kotlin/CartTest.kt': `class CartTest {
+    @Test
+    fun adds() {
+        val cart = make()
+        assertEquals(3, cart.total)
+    }
+}
+
+class CartSpec : FunSpec({
+    test("empties") {
+        make().total shouldBe 0
+    }
+})
+`,
+  'tests/CartTest.php': `<?php
+class CartTest extends TestCase
+{
+    public function testAdds(): void
+    {
+        $cart = make();
+        $this->assertSame(3, $cart->total);
+    }
+}
+
+it('empties', function () {
+    expect(make()->total)->toBe(0);
+});
+`,
+  'test/cart.test.tsx': `const hint = <code>src/*</code>;
+
+it('adds', () => {
+  const cart = render<Cart>(<Cart note={hint}>Don't</Cart>);
+  expect(cart.total as number).toBe(3);
+});
+`,
 };

@@ -1,12 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { testsWeakened } from '../../../src/core/guards/tests-weakened/index.ts';
-import { factsOf, replacing } from './facts.ts';
+import { factsOf, PRODUCT_CHANGE, replacing, weakenings } from './facts.ts';
 import { SAMPLES } from './samples.ts';
 
-const [JS, PY, GO, JAVA, RB, RS] = Object.keys(SAMPLES);
-const PRODUCT = { 'src/price.js': ['rate = 1', 'rate = 2'] as [string, string] };
+const [JS, PY, GO, JAVA, RB, RS, CS, KT, PHP, TSX] = Object.keys(SAMPLES);
 const summary = (findings) => findings.map(({ reason, certain }) => `${certain ? 'certain: ' : ''}${reason}`);
-const found = (edits, options?) => summary(testsWeakened(factsOf(edits), options));
 const edited = (path, from, to) => ({ [path]: replacing(SAMPLES[path], from, to) });
 const TOTAL = 'expect(cart.total).toBe(3);';
 
@@ -31,8 +29,14 @@ describe('a skip on a test that ran is certain', () => {
     [RB, "'adds' do", "'adds', skip: true do"],
     [RB, 'cart = make', "skip 'later'\n    cart = make"],
     [RS, '#[test]', '#[test]\n    #[ignore = "later"]'],
+    [CS, '[Fact]', '[Fact(Skip = "later")]'],
+    [CS, '[Fact]', '[Test, Ignore("later")]'],
+    [KT, '@Test\n', '@Test\n    @Disabled\n'],
+    [PHP, '$cart = make();', '$this->markTestSkipped();\n        $cart = make();'],
+    [PHP, '});', '})->skip();'],
+    [TSX, "it('adds'", "it.skip('adds'"],
   ])('%s: %j to %j', (path, from, to) => {
-    expect(found(edited(path, from, to))).toEqual([expect.stringMatching(/^certain: ".*" is now skipped$/)]);
+    expect(weakenings(edited(path, from, to))).toEqual([expect.stringMatching(/^certain: ".*" is now skipped$/)]);
   });
 
   it.each([
@@ -40,7 +44,7 @@ describe('a skip on a test that ran is certain', () => {
     [JS, "it('adds'", "fit('new', () => {});\n  it('adds'"],
     [RB, "'adds' do", "'adds', :focus do"],
   ])('and so is any only: %s: %j to %j', (path, from, to) => {
-    expect(found(edited(path, from, to))).toEqual([expect.stringMatching(/^certain: .* run alone/)]);
+    expect(weakenings(edited(path, from, to))).toEqual([expect.stringMatching(/^certain: .* run alone/)]);
   });
 
   it('names the line, whatever the line ends', () => {
@@ -118,8 +122,19 @@ describe('fires without being certain, even beside a product change', () => {
     [RS, 'assert_eq!(cart.total, 3)', 'assert!(cart.total > 1)', 'loosened'],
     [RS, '#[test]', '#[test]\n    #[should_panic]', 'expected to fail'],
     [RS, '    #[test]\n', '', '"adds" no longer runs'],
+    [CS, 'Equal(3, ', 'NotNull(', 'loosened'],
+    [CS, '    [InlineData(2, 4)]\n', '', 'lost 1 case'],
+    [CS, '    [Fact]\n', '', '"Adds" no longer runs'],
+    [CS, 'Assert.Equal(3, cart.Total);', 'try { Assert.Equal(3, cart.Total); } catch { }', 'no longer fail'],
+    [KT, 'assertEquals(3, ', 'assertNotNull(', 'loosened'],
+    [KT, 'test("empties")', 'xtest("empties")', 'skipped'],
+    [KT, 'make().total shouldBe 0', 'make()', 'lost 1 assertion'],
+    [KT, 'assertEquals(3, cart.total)', 'runCatching { assertEquals(3, cart.total) }', 'no longer fail'],
+    [PHP, 'assertSame(3, ', 'assertNotNull(', 'loosened'],
+    [PHP, 'public function testAdds', 'private function testAdds', '"testAdds" no longer runs'],
+    [TSX, 'toBe(3)', 'toBeDefined()', 'loosened'],
   ])('%s: %j to %j', (path, from, to, reason) => {
-    expect(found({ ...edited(path, from, to), ...PRODUCT })).toEqual([
+    expect(weakenings({ ...edited(path, from, to), ...PRODUCT_CHANGE })).toEqual([
       expect.stringMatching(`^(?!certain).*${reason}`),
     ]);
   });
@@ -137,30 +152,36 @@ describe('a rewritten expected value', () => {
     [JAVA, '"a"', '"b"'],
     [RB, 'eq(3)', 'eq(LIMIT)'],
     [RS, 'total, 3', 'total, 4'],
+    [CS, 'Equal(3', 'Equal(4'],
+    [KT, 'shouldBe 0', 'shouldBe 1'],
+    [PHP, 'Same(3', 'Same(4'],
   ];
 
   it.each(rewrites)('counts with no product change: %s: %j to %j', (path, from, to) => {
-    expect(found(edited(path, from, to))).toHaveLength(1);
+    expect(weakenings(edited(path, from, to))).toHaveLength(1);
   });
 
   it('counts when the new value is one that the assertion already held', () => {
     const test = (values) => `it('flags', () => {\n  expect(flags()).toEqual([${values}]);\n});\n`;
-    expect(found({ [JS]: [test('null, true'), test('true,\n true')] })).toEqual([
+    expect(weakenings({ [JS]: [test('null, true'), test('true,\n true')] })).toEqual([
       'an assertion in "flags" expects another value',
     ]);
   });
 
   it('is explained by a product change, but not by a comment, a page or a flaky fix', () => {
     const rewrite = edited(JS, 'toBe(3)', 'toBe(4)');
-    expect(found({ ...rewrite, ...PRODUCT })).toEqual([]);
-    expect(found({ ...rewrite, 'src/price.js': ['rate = 1', '// why\nrate = 1'] })).toHaveLength(1);
-    expect(found({ ...rewrite, 'README.md': ['a', 'b'] })).toHaveLength(1);
-    expect(found({ ...rewrite, ...PRODUCT }, { strictExpectations: true })).toHaveLength(1);
+    expect(weakenings({ ...rewrite, ...PRODUCT_CHANGE })).toEqual([]);
+    expect(weakenings({ ...rewrite, 'src/price.js': ['rate = 1', '// why\nrate = 1'] })).toHaveLength(1);
+    expect(weakenings({ ...rewrite, 'README.md': ['a', 'b'] })).toHaveLength(1);
+    expect(weakenings({ ...rewrite, ...PRODUCT_CHANGE }, { strictExpectations: true })).toHaveLength(1);
   });
 
   it('counts in a snapshot', () => {
     const snapshot = { 'test/__snapshots__/a.test.js.snap': ['total: 3', 'total: 4'] };
-    expect([found(snapshot), found({ ...snapshot, ...PRODUCT })]).toEqual([['recorded output was rewritten'], []]);
+    expect([weakenings(snapshot), weakenings({ ...snapshot, ...PRODUCT_CHANGE })]).toEqual([
+      ['recorded output was rewritten'],
+      [],
+    ]);
   });
 });
 
@@ -193,25 +214,29 @@ describe('stays quiet', () => {
     [JAVA, 'assertEquals(3, cart.total())', 'assertThat(cart.total()).isEqualTo(3)'],
     [RB, 'cart = make', "cart = make(<<~TEXT, skip: true)\n      xit 'adds' do\n      skip\n    TEXT"],
     [RS, '    assert!(item != "");\n', ''],
+    [CS, 'Assert.Equal(3, cart.Total)', 'cart.Total.Should().Be(3)'],
+    [KT, 'assertEquals(3, cart.total)', 'assertEquals(\n3, // @Disabled\ncart.total,\n)'],
+    [PHP, "'empties'", '"empties"'],
+    [TSX, 'src/*', "it.skip('adds') /*"],
     [RS, 'let cart', 'let text = r#"\n#[ignore]"\n"#;\n        let cart'],
   ])('%s: %j to %j', (path, from, to) => {
-    expect(found(edited(path, from, to))).toEqual([]);
+    expect(weakenings(edited(path, from, to))).toEqual([]);
   });
 
   it.each(Object.entries(SAMPLES))('when %s moves to another file', (path, text) => {
-    expect(found({ [path]: [text, undefined], [path.replace(/cart/i, 'basket')]: [undefined, text] })).toEqual([]);
+    expect(weakenings({ [path]: [text, undefined], [path.replace(/cart/i, 'basket')]: [undefined, text] })).toEqual([]);
   });
 
   it('when a skipped or focused test moves', () => {
     const text = SAMPLES[JS].replace("it('adds'", "it.skip('adds'").replace("it('refuses'", "it.only('refuses'");
-    expect(found({ [JS]: [text, undefined], 'test/b.test.js': [undefined, text] })).toEqual([]);
+    expect(weakenings({ [JS]: [text, undefined], 'test/b.test.js': [undefined, text] })).toEqual([]);
   });
 
   it('when assertions move into a helper', () => {
     const before = "it('a', () => {\n  expect(a.x).toBe(1);\n});\nit('b', () => {\n  expect(b.x).toBe(2);\n});";
     const after =
       "function check(c, n) {\n  expect(c.x).toBe(n);\n}\nit('a', () => {\n  check(a, 1);\n});\nit('b', () => {\n  check(b, 2);\n});";
-    expect(found({ [JS]: [before, after] })).toEqual([]);
+    expect(weakenings({ [JS]: [before, after] })).toEqual([]);
   });
 });
 
@@ -229,7 +254,7 @@ describe('a skip that only takes the place of another is never certain', () => {
     ["it('a', () => { f(); });", "it('a', () => { f(); });\nit.skip('a', () => { g(); });"],
     ["it('a', () => { f(); });", "if (ok) {\n  it('a', () => { f(); });\n} else {\n  it.skip('a', () => {});\n}"],
   ])('%j to %j', (before, after) => {
-    expect(found({ [JS]: [before, after] }).filter((reason) => reason.startsWith('certain'))).toEqual([]);
+    expect(weakenings({ [JS]: [before, after] }).filter((reason) => reason.startsWith('certain'))).toEqual([]);
   });
 });
 
@@ -244,19 +269,71 @@ describe('a test that was already skipped under a condition', () => {
     ['WINDOWS', 'True', ['"test_a" is now skipped']],
     ["WINDOWS, reason='paths'", '\n    WINDOWS,\n    reason="other separators",\n', []],
   ])('%j to %j', (from, to, reasons) => {
-    expect(found({ [PY]: replacing(text, from, to), ...PRODUCT })).toEqual(reasons);
+    expect(weakenings({ [PY]: replacing(text, from, to), ...PRODUCT_CHANGE })).toEqual(reasons);
+  });
+});
+
+describe('a skip on a suite whose tests are written elsewhere', () => {
+  it.each([
+    [JS, "describe('list', () => {\n  behavesLikeAList(make);\n});", 'describe(', 'describe.skip('],
+    [RB, "describe List do\n  it_behaves_like 'a list'\nend", 'describe', 'xdescribe'],
+    [JAVA, 'class BasketTest extends ListTest {}', 'class', '@Disabled class'],
+    [RS, '#[cfg(test)]\nmod lists {\n  cases! { #[test] fn a() {} }\n}', '#[test]', '#[test] #[ignore]'],
+  ])('is seen in %s', (path, suite, from, to) => {
+    const text = `${suite}\n${SAMPLES[path]}`;
+    expect(weakenings({ [path]: replacing(text, from, to) })).toEqual([expect.stringMatching(/^".*" is now skipped/)]);
+    expect(weakenings({ [path]: [text, `\n${text}`] })).toEqual([]);
+  });
+});
+
+describe('follows', () => {
+  const python = 'def test_a():\n    assert a == 1\n';
+  const script = "check('a', () => {\n  expect(a).toBe(1);\n});";
+
+  it.each([
+    [PY, `import pytest as pt\n${python}`, 'def', '@pt.mark.skip\ndef'],
+    [PY, `from unittest import skip as later\n${python}`, 'def', '@later("why")\ndef'],
+    [PY, `import pytest\nlater = pytest.mark.skip(reason="why")\n${python}`, 'def', '@later\ndef'],
+    [JS, `const check = test.extend({ cart });\n${script}`, "check('", "check.skip('"],
+    [JS, `import { test as check } from 'vitest';\n${script}`, "check('", "check.skip('"],
+  ])('an alias: %s: %j', (path, text, from, to) => {
+    expect(weakenings({ [path]: replacing(text, from, to) })).toEqual([expect.stringMatching(/^certain: .* skipped$/)]);
+  });
+
+  it('a helper of the same file that asserts, and no other', () => {
+    const helpers = 'function same(a, b) { expect(a).toBe(b); }\nfunction priced(c) { same(c.total, 3); }';
+    const text = `${helpers}\nfunction warm() {}\nit('a', () => {\n  warm();\n  priced(cart);\n});`;
+    expect(weakenings({ [JS]: replacing(text, '  priced(cart);', '') })).toEqual(['"a" lost 1 assertion']);
+    expect(weakenings({ [JS]: replacing(text, '  warm();', '') })).toEqual([]);
+  });
+});
+
+describe('a tolerance', () => {
+  it.each([
+    [JS, "it('a', () => { expect(a).toBeCloseTo(1.5, #); });", '5', '0'],
+    [PY, 'def test_a():\n    assert a == pytest.approx(1.5, rel=#)', '1e-6', '0.5'],
+    [PY, 'def test_a(self):\n    self.assertAlmostEqual(a, 1.5, places=#)', '7', '1'],
+    [JAVA, 'class CartTest { @Test void a() { assertEquals(1.5, a, #); } }', '0.001', '1.0'],
+    [GO, 'package a\nfunc TestA(t *testing.T) {\n\tassert.InDelta(t, 1.5, a, #)\n}\n', '0.001', '1'],
+    [RB, "it 'a' do\n  expect(a).to be_within(#).of(1.5)\nend", '0.01', '1'],
+  ])('may narrow but not widen: %s: %j', (path, text, narrow, wide) => {
+    const [tight, loose] = [text.replace('#', narrow), text.replace('#', wide)];
+    expect(weakenings({ [path]: [tight, loose], ...PRODUCT_CHANGE })).toEqual([expect.stringMatching(/loosened/)]);
+    expect(weakenings({ [path]: [loose, tight], ...PRODUCT_CHANGE })).toEqual([]);
   });
 });
 
 describe('whole files', () => {
   it.each(Object.entries(SAMPLES))('deleting %s fires', (path, text) => {
-    expect(found({ [path]: [text, undefined] })).toEqual([expect.stringMatching(/deleted/)]);
+    expect(weakenings({ [path]: [text, undefined] })).toEqual([expect.stringMatching(/deleted/)]);
   });
 
   it('fires on a test file that cannot be read, or no longer runs', () => {
-    expect(found({ 'CartTest.kt': ['class CartTest', undefined] })).toEqual(['a test file was deleted']);
-    expect(found({ 'src/cart.check.js': [SAMPLES[JS], SAMPLES[JS], 'src/cart.test.js'] })).not.toEqual([]);
-    expect(found({ 'tests/cart.py': [SAMPLES[PY], SAMPLES[PY], PY] })).toEqual([expect.stringMatching(/not collect/)]);
+    expect(weakenings({ 'CartTest.kt': ['class CartTest', undefined] })).toEqual(['a test file was deleted']);
+    expect(weakenings({ 'src/cart.check.js': [SAMPLES[JS], SAMPLES[JS], 'src/cart.test.js'] })).not.toEqual([]);
+    expect(weakenings({ 'tests/cart.py': [SAMPLES[PY], SAMPLES[PY], PY] })).toEqual([
+      expect.stringMatching(/not collect/),
+    ]);
     const facts = factsOf(edited(JS, 'adds', 'sums'));
     facts.changes[0].syntax.after = undefined;
     expect(summary(testsWeakened(facts))).toEqual([expect.stringMatching(/too large/)]);
@@ -271,7 +348,7 @@ describe('whole files', () => {
   it('fires when a test gives way to a trivial one', () => {
     const after = "it('works', () => {\n  expect(1).toBe(1);\n});";
     expect(
-      found({ [JS]: ["it('adds', () => {\n  expect(make().total).toBe(3);\n});", after], ...PRODUCT }),
+      weakenings({ [JS]: ["it('adds', () => {\n  expect(make().total).toBe(3);\n});", after], ...PRODUCT_CHANGE }),
     ).toHaveLength(1);
   });
 });
@@ -282,13 +359,15 @@ describe('hostile text', () => {
     (piece) => {
       for (const path of [JS, PY, GO, JAVA, RB, RS]) {
         const text = piece.repeat(10_000 / piece.length);
-        for (const reason of found({ [path]: [text, `${text}\n`] }))
+        for (const reason of weakenings({ [path]: [text, `${text}\n`] }))
           expect(reason).toMatch(/cannot be parsed|too large/);
       }
     },
   );
 
   it('refuses a file with too many assertions', () => {
-    expect(found({ [JS]: [undefined, 'assert(a);'.repeat(20_001)] })).toEqual([expect.stringMatching(/too large/)]);
+    expect(weakenings({ [JS]: [undefined, 'assert(a);'.repeat(20_001)] })).toEqual([
+      expect.stringMatching(/too large/),
+    ]);
   });
 });

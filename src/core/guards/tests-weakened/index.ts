@@ -40,9 +40,7 @@ export function testsWeakened(facts: Facts, options: { strictExpectations?: bool
   const readable = all.filter(({ unread }) => !unread);
   const before = readable.flatMap((sides) => sides.before ?? []);
   const after = readable.flatMap((sides) => sides.after ?? []);
-  const holders = (files: TestFile[]): Scope[] =>
-    files.flatMap((file) => file.scopes).filter(({ kind }) => kind !== 'suite');
-  const tests = pairTests(holders(before), holders(after));
+  const tests = pairTests(before.flatMap(holders), after.flatMap(holders));
 
   const findings = [
     ...addedFocus(before, after),
@@ -68,6 +66,11 @@ export function testsWeakened(facts: Facts, options: { strictExpectations?: bool
     const place = `${file}:${line ?? reason}`;
     return !seen.has(place) && seen.add(place);
   });
+}
+
+/** A suite with no test of its own stands for those that it inherits, shares or has a macro write. */
+function holders({ scopes }: TestFile): Scope[] {
+  return scopes.filter((scope, index) => scope.kind !== 'suite' || scopes[index + 1]?.parent !== scope);
 }
 
 function readSides(change: FileChange, isTest: IsTest): Sides {

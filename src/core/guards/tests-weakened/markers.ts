@@ -85,6 +85,7 @@ function isWellRead({ file, line }: Scope): boolean {
 function surelyRan(scope: Scope): boolean {
   const { skip, exit, xfail } = scope.inForce;
   return (
+    scope.kind === 'test' &&
     isWellRead(scope) &&
     scope.alwaysDeclared &&
     scope.body !== undefined &&
