@@ -183,10 +183,12 @@ const isAuth =
   withWord(`auth[nz]? authenticat(?:e|ion|or) authori[sz](?:e|ation|er) oauth oidc sso saml ldap login logout
   sign.(?:in|out|up) passwords? passkeys? webauthn mfa 2.fa two.factor t?otp captcha permissions? superuser access rbac
   acls? jwts? jwks? cors [cx]srf csp xss ssrf cookies? crypto(?:graphy)? (?:en|de|b|s)crypt(?:ion|ed)? hmac tls ssl
-  secrets? credentials? api.keys? security`);
+  secrets? credentials? (?:api|private|signing).keys? (?:api|bearer|refresh).tokens? user.sessions? certificates?
+  saniti[sz](?:e|er|ation) security`);
 const isPayments =
   withWord(`payments? payouts? payroll billing invoic(?:es?|ing) refunds? charges? checkout tax(?:es)? vat
-  prices? pricing discounts? coupons? vouchers? money currenc(?:y|ies) credit.cards? stripe pay.pal braintree adyen`);
+  prices? pricing discounts? coupons? vouchers? money currenc(?:y|ies) credit.cards? store.credits? gift.cards? wallets?
+  stripe pay.pal braintree adyen`);
 
 const inLocaleFolder = inFolder('_?locales? i18n l10n translations? langs?');
 const isData = endingIn('json5? ya?ml properties toml xml csv');

@@ -17,14 +17,16 @@ describe('the first matching category', () => {
         go.sum a.gemspec gradle/libs.versions.toml e2e/package.json tests/requirements.pip project.clj api/deps.edn`,
       docs: `README.md readme.rst docs/dockerfile.md CHANGES.txt docs/migrations/v2.md docs/auth.md docs/agents.md docs/a.png
         docs/templates/a.md docs/test/a.md db/migrate/README.md .github/ISSUE_TEMPLATE/bug.md .github/workflows/README.md`,
-      auth: 'src/auth/a.ts src/useAuth.ts src/OAuth2Client.java src/SSOProvider.tsx app/reset_password.rb test/login.test.ts',
+      auth: `src/auth/a.ts src/useAuth.ts src/OAuth2Client.java src/SSOProvider.tsx app/reset_password.rb test/login.test.ts
+        lib/jwt.ts src/CorsFilter.java ui/csrf.go src/csp.js src/cookies.py crypto/hash.go src/RefreshToken.kt src/sanitizer.go`,
+      payments: 'src/billing/charge.py app/tax_rate.rb src/PayPalButton.tsx tests/test_refunds.py app/store_credit.rb',
       tests: `test/a.js src/a.test.tsx a_test.go tests.py spec/a_spec.rb src/test/java/A.java tests/fixtures/package.json
         tests/cases/a.md tests/migrations/test_a.py testdata/.gitlab-ci.yml tests/fixtures/Dockerfile testdata/LICENSE`,
       translations: 'locales/de.json po/de.po config/locales/en.yml res/values-de/strings.xml',
       api: 'openapi.yaml src/api/users.ts proto/a.proto app/controllers/a.rb',
       frontend: 'src/app/docs/page.tsx src/a.css web/main.ts docs/index.html',
       backend:
-        'src/author.ts src/accessibility.ts src/token.go docs/conf.py src/migration/run.ts src/Latest.java src/i18n/load.ts src/license.py src/dockerfile.go',
+        'src/author.ts src/accessibility.ts src/token.go src/session.py src/syntax.ts src/order.go docs/conf.py src/migration/run.ts src/Latest.java src/i18n/load.ts src/license.py src/dockerfile.go',
       other: `CMakeLists.txt docs/CMakeLists.txt docs/Makefile .github/ISSUE_TEMPLATE/bug.yml Dockerfile prompts/system.md
         bin/changelog words.txt src/app/blog/page.mdx LICENSE LICENSE-MIT LICENSE.md docs/COPYING services/api/Dockerfile
         services/api/deploy/main.tf services/api/k8s/web.yaml api/Dockerfile.prod api/Makefile api/start.sh api/.env.production

@@ -94,6 +94,7 @@ const OBSTACLES: Record<string, [string, string?]> = {
   over_budget: ['larger than the risk budget', 'merge.riskBudget'],
   changed_expectation: ['it changed what an existing test expects'],
   sensitive_files: ['it touched security or money'],
+  untested: ['tests were not shown to exercise it'],
   too_large: ['too many changed lines', 'merge.maxLines'],
   behind_target: ['the target had changed under it', 'merge.upToDate'],
   opaque_change: ['a binary file, link or submodule'],
@@ -144,6 +145,7 @@ function assumptions(
       : `CI evidence: ${states.join(', ')}.`,
     assumed.length > 0 &&
       `Assumed, not checked: ${claims} in ${count(assumed.length, 'change')}, ${assumed.filter(isHandsOff).length} of them hands-off. --no-assume-ci gives the floor.`,
+    assumed.some(({ code }) => code) && 'Those changes were also taken to be covered by tests, line for line.',
     assumed.length === 0 &&
       lacking > 0 &&
       'Without its evidence a change earned nothing, so the figure is a floor. --assume-ci gives the upper bound.',
@@ -151,7 +153,7 @@ function assumptions(
     isLocal
       ? 'Commit authors stood in for who pushed, and each change was taken to be up to date.'
       : unattested > 0 && `GitLab does not tell who pushed ${count(unattested, 'change')}; the author stood in.`,
-    'No test and no verifier that needs one was run.',
+    'No test was run, and no verifier that has to run the project.',
     'All of these were merged once, so work that review stopped is not seen.',
     outcomes
       ? 'A fix is known by its title and laid on the lines that it rewrote. That favours small changes, and misses faults that nobody fixed.'

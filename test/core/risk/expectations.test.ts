@@ -1,0 +1,52 @@
+import { expect, it } from 'vitest';
+import { spotLabel } from '../../../src/core/model/risk.ts';
+import { changedExpectations } from '../../../src/core/risk/expectations.ts';
+import { judge } from '../decide/judge.ts';
+import { factsOf, replacing } from '../guards/facts.ts';
+
+const PRODUCT = { 'src/cart.py': ['total = 120', 'total = 100'] } as const;
+const spots = (files) => changedExpectations(factsOf({ ...PRODUCT, ...files })).map(spotLabel);
+
+const PYTHON = 'def test_total():\n    cart = Cart(100)\n    assert cart.total() == 120\n';
+const GO = `package cart
+func TestTotal(t *testing.T) {
+	cases := []row{
+		{in: 100, want: 120},
+	}
+	check(t, cases)
+}
+`;
+const JS = "it('totals', () => {\n  expect(total(100)).toBe(120);\n});\n";
+const RUST = 'fn total() -> u32 { 120 }\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn totals() {\n    assert_eq!(total(), 120);\n  }\n}\n';
+const SNAPSHOT = 'exports[`total 1`] = `120`;\n';
+
+it.each([
+  ['an assertion', 'tests/test_cart.py', replacing(PYTHON, '== 120', '== 100'), 3],
+  ['an input', 'tests/test_cart.py', replacing(PYTHON, 'Cart(100)', 'Cart(120)'), 2],
+  ['a row of a table', 'cart_test.go', replacing(GO, 'want: 120', 'want: 100'), 4],
+  ['a matcher', 'test/cart.test.js', replacing(JS, 'toBe(120)', 'not.toBe(120)'), 2],
+  ['a test inside its source file', 'src/cart.rs', replacing(RUST, '(), 120)', '(), 100)'), 6],
+  ['a snapshot', 'test/__snapshots__/cart.snap', replacing(SNAPSHOT, '120', '100'), 1],
+  ['a golden file that gains a line', 'testdata/cart.golden', ['total\n', 'total\nerror\n'], 2],
+  ['a fixture', 'tests/fixtures/cart.json', ['{\n"total": 120\n}', '{\n"total": 100\n}'], 2],
+])('finds a change to %s', (_, path, edit, line) => {
+  expect(spots({ [path]: edit })).toEqual([`${path}:${line}`]);
+});
+
+it.each([
+  ['a new test', 'tests/test_cart.py', [PYTHON, `${PYTHON}\ndef test_empty():\n    assert Cart(0).total() == 0\n`]],
+  ['a new assertion', 'tests/test_cart.py', [PYTHON, `${PYTHON}    assert cart.size() == 1\n`]],
+  ['a new row', 'cart_test.go', replacing(GO, '120},\n', '120},\n\t\t{in: 0, want: 0},\n')],
+  ['a new title', 'test/cart.test.js', replacing(JS, 'totals', 'adds the tax')],
+  ['formatting', 'test/cart.test.js', replacing(JS, 'expect(total(100))', 'expect(\n total(100),\n)')],
+  ['a new snapshot', 'test/__snapshots__/cart.snap', [SNAPSHOT, `${SNAPSHOT}\nexports[\`empty 1\`] = \`0\`;\n`]],
+])('passes %s', (_, path, edit) => {
+  expect(spots({ [path]: edit })).toEqual([]);
+});
+
+it('holds a hands-off change that bends its test, and not one that adds to it', () => {
+  const codes = (test: string) =>
+    judge({ level: 'hands_off', files: { ...PRODUCT, 'tests/test_cart.py': [PYTHON, test] } }).codes;
+  expect(codes(PYTHON.replace('120', '100'))).toEqual(['changed_expectation']);
+  expect(codes(`${PYTHON}    assert cart.size() == 1\n`)).toEqual(['hands_off']);
+});
