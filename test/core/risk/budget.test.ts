@@ -3,7 +3,10 @@ import { rankAmong, recentCodeChanges } from '../../../src/core/risk/budget.ts';
 import { judge } from '../decide/judge.ts';
 
 const upTo = (last: number) => Array.from({ length: last }, (_, at) => at + 1);
-const lines = (length: number) => `${upTo(length).map((at) => `value_${at} = ${at}`).join('\n')}`;
+const lines = (length: number) =>
+  `${upTo(length)
+    .map((at) => `value_${at} = ${at}`)
+    .join('\n')}`;
 
 describe('the budget', () => {
   it.each([

@@ -17,7 +17,8 @@ func TestTotal(t *testing.T) {
 }
 `;
 const JS = "it('totals', () => {\n  expect(total(100)).toBe(120);\n});\n";
-const RUST = 'fn total() -> u32 { 120 }\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn totals() {\n    assert_eq!(total(), 120);\n  }\n}\n';
+const RUST =
+  'fn total() -> u32 { 120 }\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn totals() {\n    assert_eq!(total(), 120);\n  }\n}\n';
 const SNAPSHOT = 'exports[`total 1`] = `120`;\n';
 
 it.each([

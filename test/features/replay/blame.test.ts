@@ -37,7 +37,10 @@ it.each([
   ['a fix of a blank line', 'Fix', 1, { text: ' ' }, false],
   ['a fix of its docs', 'Fix a typo', 1, { path: 'a.md' }, false],
 ])('%s', (_, title, day, where, counts) => {
-  const fixes = fixesIn(['First', 0, [{ add: [1] }, { path: 'a.md', add: [1] }]], [title, day, [{ drop: [1], ...where }]]);
+  const fixes = fixesIn(
+    ['First', 0, [{ add: [1] }, { path: 'a.md', add: [1] }]],
+    [title, day, [{ drop: [1], ...where }]],
+  );
   expect(fixes.First).toBe(counts ? title : null);
 });
 
