@@ -7,6 +7,7 @@ import type {
   LedgerOptions,
   LevelsOptions,
   PerfOptions,
+  ProofOptions,
   ReadLedgerOptions,
   UpgradeOptions,
   VerifyOptions,
@@ -72,6 +73,11 @@ export function verifyFlaky(options: FlakyOptions = {}, context: RunContext = {}
 /** Says whether a change slows a command down. Runs shell commands. */
 export function verifyPerf(options: PerfOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
   return judged('perf', async () => (await import('./verifiers/perf/run.ts')).verdictPerf(options, context));
+}
+
+/** Says whether the tests catch small faults in the changed lines. Runs shell commands. */
+export function verifyProof(options: ProofOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
+  return judged('proof', async () => (await import('./verifiers/proof/run.ts')).verdictProof(options, context));
 }
 
 async function judged(verifier: string, run: () => Promise<VerifierResult>): Promise<VerifierResult> {

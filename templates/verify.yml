@@ -8,12 +8,20 @@ spec:
       description: An image with git, Node 20.19 or later, and whatever the verifiers' commands need.
     always:
       default: ""
-      regex: ^((flaky|upgrade|i18n|migrations|perf|api)(,(flaky|upgrade|i18n|migrations|perf|api))*)?$
+      regex: ^((flaky|upgrade|i18n|migrations|perf|proof|api)(,(flaky|upgrade|i18n|migrations|perf|proof|api))*)?$
       description: Verifiers to run on every merge request, with commas between them, such as upgrade,api.
     flaky-jobs:
       type: number
       default: 1
       description: Above 1, this many parallel jobs share the flaky verifier's runs.
+    proof-jobs:
+      type: number
+      default: 1
+      description: Above 1, this many parallel jobs share the proof verifier's faults.
+    start-for-code:
+      type: boolean
+      default: true
+      description: Start the job for every change to source code, since no rule can see whether the policy has a proof command.
     executor-url:
       default: $CI_REPOSITORY_URL
       description: The git URL of the repository whose permit/executor branch holds permit.mjs.
@@ -58,7 +66,7 @@ verdict-gate:measure:
   script:
     - *prepare
     - |
-      auto --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --counts "$counts" || code=$?
+      auto --shard "$CI_NODE_INDEX/$CI_NODE_TOTAL" --counts "$counts" ${PERMIT_SHARDED:+--sharded=$PERMIT_SHARDED} || code=$?
       rm -rf "$tools"
       exit $code
   # verdict-gate:verify still runs, and names the share that is missing.
@@ -67,10 +75,20 @@ verdict-gate:measure:
     paths: [permit-counts/]
     expire_in: 1 week
 
+verdict-gate:measure-proof:
+  extends: verdict-gate:measure
+  parallel: $[[ inputs.proof-jobs ]]
+  variables:
+    PERMIT_SHARDED: proof
+  rules:
+    - if: '"$[[ inputs.proof-jobs ]]" != "1" && $CI_PIPELINE_SOURCE == "merge_request_event"'
+
 verdict-gate:verify:
   extends: .verdict-gate
   needs:
     - job: verdict-gate:measure
+      optional: true
+    - job: verdict-gate:measure-proof
       optional: true
   # These only spare a job that would have nothing to do: `permit verdict auto` makes the choice.
   rules:
@@ -79,6 +97,10 @@ verdict-gate:verify:
     - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
     - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|migration|perf|api|swagger/i
     - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed|upgrade.{0,3}safe|migrations.{0,3}safe|no.{0,3}perf.{0,3}regression/i
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /changes.{0,3}tested|fix.{0,3}proven/i
+    - if: '"$[[ inputs.start-for-code ]]" == "true"'
+      changes:
+        - "**/*.{js,jsx,cjs,mjs,ts,tsx,cts,mts,py,go,java,kt,rb,rake,rs,php,cs}"
   script:
     - *prepare
     - |
@@ -86,7 +108,8 @@ verdict-gate:verify:
         npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error typescript@6.0.3 || true
       fi
       rm -rf permit-verdicts
-      [ '$[[ inputs.flaky-jobs ]]' = 1 ] || shares="--counts=$counts"
+      [ '$[[ inputs.flaky-jobs ]]' = 1 ] || { shares="--counts=$counts"; also=,flaky; }
+      [ '$[[ inputs.proof-jobs ]]' = 1 ] || shares="--counts=$counts --sharded=proof${also:-}"
       auto --out-dir permit-verdicts ${shares:-} || code=$?
       rm -rf "$tools"
       exit $code

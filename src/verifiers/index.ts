@@ -4,4 +4,5 @@ export { flaky } from './flaky/entry.ts';
 export { i18n } from './i18n/entry.ts';
 export { migrations } from './migrations/entry.ts';
 export { perf } from './perf/entry.ts';
+export { proof } from './proof/entry.ts';
 export { upgrade } from './upgrade/entry.ts';

@@ -6,6 +6,8 @@ import type { Range } from '../io/git/range.ts';
 export interface ChangeJob {
   range: Range;
   options: { repo?: string; base: string; head: string; policy: Policy };
+  /** The names of the claims in the description. */
+  claims: string[];
   /** The directory where parallel jobs leave their shares. */
   counts?: string;
 }

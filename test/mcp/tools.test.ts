@@ -44,6 +44,7 @@ describe('the list of tools', () => {
       verify_upgrade: downloads,
       verify_flaky: runsCommands,
       verify_perf: runsCommands,
+      verify_proof: runsCommands,
       verify_migrations: runsCommands,
       bisect_flaky: runsCommands,
       flaky_runs_needed: readsFiles,

@@ -142,6 +142,7 @@ describe('the API', () => {
         'verifyI18n',
         'verifyMergeRequest',
         'verifyPerf',
+        'verifyProof',
         'verifyUpgrade',
       ],
       claims: ['contradicted'],

@@ -39,7 +39,10 @@ beforeAll(async () => {
       '.gitlab-ci.yml': ciFile(),
       '.permit/ci/verify.yml': shipped('templates/verify.yml'),
       '.permit/ci/monitor.yml': shipped('templates/monitor.yml'),
-      '.permit/policy.yml': policyWith({ flaky: { ...FLAKY_SETTINGS, quarantined: ['sh cart.sh'] } }),
+      '.permit/policy.yml': policyWith({
+        flaky: { ...FLAKY_SETTINGS, quarantined: ['sh cart.sh'] },
+        proof: { command: 'node test/fee.js' },
+      }),
     },
   });
   await commitFiles(world.gitlab, world.project, world.users.maintainer, {
@@ -91,6 +94,18 @@ it('shares the runs among parallel jobs, and gives one verdict', async () => {
   expect(jobs.flatMap(outcomes)).toEqual(['flaky PASS']);
   expect(job('verdict-gate:verify').log).toContain('{"shards":2}');
   expect((await verified(mr, jobs)).claims).toMatchObject([{ claim: 'flaky_fixed', verdict: 'verified' }]);
+});
+
+it.each([1, 2])('proves a code change that asks for nothing, in %i jobs', async (count) => {
+  const files = {
+    'src/fee.js': 'module.exports = (total) => total * 2;\n',
+    'test/fee.js': "require('assert').strictEqual(require('../src/fee.js')(3), 6);\n",
+    ...(count > 1 && { '.gitlab-ci.yml': ciFile({ 'proof-jobs': count }) }),
+  };
+  const mr = await world.openMr({ files, claims: ['tests_pass'] });
+  const { jobs } = await runCi(world, { mr, depth: 0 });
+  expect([jobs.length, ...jobs.flatMap(outcomes)]).toEqual([count > 1 ? count + 1 : 1, 'proof PASS']);
+  expect((await verified(mr, jobs)).tested).toMatchObject({ reason: expect.stringContaining('caught 3 of 3') });
 });
 
 it('adds no job to a merge request that calls for no verifier', async () => {

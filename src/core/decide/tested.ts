@@ -26,15 +26,18 @@ export function testedState(facts: Facts): Tested | undefined {
   const proof = judgeClaim({ claim: 'changes_tested' }, facts);
   const isProven =
     proof.verdict === 'verified' && sources.every(({ syntax, status }) => syntax?.readable && status !== 'deleted');
+  const lacksCoverage = facts.onHead.reports.coverage.state !== 'present';
+  const restsOnProof = lacksCoverage && policy.verifiers.proof.command !== undefined;
   const isShown = sources.length === 0 || coverage.verdict === 'verified' || isProven;
   const others = unmeasurable.map(
     ({ path }): Pointer => ({ message: 'no coverage or proof can measure this file', file: path }),
   );
-  const gaps = [...coverage.evidence.filter(({ file }) => file !== undefined), ...others]
+  const gaps = [...(isShown ? [] : [...coverage.evidence, ...proof.evidence]), ...others]
+    .filter(({ file }) => file !== undefined)
     .slice(0, MAX_GAPS)
     .map((gap) => ({ ...gap, file: gap.file && clip(gap.file, 500) }));
   const reason = !isShown
-    ? coverage.reason
+    ? (restsOnProof ? proof : coverage).reason
     : others.length > 0
       ? `no coverage or proof can measure ${listOf(unmeasurable.map(({ path }) => path))}`
       : (coverage.verdict === 'verified' ? coverage : proof).reason;
@@ -42,15 +45,15 @@ export function testedState(facts: Facts): Tested | undefined {
 }
 
 export function* aboutTesting(facts: Case, { awaited, settledAt }: PipelineState): Generator<Concern> {
-  const { tested, onHead, changes, categoryOf } = facts;
+  const { tested, onHead, changes, categoryOf, policy } = facts;
   if (!tested || tested.shown) return;
   const sources = productChanges(changes, categoryOf).filter(isSourceChange);
   if (awaited && sources.length > 0) return;
   const next =
-    tested.gaps.length === 0
+    tested.gaps.length === 0 && !policy.verifiers.proof.command
       ? `${coverageAdvice(sources.map(({ path }) => path))} Until then, a person has to approve.`
       : tested.gaps.some(({ line }) => line !== undefined)
-        ? 'Add tests that run those lines, or have a person approve.'
+        ? 'Add tests for those lines, or have a person approve.'
         : 'A person has to review the change and approve it.';
   // Whoever approved before the reports came did not see which lines no test ran.
   const since = onHead.reports.coverage.state === 'present' && sources.length > 0 ? settledAt : undefined;

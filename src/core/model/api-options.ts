@@ -99,6 +99,13 @@ export interface FlakyOptions extends MeasureOptions {
   looks?: number;
 }
 
+export interface ProofOptions extends Omit<MeasureOptions, 'confidence'> {
+  /** How many faults to try, with one test run each. */
+  runs?: number;
+  /** Also check that the tests fail without the product changes. */
+  fix?: boolean;
+}
+
 export interface PerfOptions extends MeasureOptions {
   /** The slow-down that is tolerated: 0.1 is 10%. */
   threshold?: number;

@@ -12,4 +12,6 @@ export interface VerifierEntry<Settings extends z.ZodObject = z.ZodObject> {
   branchWords: string[];
   /** `files`: the change alone, so it is run again wherever a claim is judged. `commands`: it runs the change's code. */
   needs: 'files' | 'packages' | 'commands';
+  /** Whether these settings have it run on every merge request, unasked. */
+  isAlwaysDue?(settings: z.output<Settings>): boolean;
 }

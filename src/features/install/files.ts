@@ -1,10 +1,11 @@
 import * as z from 'zod';
+import type { CiOutline } from '../../core/formats/gitlab-ci.ts';
 import { readJsonAs } from '../../core/formats/json.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import { DUO_MCP_PATH, VERIFY_COPY } from '../../core/model/setup.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { idleGlobs } from '../../core/policy/slips.ts';
-import { type CheckoutFacts, type Freshness, runsVerifiers, verifierStage } from './checks/checkout.ts';
+import { type CheckoutFacts, type Freshness, runsVerifiers, testJobsOf, verifierStage } from './checks/checkout.ts';
 import { editText } from './formats/edit-text.ts';
 import { appendInYaml } from './formats/edit-yaml.ts';
 import { hasMarkedSection, putMarkedSection } from './formats/marked-section.ts';
@@ -20,8 +21,11 @@ export async function withClaimsGuide(source: FileSource): Promise<[path: string
   return [path, putMarkedSection((await source.read(path)) ?? '', CLAIMS_GUIDE, path)];
 }
 
-async function verifyCopy(source: FileSource): Promise<string> {
-  const shipped = COPY_NOTICE + (await readPackageFile('templates/verify.yml'));
+async function verifyCopy(source: FileSource, ci: CiOutline | undefined, policy: Policy | undefined): Promise<string> {
+  const template = await readPackageFile('templates/verify.yml');
+  // Beside branch pipelines the job makes a pipeline of its own, which GitLab takes for the whole: only if it has work.
+  const isIdle = testJobsOf(ci, policy).length > 0 && !ci?.hasRequestPipelines && !policy?.verifiers.proof.command;
+  const shipped = COPY_NOTICE + (isIdle ? template.replace(/(start-for-code:.*?default: )true/s, '$1false') : template);
   return editText((await source.read(VERIFY_COPY)) ?? '', () => shipped);
 }
 
@@ -32,7 +36,7 @@ export async function withVerifierJob(
   ciPath: string | undefined,
 ): Promise<[path: string, text: string][]> {
   const ci = ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath);
-  const copy: [string, string] = [VERIFY_COPY, await verifyCopy(source)];
+  const copy: [string, string] = [VERIFY_COPY, await verifyCopy(source, ci, policy)];
   if (ciPath === undefined) return [copy];
   const text = (await source.read(ciPath)) ?? '';
   if (ci?.includes.includes(VERIFY_COPY)) return [copy, [ciPath, text]];
@@ -66,12 +70,13 @@ export async function describeCheckout(
   // AGENTS.md is often a link to CLAUDE.md, and a commit's files leave links out.
   const savedGuide = (await source.read(agentsPathOf(source))) ?? (await source.read('CLAUDE.md')) ?? '';
   const guide = putMarkedSection(savedGuide, CLAIMS_GUIDE, agentsPathOf(source));
+  const ci = ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath);
   return {
     policy,
     idleGlobs: policy && idleGlobs(policy, source.paths),
     paths: source.paths,
-    ci: ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath),
+    ci,
     claimsSection: freshness(hasMarkedSection(savedGuide) ? savedGuide : undefined, guide),
-    verifyCopy: freshness(await source.read(VERIFY_COPY), await verifyCopy(source)),
+    verifyCopy: freshness(await source.read(VERIFY_COPY), await verifyCopy(source, ci, policy)),
   };
 }

@@ -1,3 +1,4 @@
+import { readClaims } from '../../core/formats/claims-section.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import { loadPolicyAt } from '../../io/gather/policy.ts';
 import { type RangeOptions, withRange } from '../../io/git/range.ts';
@@ -13,6 +14,8 @@ export interface VerdictAutoOptions extends RangeOptions, RequestHints {
   policyAt?: string;
   /** The directory where parallel jobs leave their shares of the runs. */
   counts?: string;
+  /** The verifiers whose runs those jobs share. Default: flaky. */
+  sharded?: readonly string[];
 }
 
 /** The verifiers that a merge request calls for. The change chooses among them, and sets none of their settings. */
@@ -22,7 +25,8 @@ export async function planAuto(options: VerdictAutoOptions): Promise<PlannedRun[
     name: verifier,
     reason,
     async run(context) {
-      const result = await inTurn(verifier, async () => (await loadJob(verifier)).run(job, context));
+      const counts = isSharded(verifier, options) ? job.counts : undefined;
+      const result = await inTurn(verifier, async () => (await loadJob(verifier)).run({ ...job, counts }, context));
       return asked || !result.verdict.vacuous ? result : undefined;
     },
   }));
@@ -35,9 +39,13 @@ export async function measureAutoShard(
 ): Promise<string[]> {
   const { job, choices } = await prepare(given);
   const report: string[] = [];
-  for (const { verifier } of choices)
+  for (const { verifier } of choices.filter((choice) => isSharded(choice.verifier, given)))
     report.push(...((await (await loadJob(verifier)).runShare?.(job, shard, context)) ?? []));
   return report.length > 0 ? report : ['There is nothing to measure.'];
+}
+
+function isSharded(verifier: string, { sharded = ['flaky'] }: VerdictAutoOptions): boolean {
+  return sharded.includes(verifier);
 }
 
 function prepare(given: VerdictAutoOptions): Promise<{ job: ChangeJob; choices: Choice[] }> {
@@ -48,7 +56,8 @@ function prepare(given: VerdictAutoOptions): Promise<{ job: ChangeJob; choices: 
         ? await policyFor(range, {})
         : await loadPolicyAt(range.repo, await resolveCommit(range.repo, policyAt));
     const branch = given.branch ?? (await git(range.repo, ['branch', '--show-current']));
-    const job = { range, options: { repo, base: range.base, head: range.head, policy }, counts };
-    return { job, choices: chooseVerifiers({ ...given, branch }) };
+    const claims = readClaims(given.description ?? '').claims.map(({ claim }) => claim);
+    const job = { range, options: { repo, base: range.base, head: range.head, policy }, claims, counts };
+    return { job, choices: chooseVerifiers({ ...given, branch }, policy.verifiers) };
   });
 }

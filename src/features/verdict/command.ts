@@ -10,7 +10,7 @@ export async function addVerdictCommands(parent: Command): Promise<void> {
 /** The commands behind the two CI/CD components. */
 function addJobs(parent: Command): void {
   several(parent.command('auto'))
-    .description("run the verifiers that a merge request's labels, claims or branch name call for")
+    .description("run the verifiers that a merge request's labels, claims, branch name or policy call for")
     .option('--base <rev>', 'compare with the merge base of this revision (default: the default branch)')
     .option('--policy-at <rev>', 'take every setting from the policy of this revision (default: the default branch)')
     .option('--always <names>', 'run these whatever the merge request says, such as upgrade,api', verifierNames)
@@ -19,10 +19,13 @@ function addJobs(parent: Command): void {
     )
     .addOption(new Option('--description <text>', 'read for its claims').env('CI_MERGE_REQUEST_DESCRIPTION'))
     .addOption(new Option('--branch <name>', 'default: the current one').env('CI_COMMIT_REF_NAME'))
-    .addOption(
-      new Option('--shard <i/n>', 'only make one share of the flaky runs').conflicts(['list', 'outDir', 'json']),
-    )
+    .addOption(new Option('--shard <i/n>', 'only make one share of the runs').conflicts(['list', 'outDir', 'json']))
     .option('--counts <dir>', 'where --shard writes; without --shard, judge the shares found there')
+    .option(
+      '--sharded <names>',
+      'the verifiers whose runs are shared, of flaky and proof (default: flaky)',
+      verifierNames,
+    )
     .action(async ({ shard, ...options }) => {
       const [{ emitReport, emitVerdicts }, { measureAutoShard, planAuto }] = await Promise.all([
         import('../../verifiers/emit-verdict.ts'),

@@ -242,6 +242,26 @@ for (const [claim, verifier] of Object.entries(VERIFIERS)) {
   ]);
 }
 
+const proof = (outcome, more = {}) => {
+  const { verdicts } = says('proof', outcome);
+  return { verdicts: { proof: { ...verdicts.proof, value: { ...verdicts.proof.value, ...more } } } };
+};
+
+table('changes_tested', [
+  ['verified', 'PASS', proof('PASS', { untried: [] })],
+  ['unverifiable', 'a place with no fault tried', proof('PASS', { untried: [{ file: 'src/a.py', line: 3 }] })],
+  ['unverifiable', 'nothing to try', proof('PASS', { vacuous: true })],
+  ['unverifiable', 'survivors', proof('UNSURE')],
+  ['unverifiable', 'a FAIL, which is about the fix', proof('FAIL', { fix: 'refuted' })],
+]);
+
+table('fix_proven', [
+  ['verified', 'a proven fix, even with survivors', proof('UNSURE', { fix: 'proven' })],
+  ['excused', 'tests that pass without it', proof('FAIL', { fix: 'refuted' })],
+  ['unverifiable', 'tests that do not build without it', proof('UNSURE', { fix: 'unclear' })],
+  ['unverifiable', 'a PASS that did not try the fix', proof('PASS')],
+]);
+
 const noContract = { verdicts: { api: lost('missing') } };
 
 table('no_api_change', [

@@ -179,3 +179,17 @@ it('this project uses itself: its policy is valid and its guide is current', () 
   expect(putMarkedSection(read('AGENTS.md'), CLAIMS_GUIDE, 'AGENTS.md')).toBe(read('AGENTS.md'));
   expect(readClaims(read('.gitlab/merge_request_templates/Default.md')).claims).toEqual([]);
 });
+
+it('starts the verifier job for code, unless that would only make an idle pipeline beside the branch pipeline', async () => {
+  const startsForCode = async (files: Files) => {
+    const repo = checkout(files);
+    await repo.init();
+    return parse(repo.read(COPY).split('---\n')[0]!).spec.inputs['start-for-code'].default;
+  };
+  const onBranches = { [CI]: 'unit: { script: pytest }\n' };
+  expect(await startsForCode(onBranches)).toBe(false);
+  expect(
+    await startsForCode({ ...onBranches, [POLICY]: 'version: 1\nverifiers: { proof: { command: pytest } }\n' }),
+  ).toBe(true);
+  expect(await startsForCode({ [CI]: 'unit: { script: pytest, only: [merge_requests] }\n' })).toBe(true);
+});

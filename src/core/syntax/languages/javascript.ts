@@ -162,9 +162,9 @@ export const javascript: Language = {
     otherValues: [[/^/, 'undefined']],
     isResult: ({ field, type, parent }) =>
       field === 'body' && parent?.type === 'arrow_function' && type !== 'statement_block',
-    arid: /^(?:(?:module\.)?exports(?:\.[\w$]+)? = [\w$]+;?$|require\(['"][^'"]+['"]\)[\w$.]*$)/,
+    arid: /^(?:(?:module\.)?exports(?:\.[\w$]+)? = (?:[\w$]+|\{[\w$, ]*\});?$|require\(['"][^'"]+['"]\)[\w$.]*$)/,
     didNotBuild:
-      /^\s*SyntaxError: (?!.*JSON)|\berror TS\d+|Transform failed|Test suite failed to run|Failed Suites \d|Exception during run/,
+      /^\s*SyntaxError: (?!.*JSON)|\berror TS\d+|Transform failed|Test suite failed to run|Failed Suites \d|Exception during run|Error.*: Cannot find (?:module|package)/,
     loading: /^\s+at (?:Object\.<anonymous> \(|)([^\s()]+):\d+:\d+\)?\n\s+at (?:Module\._compile|ModuleJob\.run)/,
   },
 };

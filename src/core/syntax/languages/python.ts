@@ -142,7 +142,7 @@ export const python: Language = {
     isResult: ({ field, parent }) => field === 'body' && parent?.type === 'lambda',
     arid: /^if (?:__name__ ==|(?:\w+\.)?TYPE_CHECKING)|^__\w+__ \+?= |^\w+ = (?:logging\.getLogger|(?:\w+\.)?TypeVar)\(/,
     didNotBuild:
-      /^(?:E\s+)?(?:Syntax|Indentation)Error: |ERROR collecting|Failed to import test module|ImportError while loading/,
+      /^(?:E\s+)?(?:Syntax|Indentation|Import|ModuleNotFound)Error: |ERROR collecting|Failed to import test module|ImportError while loading/,
     loading: /^(?:\s+File ")?(?:\.\/)?([^\s"]+?)(?:", line \d+,|:\d+:) in <module>/,
   },
 };

@@ -81,7 +81,7 @@ export const ruby: Language = {
       itemsOf(node.parent).at(-1) === node &&
       !/^(?:return|rescue|ensure|else|heredoc_body|if|unless|case|while|begin)|assignment/.test(node.type),
     arid: /^(?:require(?:_relative)?|autoload) /,
-    didNotBuild: /syntax errors?(?:,| found)|\(SyntaxError\)|An error occurred while loading/,
+    didNotBuild: /syntax errors?(?:,| found)|\((?:Syntax|Load)Error\)|An error occurred while loading/,
     loading: /(?:^|\s)(?:\.\/)?([^\s:]+):\d+:in [`']<(?:top \(required\)|class:|module:)/,
   },
 };

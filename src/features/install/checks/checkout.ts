@@ -134,8 +134,7 @@ const testedCode: SetupCheck<CheckoutFacts> = {
   *faults(facts) {
     const { ci, policy, paths } = facts;
     const jobs = testJobsOf(ci, policy);
-    const verifiers: Record<string, object> = policy?.verifiers ?? {};
-    if (jobs.length === 0 || coverageJobsOf(facts).length > 0 || 'command' in (verifiers.proof ?? {})) return;
+    if (jobs.length === 0 || coverageJobsOf(facts).length > 0 || policy?.verifiers.proof.command) return;
     yield warning(
       'no job declares line coverage, and the policy has no command for proof, so code never merges hands-off',
       coverageAdvice(paths, jobs.map(({ script }) => script).join('\n')),
