@@ -28,7 +28,8 @@ spec:
 ---
 .permit:
   image: $[[ inputs.image ]]
-  # PERMIT_TOKEN and PERMIT_SIGNING_KEY are scoped to this environment.
+  # PERMIT_TOKEN, PERMIT_SIGNING_KEY and PERMIT_REBASE_TOKEN are scoped to this environment.
+  # The last is optional: the token of a Developer account, with which `permit merge` rebases what is behind.
   environment:
     name: permit-executor
     action: access

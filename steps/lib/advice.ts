@@ -21,7 +21,7 @@ export interface Advised extends Advice, Judgement {
 
 /** Reasons that no approval takes away. */
 const WAITS =
-  /^(draft|frozen|open_thread|hold_(label|title)|stale|baseline_running|branch_pending|pipeline_(running|stopped|missing))$/;
+  /^(draft|frozen|parent_open|open_thread|hold_(label|title)|stale|baseline_running|branch_pending|pipeline_(running|stopped|missing))$/;
 
 /** The executor's newest word on this commit. While GitLab was still preparing, it had not seen who pushed. */
 export function signedFor(records: readonly LedgerRecord[], mr: number, head: string): Signed | undefined {

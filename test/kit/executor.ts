@@ -40,6 +40,7 @@ export async function startExecutorWorld({
   };
   runAfterMerges([testJob()]);
   const executorEnv = { ...world.env('executor'), PERMIT_SIGNING_KEY: key.privateKey };
+  const rebaser = world.addUser('rebaser', { bot: true });
   const target = { project: world.projectUrl, env: executorEnv };
   const trust = { keys: [{ publicKey: key.publicKey }] };
   const records = async () =>
@@ -54,6 +55,8 @@ export async function startExecutorWorld({
     ...world,
     key,
     executorEnv,
+    /** With the account that rebases, too. */
+    queueEnv: { ...executorEnv, PERMIT_REBASE_TOKEN: world.token(rebaser) },
     policyText,
     records,
     append,

@@ -14,6 +14,8 @@ export interface ApprovalState {
   awaiting?: ApprovalStep;
   /** Standing approvals that do not count, each with why. */
   refused: { approval: GivenApproval; why: string }[];
+  /** Once every step is approved: the concerns that this overcame. */
+  covered?: string[];
 }
 
 export const ACCESS_LEVELS = { developer: 30, maintainer: 40, owner: 50 };
@@ -47,7 +49,7 @@ export function approvalState(facts: Case, pipeline: PipelineState, concerns: re
     state.counted.push({ step, approval });
     unused.splice(0, unused.indexOf(approval) + 1);
   }
-  return state;
+  return { ...state, covered: concerns.map(({ message }) => message) };
 }
 
 export function whyNotApprover(
@@ -104,14 +106,15 @@ export function whyObjected([first]: readonly ChangeRequest[]): string | undefin
 function whyNotBound(
   facts: Case,
   request: RequestFacts,
-  { via, at, head, patchId, shown, hasty }: GivenApproval,
+  { via, at, head, patchId, shown, hasty, carried }: GivenApproval,
 ): string | undefined {
   if (!facts.policy.approvals.via.includes(via))
     return `the policy does not accept approvals by ${via === 'gate' ? 'the gate' : "GitLab's button"}`;
   const isAfter = (time?: string): boolean => time === undefined || Date.parse(at) > Date.parse(time);
 
   const exact = head === facts.head && (shown !== undefined || isAfter(request.pushedAt));
-  const rebased = facts.level !== 'assisted' && patchId !== undefined && patchId === request.patchId;
+  const rebased =
+    (facts.level !== 'assisted' || carried !== undefined) && patchId !== undefined && patchId === request.patchId;
   if (!exact && !rebased) return 'it was given before the last push';
   if (hasty) return 'it came within two minutes of a push that changed the code, so it may be for the code before';
   if (shown ? shown.target !== request.target : !isAfter(request.retargetedAt))
@@ -123,15 +126,19 @@ function whyNotBound(
 
 function whyNotInformed(
   facts: Case,
-  { at, shown }: GivenApproval,
+  { at, shown, carried }: GivenApproval,
   pipeline: PipelineState,
   concerns: readonly Concern[],
 ): string | undefined {
   const given = Date.parse(at);
-  if (facts.level === 'assisted' && (pipeline.awaited || given <= pipeline.settledAt))
+  if (facts.level === 'assisted' && !carried && (pipeline.awaited || given <= pipeline.settledAt))
     return 'at assisted it has to follow the pipeline';
   const unseen = shown && facts.guards.find((guard) => !shown.guards.includes(guardKey(guard)));
   if (unseen) return `the gate did not show the guard ${unseen.guard}`;
-  const later = concerns.find(({ since }) => since !== undefined && given <= since);
+  const fresh = carried && facts.guards.find((guard) => !carried.includes(guardKey(guard)));
+  if (fresh) return `the guard ${fresh.guard} has found more since the rebase`;
+  const later = concerns.find(
+    ({ since, message }) => since !== undefined && given <= since && !carried?.includes(message),
+  );
   return later && `it was given before this was known: ${later.message}`;
 }

@@ -19,6 +19,11 @@ import { aboutTestRuns } from './test-concerns.ts';
 import { aboutTesting } from './tested.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
+const RELEASE_BRANCH = {
+  code: 'release_branch',
+  message: 'the target is a release branch, where every merge needs a person and earns nothing',
+  next: REVIEW,
+};
 const MAX_CLASHES_NAMED = 3;
 
 /** Everything that makes a person necessary, the most particular first. */
@@ -27,6 +32,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
   return [
     ...(aboutBranch ? [aboutBranch] : []),
     ...aboutStatements(facts, pipeline),
+    ...(facts.request?.toRelease ? [RELEASE_BRANCH] : []),
     ...aboutClaims(facts, pipeline),
     ...aboutGuards(facts, pipeline),
     ...aboutTestRuns(facts, pipeline),

@@ -37,7 +37,9 @@ export function decide(facts: Case): Decision {
   if (notOurs.length > 0) return outcome('skip', notOurs);
   const blockers = [...blockersOf(facts, pipeline)];
   if (blockers.length > 0) return outcome('blocked', blockers);
-  if (facts.request && facts.request.target !== facts.request.defaultBranch) return outcome('skip', [SIDE_BRANCH]);
+  const { request } = facts;
+  if (request?.parent !== undefined) return outcome('wait', [stackedOn(request.parent)]);
+  if (request && request.target !== request.defaultBranch && !request.toRelease) return outcome('skip', [SIDE_BRANCH]);
 
   const holds = [...holdsOf(facts)];
   const waits = [...holds, ...waitsOf(facts, pipeline)];
@@ -60,9 +62,18 @@ export function decide(facts: Case): Decision {
 
 const SIDE_BRANCH = {
   code: 'side_branch',
-  message: 'the target is not the default branch, so the merge is left to people and earns nothing',
+  message:
+    'the target is neither the default branch nor a protected release branch, so the merge is left to people and earns nothing',
   next: 'Merge it by hand, or retarget it.',
 };
+
+function stackedOn(parent: number): Obstacle {
+  return {
+    code: 'parent_open',
+    message: `it is stacked on !${parent}, which has to merge first`,
+    next: `Wait for !${parent}. If this one then still targets that branch, retarget it.`,
+  };
+}
 
 function* whyNotOurs({ request, identity, claims, claimsProblem }: Case): Generator<Obstacle> {
   if (!request) return;

@@ -151,6 +151,7 @@ function isClean(facts: Case): boolean {
     identity.alone &&
     !facts.request?.entryLostAt &&
     !wasCorrected(facts) &&
+    facts.request?.target === facts.request?.defaultBranch &&
     guards.length === 0 &&
     unmetClaims(facts).length === 0 &&
     !results.some(isUntrue) &&

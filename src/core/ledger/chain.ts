@@ -46,6 +46,7 @@ const SAFE_TO_SKIP: readonly RecordType[] = [
   'approval',
   'merge',
   'merge_abandoned',
+  'rebase',
   'pardon',
   'deployment',
   'recovery',

@@ -1,5 +1,5 @@
+import { sameSubject } from '../decide/subject.ts';
 import type { BodyOf, Entry, LedgerRecord, RecordType } from '../model/record.ts';
-import type { Subject } from '../model/record-bodies.ts';
 import { lineOf } from './line.ts';
 
 /** The record that already states this fact, so that a rerun or a second writer adds nothing. */
@@ -24,6 +24,8 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
         (old) =>
           sameSubject(old, body) && old.approver.id === body.approver.id && old.via === body.via && old.at === body.at,
       );
+    case 'rebase':
+      return newest(type, (old) => lineOf(old) === lineOf(body));
     case 'merge_intent': {
       const last = newest(type, (old) => sameSubject(old, body));
       if (!last || newest('merge_abandoned', ({ intent }) => intent === last.seq)) return undefined;
@@ -57,12 +59,6 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
 
 function inboxOf(body: Entry['body']): string | undefined {
   return 'inbox' in body ? body.inbox : undefined;
-}
-
-function sameSubject(one: Subject, other: Subject): boolean {
-  return (
-    one.mr === other.mr && one.head === other.head && one.target === other.target && one.claimsHash === other.claimsHash
-  );
 }
 
 /** What was decided, without the wording and links, which may differ from one look to the next. */

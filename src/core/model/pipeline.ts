@@ -28,6 +28,8 @@ export interface Pipeline {
   runningSince?: string;
   /** An earlier pipeline of the same commit failed. */
   rerun: boolean;
+  /** For merged results: the target's commit in that merge, which is then the baseline. */
+  mergedWith?: string;
   /** It ran on a merge with commits that the target gained after the branch left it. */
   withNewerTarget?: boolean;
   /** Why some jobs may be unknown to us, such as a child pipeline that we may not read. */

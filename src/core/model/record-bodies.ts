@@ -74,13 +74,19 @@ export const Grade = z.object({
 });
 export type Grade = z.infer<typeof Grade>;
 
-const MergeIntentBody = Subject.extend({ ...Grade.shape, verification: Seq, approvals: z.array(Seq) });
+const MergeIntentBody = Subject.extend({
+  ...Grade.shape,
+  verification: Seq,
+  approvals: z.array(Seq),
+  train: Account.optional().describe('Set when it goes by a merge train: the account that adds it.'),
+});
 
 const MergeBody = Subject.extend({
   ...Grade.shape,
   title: z.string(),
   url: z.string(),
   commit: z.string().describe('What landed on the target.'),
+  onto: z.string().optional().describe("The target's commit before it, when GitLab rebased the commits as it merged."),
   by: z.enum(['executor', 'person']),
   mergedBy: Account.optional(),
   openedAt: Time,
@@ -98,6 +104,12 @@ const Order = z.object({ by: Account, reason: z.string(), inbox: Inbox });
 export const RECORD_BODIES = {
   verification: VerificationBody,
   approval: ApprovalBody,
+  rebase: Subject.extend({
+    by: Account,
+    patchId: z.string().optional(),
+    approvals: z.array(Seq).describe('They counted for this head, and go on counting if the patch stays the same.'),
+    known: z.array(z.string()).describe('The concerns, and the keys of the guards, that those approvals covered.'),
+  }),
   merge_intent: MergeIntentBody,
   merge_abandoned: z.object({ mr: z.int(), intent: Seq, reason: z.string() }),
   merge: MergeBody,

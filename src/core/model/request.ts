@@ -5,9 +5,11 @@ import type { Account } from './record-bodies.ts';
 import type { Review } from './review.ts';
 
 export interface Pushers {
-  /** Everyone known to have pushed a commit of the merge request. */
+  /** Everyone known to have pushed a commit of the merge request. A rebase that keeps the patch is no such push. */
   accounts: Account[];
   ofHead?: Account;
+  /** Set when the head is such a rebase. `ofHead` then pushed what was rebased. */
+  rebased?: { from: string; by: Account };
   /** Why there may be more of them. `pending`: GitLab writes push events a little late. */
   unknown?: Absence;
   /** The Duo flow whose session opened the merge request, when a service account pushed it. */
@@ -31,6 +33,8 @@ export interface GivenApproval {
   withdrawn: boolean;
   /** The button was pressed so soon after a push changed the patch that the page may have shown the old one. */
   hasty?: boolean;
+  /** It counted when the executor's queue rebased the request to this head: the concerns and guards that it covered. */
+  carried?: string[];
   /** What the gate showed. GitLab's button stores none of it, so there the time stands in. */
   shown?: { target: string; claimsHash: string; guards: string[] };
 }
@@ -44,6 +48,10 @@ export interface RequestFacts {
   draft: boolean;
   target: string;
   defaultBranch: string;
+  /** The target is another protected branch. */
+  toRelease?: boolean;
+  /** The open merge request that it is stacked on: it targets that one's branch, or holds its commits. */
+  parent?: number;
   /** GitLab has not yet caught up with the newest push. */
   preparing: boolean;
   author: Account;
@@ -68,6 +76,8 @@ export interface RequestFacts {
   /** When the ledger last recorded that an inbox entry about it was lost. It may have held a contradiction. */
   entryLostAt?: string;
   patchId?: string;
+  /** The executor's queue made this head. */
+  byQueue?: boolean;
   /** Its commits up to this one have reached the target under other ids. `own` is the diff of the rest. */
   stacked?: { commit: string; own: { changes: FileChange[]; manifests: ReadonlyMap<string, string> } };
   /** The target has commits that the head lacks; and the files that both sides changed. */

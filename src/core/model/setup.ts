@@ -4,12 +4,14 @@ export const EXECUTOR_BRANCH = 'permit/executor';
 export const EXECUTOR_REF = `refs/heads/${EXECUTOR_BRANCH}`;
 export const EXECUTOR_ENVIRONMENT = 'permit-executor';
 export const TOKEN_VARIABLE = 'PERMIT_TOKEN';
+export const REBASE_VARIABLE = 'PERMIT_REBASE_TOKEN';
 export const KEY_VARIABLE = 'PERMIT_SIGNING_KEY';
 /** GitLab keeps the published directory's name with each Pages deployment, which tells ours from any other. */
 export const DASHBOARD_DIRECTORY = 'permit-dashboard';
 export const DEFAULT_CI_PATH = '.gitlab-ci.yml';
 export const VERIFY_COPY = '.permit/ci/verify.yml';
 export const DUO_MCP_PATH = '.gitlab/duo/mcp.json';
+export const DEVELOPER = 30;
 export const MAINTAINER = 40;
 
 /** One write to GitLab that `permit init` can make. */
@@ -19,6 +21,7 @@ export type SettingChange = { project: string; summary: string } & (
   | { type: 'refuse_pipeline_variables' }
   | { type: 'store_key' }
   | { type: 'create_account' }
+  | { type: 'create_rebaser' }
   | { type: 'store_token' }
   | { type: 'create_schedule' }
   | { type: 'create_webhook' }

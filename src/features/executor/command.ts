@@ -84,10 +84,9 @@ function orders(): Promise<typeof import('./orders.ts')> {
 
 function emit(report: OrderReport, { json }: { json?: true }): void {
   if (json) printJson(report);
-  else
-    print(
-      report.branch
-        ? `Sent as ${report.branch}. It takes effect at the executor's next run.`
-        : 'The order is valid. Nothing was sent.',
-    );
+  else if (!report.branch) print('The order is valid. Nothing was sent.');
+  else {
+    const cleared = (report.leftTrain ?? []).map((iid) => `Took !${iid} off the merge train.`);
+    print([`Sent as ${report.branch}. It takes effect at the executor's next run.`, ...cleared].join('\n'));
+  }
 }

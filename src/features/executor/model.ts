@@ -4,9 +4,9 @@ import type { DecisionWord, Reason } from '../../core/model/verification.ts';
 /** One idempotent write. A dry run lists them and makes none. */
 export type Action =
   | { action: 'record'; type: RecordType; mr?: number }
-  | { action: 'note' | 'mark_ready' | 'open_revert'; mr: number }
+  | { action: 'note' | 'mark_ready' | 'leave_train' | 'open_revert'; mr: number }
   | { action: 'retry'; mr: number; job: string }
-  | { action: 'merge'; mr: number; head: string }
+  | { action: 'merge' | 'join_train' | 'rebase'; mr: number; head: string }
   | { action: 'delete_branch'; branch: string; why: string };
 
 export interface Visited {

@@ -4,10 +4,11 @@ import { findRepeat } from '../../core/ledger/repeats.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { Entry, Ledger, LedgerRecord, RecordType } from '../../core/model/record.ts';
 import type { Account } from '../../core/model/record-bodies.ts';
+import { REBASE_VARIABLE } from '../../core/model/setup.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { fetchPolicy, ledgerRemote, type Project, withProject } from '../../io/gather/project.ts';
 import { type EventLog, eventLog, isPushTo } from '../../io/gitlab/events.ts';
-import { currentUser, showProject } from '../../io/gitlab/projects.ts';
+import { currentUser, type ProjectRef, showProject, withToken } from '../../io/gitlab/projects.ts';
 import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { type LedgerWriter, openLedgerWriter } from '../../io/ledger/writer.ts';
 import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
@@ -15,7 +16,7 @@ import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
 export interface ExecutorOptions {
   /** A project's URL, path or id. Default: the CI job's project. */
   project?: string;
-  /** Where `GITLAB_TOKEN`, `GITLAB_HOST` and `PERMIT_SIGNING_KEY` are read. Default: this process's environment. */
+  /** Where `GITLAB_TOKEN`, `GITLAB_HOST`, `PERMIT_SIGNING_KEY` and `PERMIT_REBASE_TOKEN` are read. Default: this process's environment. */
   env?: NodeJS.ProcessEnv;
   dryRun?: boolean;
 }
@@ -26,6 +27,14 @@ export interface ExecutorAccess {
   self: Account;
   /** Unset on a dry run. */
   signer?: Signer;
+  /** The project as the account that rebases reaches it. Unset where there is none. */
+  asRebaser?: ProjectRef;
+}
+
+/** An account, and the project as its token reaches it. */
+export interface Actor {
+  account: Account;
+  project: ProjectRef;
 }
 
 /** The project as the executor sees it at one moment. */
@@ -58,9 +67,11 @@ export async function withIdentity<T>(
       'PERMIT_SIGNING_KEY is not set. Run `permit init`, or add --dry-run, which needs no key.',
     );
   const signer = dryRun ? undefined : loadSigner(env.PERMIT_SIGNING_KEY ?? '');
-  return withProject(address, env, async (project) =>
-    work({ project, signer, self: await currentUser(project.gitlab) }),
-  );
+  const rebaseToken = env[REBASE_VARIABLE]?.trim();
+  return withProject(address, env, async (project) => {
+    const asRebaser = rebaseToken ? withToken(project, rebaseToken) : undefined;
+    return work({ project, signer, asRebaser, self: await currentUser(project.gitlab) });
+  });
 }
 
 export function withExecutor<T>(options: ExecutorOptions, work: (executor: Executor) => Promise<T>): Promise<T> {

@@ -6,9 +6,11 @@ import type { Order } from '../../core/model/inbox.ts';
 import { categoryNames } from '../../core/policy/categories.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { fetchPolicy, type Project, withProject } from '../../io/gather/project.ts';
+import { hasMergeTrains } from '../../io/gitlab/merging.ts';
 import { currentUser, lookUpMember } from '../../io/gitlab/projects.ts';
 import { submitToInbox } from '../../io/inbox/submit.ts';
 import { fetchRecords } from '../../io/ledger/of-project.ts';
+import { clearTrains } from './apply/train.ts';
 import { pardonable, whyNotOrderedBy } from './decide/inbox.ts';
 import { type ExecutorOptions, projectAddress } from './open.ts';
 
@@ -21,6 +23,8 @@ export interface OrderReport {
   order: Order;
   /** The inbox branch that holds it until the executor's next run. Unset on a dry run. */
   branch?: string;
+  /** The merge requests that it took off a merge train at once. */
+  leftTrain?: number[];
 }
 
 export function revoke(
@@ -86,6 +90,15 @@ async function give(
         `The executor would not admit this: ${refusal}. Use the token of a person who is a Maintainer.`,
       );
     const submitted = options.dryRun ? undefined : await submitToInbox(project, { ...order, nonce: randomUUID() });
-    return { schema: 'permit-order/1', order, branch: submitted?.branch };
+    const leftTrain = submitted && (await stopTrainsFor(order, project, policy));
+    return { schema: 'permit-order/1', order, branch: submitted?.branch, leftTrain };
   });
+}
+
+/** The executor's next run may be an hour away, and a train would merge meanwhile. */
+async function stopTrainsFor(order: Order, project: Project, policy: Policy): Promise<number[] | undefined> {
+  const stops = order.type === 'revoke' || (order.type === 'freeze' && !order.lifted);
+  if (!stops || !(await hasMergeTrains(project))) return undefined;
+  const { records } = await fetchRecords(project, policy);
+  return clearTrains(project, records, ({ body }) => order.type !== 'revoke' || body.agent === order.agent);
 }

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { readJsonAs } from '../../core/formats/json.ts';
 import { hasCode } from '../../core/model/errors.ts';
 import { millisecondsOf } from '../../core/policy/fields.ts';
+import { hasMergeTrains } from '../../io/gitlab/merging.ts';
 import { readText } from '../../io/system/files.ts';
 import type { SweepReport } from './model.ts';
 import { type ExecutorAccess, type ExecutorOptions, openExecutor, withExecutor, withIdentity } from './open.ts';
@@ -65,7 +66,10 @@ const Delivery = z.object({
 });
 
 /** The webhook fires for the executor's own merges and edits too. It never approves: that is a person who lent it their token. */
-async function isOwnEcho({ self }: ExecutorAccess, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
+async function isOwnEcho({ project, self }: ExecutorAccess, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
   const delivery = TRIGGER_PAYLOAD ? readJsonAs(Delivery, await readText(TRIGGER_PAYLOAD)) : undefined;
-  return delivery?.user.id === self.id && ['merge', 'update'].includes(delivery.object_attributes?.action ?? 'update');
+  if (delivery?.user.id !== self.id) return false;
+  const action = delivery.object_attributes?.action ?? 'update';
+  // A train merges in the executor's name long after its run, and that merge has yet to be recorded.
+  return action === 'update' || (action === 'merge' && !(await hasMergeTrains(project)));
 }

@@ -1,17 +1,19 @@
 import { generateKey } from '../../core/ledger/keys.ts';
 import { hasCode, messageOf, PermitError } from '../../core/model/errors.ts';
 import {
+  DEVELOPER,
   EXECUTOR_BRANCH,
   EXECUTOR_REF,
   KEY_VARIABLE,
   MAINTAINER,
+  REBASE_VARIABLE,
   type SettingChange,
   TOKEN_VARIABLE,
 } from '../../core/model/setup.ts';
 import type { Project } from '../../io/gather/project.ts';
 import { commitFiles, pushRef } from '../../io/git/commit-files.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../../io/git/remote.ts';
-import type { ProjectRef } from '../../io/gitlab/projects.ts';
+import { type ProjectRef, withToken } from '../../io/gitlab/projects.ts';
 import { createApiToken, createServiceAccount, listServiceAccounts } from '../../io/gitlab/service-accounts.ts';
 import {
   accessLevelOf,
@@ -21,10 +23,20 @@ import {
   storeSecret,
 } from '../../io/gitlab/settings.ts';
 import { type InstallationInputs, triggerUrl } from './gather/installation.ts';
-import { withToken } from './gather/secrets.ts';
 import type { Installation } from './installation.ts';
 
 const NAME = 'Permit Gate executor';
+
+const EXECUTOR = {
+  name: NAME,
+  role: MAINTAINER,
+  byHand: `Or make a token with the api scope for a bot that is a Maintainer, and run \`permit init\` with ${TOKEN_VARIABLE} set to it.`,
+} as const;
+const REBASER = {
+  name: 'Permit Gate rebaser',
+  role: DEVELOPER,
+  byHand: `Or make a token with the api scope for a bot that is a Developer, and store it as ${REBASE_VARIABLE} beside ${TOKEN_VARIABLE}. The executor runs without it, but rebases nothing.`,
+} as const;
 
 export interface SettingsTarget extends InstallationInputs {
   installation: Installation;
@@ -53,8 +65,10 @@ export function settingsWriter(target: SettingsTarget): (change: SettingChange) 
       case 'store_key':
         return storeSecret(home, KEY_VARIABLE, generateKey().privateKey);
       case 'create_account':
-        token = await createExecutorToken(project);
+        token = await createAccountToken(project, EXECUTOR);
         return storeSecret(home, TOKEN_VARIABLE, token);
+      case 'create_rebaser':
+        return storeSecret(home, REBASE_VARIABLE, await createAccountToken(project, REBASER));
       case 'store_token':
         return storeSecret(home, TOKEN_VARIABLE, token ?? '');
       case 'create_schedule':
@@ -79,17 +93,19 @@ async function pushExecutor({ repo }: Project, files: Record<string, string>): P
 }
 
 /** Takes up the account of a run that was cut short. */
-async function createExecutorToken(project: Project): Promise<string> {
+async function createAccountToken(
+  project: Project,
+  { name, role, byHand }: typeof EXECUTOR | typeof REBASER,
+): Promise<string> {
   try {
     const account =
-      (await listServiceAccounts(project)).find(({ name }) => name === NAME) ??
-      (await createServiceAccount(project, NAME));
+      (await listServiceAccounts(project)).find((one) => one.name === name) ??
+      (await createServiceAccount(project, name));
     if ((await accessLevelOf(project, account.id)) === 0)
-      await project.gitlab.api.ProjectMembers.add(project.id, MAINTAINER, { userId: account.id });
-    return await createApiToken(project, account, NAME);
+      await project.gitlab.api.ProjectMembers.add(project.id, role, { userId: account.id });
+    return await createApiToken(project, account, name);
   } catch (cause) {
     if (hasCode(cause, 'NETWORK')) throw cause;
-    const byHand = `Or make a token with the api scope for a bot that is a Maintainer, and run \`permit init\` with ${TOKEN_VARIABLE} set to it.`;
     throw new PermitError('GITLAB_FAILED', `${messageOf(cause)} ${byHand}`, { cause });
   }
 }

@@ -89,6 +89,10 @@ export interface Installation {
   leftBehind: string[];
   key: Secret<{ publicKey: string }>;
   token: Secret<ExecutorAccount>;
+  /** The account that rebases. */
+  rebaser: Secret<ExecutorAccount>;
+  /** False where that account is missing and this GitLab, or this caller, cannot make one. */
+  canMakeRebaser: boolean;
   /** The caller gave a token for the executor that is not the stored one. `token` then describes it. */
   tokenIsNew: boolean;
   schedules: PipelineSchedule[];

@@ -1,12 +1,11 @@
-import { hasCode } from '../../core/model/errors.ts';
 import { type LedgerRecord, ofType } from '../../core/model/record.ts';
 import type { Account } from '../../core/model/record-bodies.ts';
 import type { Approver, GivenApproval } from '../../core/model/request.ts';
-import { patchId } from '../git/changes.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { listApprovals } from '../gitlab/merge-requests.ts';
 import { lookUpMember } from '../gitlab/projects.ts';
 import type { Project } from './project.ts';
+import { patchIdOf } from './rebases.ts';
 import type { Timeline } from './timeline.ts';
 
 type Given = Omit<GivenApproval, 'approver' | 'patchId'> & { approver: Account };
@@ -37,7 +36,7 @@ export async function gatherApprovals(
   const members = new Map<number, Approver>();
   const patchIds = new Map<string, string | undefined>();
   const patchAt = async (head: string): Promise<string | undefined> => {
-    if (!patchIds.has(head)) patchIds.set(head, await patchIdOf(project, timeline, head));
+    if (!patchIds.has(head)) patchIds.set(head, await patchIdOf(project.repo, timeline.versions, head));
     return patchIds.get(head);
   };
   const approvals: GivenApproval[] = [];
@@ -79,14 +78,4 @@ async function byButton(project: Project, iid: number, { approvals: notes, versi
       .filter((note) => own.get(note.author.id) !== note)
       .map((note) => press(note.author, note.created_at, true)),
   ];
-}
-
-export async function patchIdOf({ repo }: Project, { versions }: Timeline, head: string): Promise<string | undefined> {
-  const base = versions.find((version) => version.head_commit_sha === head)?.base_commit_sha;
-  if (!base) return undefined;
-  // Git fetches an earlier head on demand. If it is gone, the approval does not outlive it.
-  return patchId(repo, base, head).catch((error: unknown) => {
-    if (!hasCode(error, 'GIT_FAILED')) throw error;
-    return undefined;
-  });
 }

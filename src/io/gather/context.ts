@@ -6,6 +6,7 @@ import type { Verdict } from '../../core/model/verdict.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import type { Range } from '../git/range.ts';
 import type { EventLog } from '../gitlab/events.ts';
+import type { MergeRequest } from '../gitlab/merge-requests.ts';
 import type { Branch } from './branch.ts';
 import type { Project } from './project.ts';
 
@@ -26,6 +27,8 @@ export interface GatherContext {
   recompute?: Recompute;
   /** Reads the default branch's pipelines. Left out in a flow, which goes by the executor's record, and in a replay. */
   branch?: (tip: string) => Promise<Branch>;
+  /** The open merge requests, where the caller has listed them already. */
+  open?: readonly MergeRequest[];
   /** Whose standing claims apply, for a token that cannot see who pushed. */
   agent?: string;
   /** For a replay: the claims to check in place of those that were made. */

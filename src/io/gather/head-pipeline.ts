@@ -9,8 +9,6 @@ import type { Project } from './project.ts';
 export interface HeadRun extends CiRun {
   /** The commit that the jobs ran on: the head, or for merged results a temporary merge. */
   ranOn: string;
-  /** For merged results: the target's commit in that merge, which is then the baseline. */
-  mergedWith?: string;
   /** Set when a merge request pipeline is among them. */
   requestPipelineId?: number;
 }

@@ -24,10 +24,12 @@ import { gatherDiff } from './diff.ts';
 import { policyNotices } from './policy.ts';
 import type { Project } from './project.ts';
 import { findPushers } from './pushers.ts';
+import { withQueueRebase } from './rebases.ts';
 import { recentSizesFor } from './recent-sizes.ts';
 import { gatherCi } from './request-ci.ts';
 import { gatherReview } from './review.ts';
 import { findStacked } from './stacked.ts';
+import { gatherTarget } from './target.ts';
 import { compareWithTarget } from './target-changes.ts';
 import { readTimeline, type Timeline } from './timeline.ts';
 
@@ -86,12 +88,13 @@ export async function gatherMergeRequest(
 
   const newest = timeline.versions[0]?.head_commit_sha ?? head;
   const trailing = until === undefined && (!request.diff_refs?.base_sha || (sourceTip ?? head) !== head);
-  const [{ review, mark }, notices, branch, recentSizes] = await Promise.all([
+  const [{ review, mark }, notices, branch, recentSizes, target] = await Promise.all([
     gatherReview(project, request, timeline, until),
     policyNotices(project.repo, targetTip, diff.changes, policy),
     mayMerge ? context.branch?.(targetTip) : undefined,
     // From the target's tip, as an agent could pick an old base whose budget was wider.
     recentSizesFor(diff.changes, project.repo, until === undefined ? targetTip : base, policy),
+    open && until === undefined ? gatherTarget(context, request, range) : undefined,
   ]);
   const snapshot: Snapshot = {
     base,
@@ -120,7 +123,7 @@ export async function gatherMergeRequest(
       editedAt: timeline.edit?.created_at,
       writer,
       pushers,
-      approvals,
+      ...withQueueRebase(request, pushers, approvals, context.records),
       review,
       clearedClaims: clearedClaims(context.records, { mr: request.iid, head, target: request.target_branch }),
       flakes: knownFlakes(context.records, context.now),
@@ -128,6 +131,7 @@ export async function gatherMergeRequest(
       stacked: sinceBase.overlap.length > 0 ? await findStacked(range, targetTip) : undefined,
       entryLostAt: ofType(context.records, 'inbox_lost').findLast(({ body }) => body.mr === request.iid)?.time,
       ...sinceBase,
+      ...target,
       branch: branch?.health,
     },
   };

@@ -4,9 +4,9 @@ import type { ChangeRequest, Participant, Review } from '../../core/model/review
 import { ifAllowed } from '../gitlab/client.ts';
 import { listNotes, listReviewers, type MergeRequest, type Note } from '../gitlab/merge-requests.ts';
 import { isBot, type ProjectRef } from '../gitlab/projects.ts';
-import { patchIdOf } from './approvals.ts';
 import { findLiftedMarks } from './lifted-marks.ts';
 import type { Project } from './project.ts';
+import { patchIdOf } from './rebases.ts';
 import type { Timeline } from './timeline.ts';
 
 const REQUESTED_CHANGES = /^requested changes/;
@@ -95,7 +95,7 @@ async function whoSawAnotherPatch(project: Project, timeline: Timeline, notes: r
   if (earlier.length === 0) return [];
   const patches = new Map<string, string | undefined>();
   for (const commit of new Set([head, ...earlier.map(({ seen }) => seen)]))
-    patches.set(commit, await patchIdOf(project, timeline, commit));
+    patches.set(commit, await patchIdOf(project.repo, timeline.versions, commit));
   return earlier.filter(({ seen }) => patches.get(seen) !== patches.get(head)).map(({ author }) => author);
 }
 

@@ -1,4 +1,3 @@
-import type { Account } from '../../core/model/record-bodies.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { type DiffVersion, listNotes, listVersions, type MergeRequest, type Note } from '../gitlab/merge-requests.ts';
 import type { ProjectRef } from '../gitlab/projects.ts';
@@ -16,7 +15,7 @@ export interface Timeline {
   retargetedAt?: string;
   edit?: Note;
   approvals: Note[];
-  pushers: Account[];
+  pushes: Note[];
 }
 
 /** An edit that also toggles a checkbox leaves only the note about the checkbox. */
@@ -52,6 +51,6 @@ export async function readTimeline(
       ?.created_at,
     edit: saying(EDIT)[0],
     approvals: saying(/^approved this merge request/),
-    pushers: saying(/^added \d+ (new )?commits?/).map((note) => note.author),
+    pushes: saying(/^added \d+ (new )?commits?/),
   };
 }

@@ -30,6 +30,9 @@ export const MergeRequest = z.object({
   closed_by: Account.nullish(),
   merged_at: z.string().nullish(),
   merge_error: z.string().nullish(),
+  squash_on_merge: z.boolean().nullish(),
+  /** Set for any automatic merge, a place on a merge train included. `merge_user` is then who set it. */
+  merge_when_pipeline_succeeds: z.boolean().nullish(),
   labels: z.array(z.string()),
   reviewers: z
     .array(Account)

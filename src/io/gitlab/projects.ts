@@ -1,12 +1,17 @@
 import * as z from 'zod';
 import { Account } from '../../core/model/record-bodies.ts';
 import type { Approver } from '../../core/model/request.ts';
-import { type GitLab, ifAllowed, parsed } from './client.ts';
+import { connect, type GitLab, ifAllowed, parsed } from './client.ts';
 
 /** A project as the API addresses it. */
 export interface ProjectRef {
   gitlab: GitLab;
   id: number;
+}
+
+/** The same project, reached with another token. */
+export function withToken({ gitlab, id }: ProjectRef, token: string): ProjectRef {
+  return { id, gitlab: connect({ ...gitlab.connection, token }) };
 }
 
 const ProjectInfo = z.object({
@@ -19,6 +24,12 @@ const ProjectInfo = z.object({
 
 export function showProject(gitlab: GitLab, pathOrId: string | number): Promise<z.infer<typeof ProjectInfo>> {
   return parsed(ProjectInfo, gitlab.api.Projects.show(pathOrId));
+}
+
+/** A flow's token may ask this, though it may not list the rules. */
+export async function isProtectedBranch({ gitlab, id }: ProjectRef, name: string): Promise<boolean> {
+  const branch = await ifAllowed(parsed(z.object({ protected: z.boolean() }), gitlab.api.Branches.show(id, name)));
+  return branch?.protected === true;
 }
 
 export function currentUser({ api }: GitLab): Promise<Account> {

@@ -9,10 +9,13 @@ import type { Connection } from './connection.ts';
 /** GitLab answered, and said no. */
 export class Refusal extends PermitError {
   readonly status: number;
+  /** In GitLab's own words. */
+  readonly reason?: string;
 
-  constructor(code: ErrorCode, message: string, status: number) {
+  constructor(code: ErrorCode, message: string, status: number, reason?: string) {
     super(code, message);
     this.status = status;
+    this.reason = reason;
   }
 }
 
@@ -84,14 +87,16 @@ function refusal({ host, token, withheld }: Connection, method: string, url: URL
       'UNAUTHORIZED',
       `${what}. Check that GITLAB_TOKEN is valid for ${host} and has not expired.`,
       status,
+      said,
     );
   if (status === 401 || status === 403)
-    return new Refusal('FORBIDDEN', `${what}. ${token ? "Check the token's scopes and role" : noToken}.`, status);
+    return new Refusal('FORBIDDEN', `${what}. ${token ? "Check the token's scopes and role" : noToken}.`, status, said);
   if (status === 404)
     return new Refusal(
       'NOT_FOUND',
       `${what}. ${token ? 'Check the address, and that the token may see it' : `Check the address. ${noToken}`}.`,
       status,
+      said,
     );
   const next =
     status === 429 || status >= 500
@@ -99,7 +104,7 @@ function refusal({ host, token, withheld }: Connection, method: string, url: URL
       : status < 400
         ? ' Check GITLAB_HOST and the project path.'
         : '';
-  return new Refusal('GITLAB_FAILED', `${what}.${next}`, status);
+  return new Refusal('GITLAB_FAILED', `${what}.${next}`, status, said);
 }
 
 const ErrorBody = z.object({ message: z.unknown().optional(), error: z.unknown().optional() });

@@ -1,5 +1,5 @@
 /** The job token stays: every job of a pipeline has it, and a set-up needs it for a private registry. */
-const OUR_SECRET = /^(GITLAB_TOKEN|PERMIT_TOKEN|PERMIT_SIGNING_KEY)$/;
+const OUR_SECRET = /^(GITLAB_TOKEN|PERMIT_TOKEN|PERMIT_REBASE_TOKEN|PERMIT_SIGNING_KEY)$/;
 /** A git hook exports these, and they would lead the command's own git calls out of its checkout. */
 const GIT_LOCATION = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 

@@ -77,7 +77,9 @@ describe('one project, from nothing', () => {
     expect(variables).toMatchObject([
       { key: 'PERMIT_SIGNING_KEY', ...guarded },
       { key: 'PERMIT_TOKEN', ...guarded },
+      { key: 'PERMIT_REBASE_TOKEN', ...guarded },
     ]);
+    expect(world.project.members.get(world.gitlab.tokens.get(variables[2].value)!.user)).toBe(30);
     expect(parsePolicy(clone.read(POLICY), POLICY).trust.keys).toEqual([
       { publicKey: loadSigner(variables[0].value).publicKey },
     ]);
@@ -91,7 +93,7 @@ describe('one project, from nothing', () => {
     expect(hooks).toMatchObject([{ merge_requests_events: true, push_events: false }]);
     expect(await executorFiles(world)).toEqual(['.gitlab-ci.yml', 'permit-executor.yml', ...BUNDLES]);
     expect((await world.git('rev-list', '--count', 'permit/executor')).toString().trim()).toBe('1');
-    for (const value of [variables[0].value, variables[1].value, triggers[0].token])
+    for (const value of [...variables.map(({ value }) => value), triggers[0].token])
       expect(stdout + stderr + clone.read(POLICY) + hooks[0].url).not.toContain(value);
 
     const woken = await fetch(hooks[0].url.replace('{token}', hooks[0].url_variables[0].value), { method: 'POST' });
@@ -214,14 +216,14 @@ it('finishes after lost answers and refusals, with nothing made twice', async ()
   });
   gitlab.fail({ method: 'POST', path: /hooks$/ }, { with: 422 });
   expect(await last()).toBe('create_webhook failed');
-  expect(steps(await clone.init())).toEqual(['create_webhook done']);
+  expect(steps(await clone.init())).toEqual(['create_webhook done', 'create_rebaser done']);
 
   const { variables, schedules, triggers, hooks, id } = shop.project;
   expect(
     [variables, schedules, triggers, hooks, gitlab.users.filter((user) => user.provisionedBy === id)].map(
       (made) => made.length,
     ),
-  ).toEqual([2, 1, 1, 1, 1]);
+  ).toEqual([3, 1, 1, 1, 2]);
   expect(parsePolicy(clone.read(POLICY), POLICY).trust.keys).toEqual([
     { publicKey: loadSigner(variables[0].value).publicKey },
   ]);

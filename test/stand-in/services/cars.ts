@@ -20,5 +20,7 @@ export function removeCar(gl: Instance, car: Car, user: User, reason?: string) {
   const { mr } = car;
   mr.project.cars.splice(mr.project.cars.indexOf(car), 1);
   mr.autoMerge = undefined;
+  if (car.pipeline?.status === 'pending')
+    Object.assign(car.pipeline, { status: 'canceled', forcedStatus: 'canceled', updatedAt: gl.clock.now() });
   addSystemNote(gl, mr, user, `removed this merge request from the merge train${reason ? ` because ${reason}` : ''}`);
 }

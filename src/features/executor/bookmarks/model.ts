@@ -13,6 +13,8 @@ export const Bookmark = z.object({
     .enum(['awaited', 'held'])
     .optional()
     .describe("The default branch's pipeline stands in its way. `awaited`: it merges once that passes."),
+  queue: z.enum(['turn', 'waiting']).optional().describe('`turn`: the queue has rebased it, and others wait for it.'),
+  parent: z.int().optional().describe('It waits for this merge request to leave.'),
   expiresAt: z.number().optional(),
   mergeStatus: z.string().optional().describe('It was ready, and GitLab refused for this reason.'),
 });

@@ -73,9 +73,15 @@ export function branchWaitOf(verification: Verification): Bookmark['branch'] {
   return isCandidate(verification) ? 'awaited' : 'held';
 }
 
+/** It would merge hands-off, had the target not moved on or had the target's own pipeline passed. */
+export function lacksOnlyUpdate({ reasons }: Verification): boolean {
+  return reasons.every(({ code }) => code === 'behind_target' || code === 'branch_pending');
+}
+
 const SETTLING = ['unchecked', 'checking', 'preparing', 'approvals_syncing', 'ci_still_running'];
 
-/** The list of statuses keeps growing, so all but `mergeable` mean no. */
-export function readMergeStatus(status: string): 'go' | 'soon' | 'no' {
+/** The list of statuses keeps growing, so all but `mergeable` mean no. A merge train rebases for itself. */
+export function readMergeStatus(status: string, byTrain = false): 'go' | 'soon' | 'no' {
+  if (byTrain && status === 'need_rebase') return 'go';
   return status === 'mergeable' ? 'go' : SETTLING.includes(status) ? 'soon' : 'no';
 }

@@ -31,6 +31,14 @@ function describe(action: Action): string {
   if (action.action === 'delete_branch') return `delete ${action.branch}: ${action.why}`;
   if (action.action === 'record') return `record ${action.type}${action.mr ? ` of !${action.mr}` : ''}`;
   if (action.action === 'retry') return `retry ${action.job}, which failed after !${action.mr}`;
-  const verbs = { note: 'write the note on', mark_ready: 'mark ready', merge: 'merge', open_revert: 'ask to revert' };
+  const verbs = {
+    note: 'write the note on',
+    mark_ready: 'mark ready',
+    merge: 'merge',
+    open_revert: 'ask to revert',
+    rebase: 'rebase',
+    join_train: 'add to the merge train',
+    leave_train: 'take off the merge train',
+  };
   return `${verbs[action.action]} !${action.mr}`;
 }

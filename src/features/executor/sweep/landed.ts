@@ -1,4 +1,4 @@
-import { approvalEntries, gradeOf, openIntents, subjectOf, verificationEntry } from '../../../core/decide/entries.ts';
+import { gradeOf, openIntents, subjectOf, verificationEntry } from '../../../core/decide/entries.ts';
 import { hashClaims } from '../../../core/decide/subject.ts';
 import { readClaims } from '../../../core/formats/claims-section.ts';
 import { messageOf } from '../../../core/model/errors.ts';
@@ -6,11 +6,10 @@ import { type BodyOf, type LedgerRecord, ofType } from '../../../core/model/reco
 import { ENDINGS } from '../../../core/model/record-bodies.ts';
 import { clip, shortSha } from '../../../core/model/words.ts';
 import { readTimeline } from '../../../io/gather/timeline.ts';
-import { branchSpec, fetchedTip, fetchRefs } from '../../../io/git/remote.ts';
-import { isAncestor } from '../../../io/git/revisions.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
-import { AGAIN, isLasting, judgeRequest, record, type Session } from './session.ts';
+import { findLandedCommit } from '../gather/landed-commit.ts';
+import { AGAIN, isLasting, judgeRequest, record, recordApprovals, type Session } from './session.ts';
 import { recordClosing } from './spot-checks.ts';
 import { conclude, type Visit } from './visit.ts';
 
@@ -36,7 +35,7 @@ function isFresh({ time }: LedgerRecord): boolean {
 
 /** Finishes or abandons an intent, and credits a verified merge request that a person merged. */
 export async function settle(session: Session, iid: number): Promise<void> {
-  const { project, ledger, self } = session;
+  const { project, ledger } = session;
   const request = await ifAllowed(showMergeRequest(project, iid));
   if (request && request.state !== 'merged' && request.state !== 'closed') {
     session.bookmarks.set(iid, AGAIN);
@@ -44,7 +43,7 @@ export async function settle(session: Session, iid: number): Promise<void> {
   }
   const intent = openIntents(ledger.records).find(({ body }) => body.mr === iid);
   const isOwn =
-    intent && request?.state === 'merged' && request.sha === intent.body.head && request.merge_user?.id === self.id;
+    intent && request?.state === 'merged' && request.sha === intent.body.head && isOurs(session, request, intent);
   if (intent && !isOwn) {
     const reason = request?.state === 'merged' ? ENDINGS.merged : ENDINGS.closed;
     await record(session, { type: 'merge_abandoned', body: { mr: iid, intent: intent.seq, reason } });
@@ -78,6 +77,10 @@ export async function settle(session: Session, iid: number): Promise<void> {
   );
 }
 
+function isOurs({ self }: Session, { merge_user: by }: MergeRequest, { body }: LedgerRecord<'merge_intent'>): boolean {
+  return by?.id === (body.train ?? self).id;
+}
+
 export async function recordOwnMerge(
   session: Session,
   request: MergeRequest,
@@ -94,8 +97,9 @@ export async function recordOwnMerge(
       message: `Its commit, target or claims changed in the moment of the merge, and it landed on ${request.target_branch}. Review it.`,
     });
   const clean = intent.body.clean && asVerified && landed.onDefault;
-  const by = request.merge_user && request.merge_user.id !== session.self.id ? 'person' : 'executor';
-  return record(session, { type: 'merge', body: { ...intent.body, ...landed.facts, clean, by, intent: intent.seq } });
+  const by = request.merge_user && !isOurs(session, request, intent) ? 'person' : 'executor';
+  const { train: _, ...intended } = intent.body;
+  return record(session, { type: 'merge', body: { ...intended, ...landed.facts, clean, by, intent: intent.seq } });
 }
 
 async function creditPerson(
@@ -114,8 +118,7 @@ async function creditPerson(
     return undefined;
 
   const verification = (await record(session, verificationEntry(judgement, policy, ledger.records))).seq;
-  const approvals = [];
-  for (const entry of approvalEntries(judgement)) approvals.push((await record(session, entry)).seq);
+  const approvals = await recordApprovals(session, judgement);
   const [landed, grade] = [await whatLanded(session, request), gradeOf(judgement, policy)];
   const body = {
     ...subject,
@@ -129,29 +132,28 @@ async function creditPerson(
   return record(session, { type: 'merge', body });
 }
 
-type LandedFacts = Pick<BodyOf<'merge'>, 'title' | 'url' | 'target' | 'commit' | 'mergedBy' | 'openedAt' | 'mergedAt'>;
+type LandedFacts = Pick<
+  BodyOf<'merge'>,
+  'title' | 'url' | 'target' | 'commit' | 'onto' | 'mergedBy' | 'openedAt' | 'mergedAt'
+>;
 
-/** A fast-forward leaves no merge commit, and a squash lands another commit than the head. */
 async function whatLanded(
-  { project: { repo, defaultBranch } }: Session,
+  { project, report }: Session,
   request: MergeRequest,
 ): Promise<{ facts: LandedFacts; onDefault: boolean }> {
-  const commit = request.merge_commit_sha ?? request.squash_commit_sha ?? request.sha;
-  await fetchRefs(repo, [branchSpec(defaultBranch)]);
-  const tip = await fetchedTip(repo, defaultBranch);
+  const { iid, target_branch: target } = request;
+  const landed = await findLandedCommit(project.repo, request);
+  if (!landed) report.warnings.push(`!${iid} was merged, but ${target} does not hold its commit, so it earns nothing.`);
   const facts = {
     title: clip(request.title, 255),
     url: request.web_url,
-    target: request.target_branch,
-    commit,
+    target,
+    ...(landed ?? { commit: request.merge_commit_sha ?? request.squash_commit_sha ?? request.sha }),
     mergedBy: request.merge_user ?? undefined,
     openedAt: new Date(request.created_at).toISOString(),
     mergedAt: new Date(request.merged_at ?? Date.now()).toISOString(),
   };
-  return {
-    facts,
-    onDefault: request.target_branch === defaultBranch && tip !== undefined && (await isAncestor(repo, commit, tip)),
-  };
+  return { facts, onDefault: landed !== undefined && target === project.defaultBranch };
 }
 
 export function mergedOutcome({ body }: LedgerRecord<'merge'>): { title: string; next: string } {

@@ -1,21 +1,24 @@
 import { PIPELINE_GRACE_MS } from '../../../core/decide/branch-state.ts';
-import { approvalEntries, gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts';
+import { gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts';
 import { digestOf } from '../../../core/model/digest.ts';
 import { readInboxBranch } from '../../../core/model/inbox.ts';
 import { fetchPolicy } from '../../../io/gather/project.ts';
 import { listFiles } from '../../../io/git/objects.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
-import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
+import { showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
+import { hasMergeTrains, mayMerge } from '../../../io/gitlab/merging.ts';
 import { fetchInbox } from '../../../io/inbox/list.ts';
 import { awaitMergeStatus, CHANGED, mergeVerified } from '../apply/merge.ts';
-import { readMergeStatus } from '../decide/visits.ts';
+import { whyOffTrain } from '../decide/train.ts';
+import { lacksOnlyUpdate, readMergeStatus } from '../decide/visits.ts';
+import type { Actor } from '../open.ts';
+import { type Conclusion, heldByGitLab, ON_TRAIN, SETTLING_MS, soon } from './conclusions.ts';
+import { abandonIntents } from './intents.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
-import { AGAIN, record, type Session } from './session.ts';
-import { abandonIntents, type Conclusion, conclude, type Visit, visit } from './visit.ts';
-
-/** A status that should pass by itself can stick. After this long the note says so, and no run lingers for it. */
-const SETTLING_MS = 10 * 60_000;
+import { takeTurn } from './queue.ts';
+import { AGAIN, rebaserOf, record, recordApprovals, type Session } from './session.ts';
+import { conclude, type Visit, visit } from './visit.ts';
 
 /** Verifies afresh, against the policy, ledger and target as they are now, and merges if it is still ready. */
 export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
@@ -29,15 +32,30 @@ export async function mergeIfStillReady(session: Session, iid: number, ignored: 
     session.bookmarks.set(iid, AGAIN);
     return;
   }
-  const isReady = visited.judgement.verification.decision === 'ready' && policy.mode === 'enforce';
-  const conclusion = isReady ? ((await whyHeld(session, visited, ignored)) ?? (await merge(session, visited))) : {};
-  session.report.expecting ||= conclusion.bookmark?.again === true;
-  await conclude(session, visited, conclusion);
+  await conclude(session, visited, await advance(session, visited, ignored));
+}
+
+async function advance(session: Session, visited: Visit, ignored: ReadonlySet<string>): Promise<Conclusion> {
+  if (visited.isRiding) return ON_TRAIN;
+  if (!mayAdvance(session, visited)) return {};
+  const held = await whyHeld(session, visited, ignored);
+  if (held) return held;
+  const isReady = visited.judgement.verification.decision === 'ready';
+  if (await hasMergeTrains(session.project)) return isReady ? joinTrain(session, visited) : {};
+  const queued = await takeTurn(session, visited);
+  if (queued || !isReady) return queued ?? {};
+  return byMergeStatus(visited, false) ?? merge(session, visited);
+}
+
+/** It is ready, or would be after a rebase that the executor can have made. */
+export function mayAdvance({ policy, asRebaser }: Session, { judgement: { verification } }: Visit): boolean {
+  const isQueueable = asRebaser !== undefined && lacksOnlyUpdate(verification);
+  return policy.mode === 'enforce' && (verification.decision === 'ready' || isQueueable);
 }
 
 async function whyHeld(
   { project, ledger }: Session,
-  { request, snapshot, recorded, judgement }: Visit,
+  { request, snapshot, judgement }: Visit,
   ignored: ReadonlySet<string>,
 ): Promise<Conclusion | undefined> {
   const unread = (await fetchInbox(project))
@@ -60,51 +78,68 @@ async function whyHeld(
   ) {
     return soon('its pipeline may still start');
   }
-  return byMergeStatus(request, recorded ? Date.now() - Date.parse(recorded.time) : 0);
+  return undefined;
 }
 
-function byMergeStatus({ detailed_merge_status: status }: MergeRequest, readyForMs: number): Conclusion | undefined {
-  const answer = readMergeStatus(status);
+function byMergeStatus({ request, recorded }: Visit, byTrain: boolean): Conclusion | undefined {
+  const { detailed_merge_status: status } = request;
+  const answer = readMergeStatus(status, byTrain);
   if (answer === 'go') return undefined;
   const held = `GitLab reports ${status}`;
-  return answer === 'soon' && readyForMs < SETTLING_MS ? soon(held) : refused(held, status);
+  if (status === 'need_rebase')
+    return heldByGitLab(
+      held,
+      status,
+      'Rebase it. To have the executor do that, a Maintainer can run permit init again.',
+    );
+  const readyForMs = recorded ? Date.now() - Date.parse(recorded.time) : 0;
+  return answer === 'soon' && readyForMs < SETTLING_MS ? soon(held) : heldByGitLab(held, status);
 }
 
-function soon(held: string): Conclusion {
-  return { held, bookmark: { again: true } };
+async function joinTrain(session: Session, visited: Visit): Promise<Conclusion> {
+  const { project, self, ledger } = session;
+  const { request, snapshot, notes } = visited;
+  const bookmark = { mergeStatus: request.detailed_merge_status };
+  if (request.merge_when_pipeline_succeeds) {
+    const held = `${request.merge_user?.username ?? 'someone'} has set it to merge automatically`;
+    // Nothing signals that this was cancelled, so it is looked at in each sweep.
+    return { held, bookmark: { mergeStatus: '' }, outcome: { title: 'ready to merge', next: `Nothing: ${held}.` } };
+  }
+  const off = whyOffTrain(snapshot, notes, self, ledger.records);
+  if (off) {
+    await abandonIntents(session, request.iid, { reason: off.why });
+    return { held: off.why, bookmark, outcome: { title: 'off the merge train', next: `${off.why}. ${off.next}` } };
+  }
+  const held = byMergeStatus(visited, true);
+  if (held) return held;
+
+  // The train's pipeline runs the request's code as whoever adds it, so the lesser account does that where it may.
+  const rebaser = await rebaserOf(session);
+  const isLesser = rebaser && 'account' in rebaser && (await mayMerge(rebaser.project, request.iid));
+  return merge(session, visited, isLesser ? rebaser : { account: self, project });
 }
 
-function refused(held: string, mergeStatus: string): Conclusion {
-  return {
-    held,
-    bookmark: { mergeStatus },
-    outcome: { title: 'ready, but GitLab will not merge it', next: `Clear what holds it: ${held}.` },
-  };
-}
-
-async function merge(
-  session: Session,
-  { request: verified, reviewMark, judgement, recorded }: Visit,
-): Promise<Conclusion> {
-  const approvals = [];
-  for (const entry of approvalEntries(judgement)) approvals.push((await record(session, entry)).seq);
+async function merge(session: Session, visited: Visit, train?: Actor): Promise<Conclusion> {
+  const { request: verified, reviewMark, judgement, recorded } = visited;
   const body = {
     ...subjectOf(judgement),
     ...gradeOf(judgement, session.policy),
     verification: recorded?.seq ?? 0,
-    approvals,
+    approvals: await recordApprovals(session, judgement),
+    train: train?.account,
   };
-  await abandonIntents(session, verified.iid, body);
+  await abandonIntents(session, verified.iid, { except: body });
   const intent = await record(session, { type: 'merge_intent', body });
-  const action = { action: 'merge', mr: verified.iid, head: verified.sha } as const;
+  const action = { action: train ? 'join_train' : 'merge', mr: verified.iid, head: verified.sha } as const;
   if (session.report.dryRun) {
     session.report.actions.push(action);
     return { held: 'this is a dry run' };
   }
 
   // A refused intent stays open, so that trying again at each sweep adds no record.
-  const { request, refusal } = await mergeVerified(session.project, verified, reviewMark);
-  if (refusal) return request.sha === verified.sha && refusal !== CHANGED ? refused(refusal, '') : soon(refusal);
+  const { request, refusal } = await mergeVerified(session.project, verified, reviewMark, train);
+  if (refusal) return request.sha === verified.sha && refusal !== CHANGED ? heldByGitLab(refusal, '') : soon(refusal);
   session.report.actions.push(action);
+  if (request.state !== 'merged') return ON_TRAIN;
   return { merged: true, outcome: mergedOutcome(await recordOwnMerge(session, request, intent)) };
 }

@@ -53,6 +53,7 @@ export async function mendBranch(session: Session): Promise<void> {
 
 /** A fast-forward lands all of a request's commits at once. */
 async function parentOf({ project, ledger }: Session, { body }: LedgerRecord<'merge'>): Promise<string> {
+  if (body.onto) return body.onto;
   const base = ofType(ledger.records, 'verification').find(({ seq }) => seq === body.verification)?.body.base;
   if (body.commit === body.head && base) return base;
   return (await listCommits(project.repo, ['--max-count=1', `${body.commit}^`]))[0] ?? '';

@@ -42,7 +42,11 @@ export async function recordReverts(session: Session): Promise<void> {
       const { mr, head, commit: landed, agent, categories, verification } = merge.body;
       if (!(await isAncestor(repo, landed, commit))) continue;
       const base = ofType(ledger.records, 'verification').find(({ seq }) => seq === verification)?.body.base;
-      const merged = await readChanges(repo, landed === head && base ? base : `${landed}^`, landed);
+      const merged = await readChanges(
+        repo,
+        merge.body.onto ?? (landed === head && base ? base : `${landed}^`),
+        landed,
+      );
       const taken = await readChanges(repo, `${commit}^`, commit);
       // With no name to go by, the commit must also do little else, or it may be meant for other work in those files.
       if (!undoes(taken, merged) || (isUnnamed && !undoes(merged, taken))) continue;

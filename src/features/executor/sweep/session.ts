@@ -1,3 +1,4 @@
+import { approvalEntries } from '../../../core/decide/entries.ts';
 import { lotOf } from '../../../core/decide/spot-check.ts';
 import { type Judgement, verifySnapshot } from '../../../core/decide/verify.ts';
 import { standingOf } from '../../../core/ledger/levels.ts';
@@ -11,16 +12,20 @@ import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-re
 import { recompute } from '../../../verifiers/recompute.ts';
 import type { Bookmark } from '../bookmarks/model.ts';
 import { bookmarkKeys, type KeyOf } from '../decide/visits.ts';
+import { findRebaser } from '../gather/rebaser.ts';
 import type { Action, SweepReport } from '../model.ts';
-import type { Executor } from '../open.ts';
+import type { Actor, Executor } from '../open.ts';
 
 /** One sweep under way. */
 export interface Session extends Executor {
   report: SweepReport;
+  /** As listed when it began. */
+  open: readonly MergeRequest[];
   bookmarks: Map<number, Bookmark>;
   folded?: { of: unknown[]; standing: Standing; keyOf: KeyOf };
   /** Read when first needed, and again before each merge. */
   branch?: Branch;
+  rebaser?: Actor | { fault: string };
 }
 
 export interface JudgedRequest extends Gathered {
@@ -47,6 +52,13 @@ export async function branchOf(session: Session): Promise<Branch> {
   return session.branch;
 }
 
+export async function rebaserOf(session: Session): Promise<Session['rebaser']> {
+  if (session.rebaser || !session.asRebaser) return session.rebaser;
+  session.rebaser = await findRebaser(session.project, session.asRebaser);
+  if ('fault' in session.rebaser) session.report.warnings.push(`${session.rebaser.fault}. Run \`permit doctor\`.`);
+  return session.rebaser;
+}
+
 /** `until` judges the request as it stood at an earlier moment. */
 export async function judgeRequest(session: Session, request: MergeRequest, until?: number): Promise<JudgedRequest> {
   const judged = await judgeAt(session, request, until);
@@ -60,10 +72,10 @@ export async function judgeRequest(session: Session, request: MergeRequest, unti
 }
 
 async function judgeAt(session: Session, request: MergeRequest, until?: number): Promise<JudgedRequest> {
-  const { project, policy, events, ledger } = session;
+  const { project, policy, events, ledger, open } = session;
   const now = Date.now();
   const gathered = await gatherMergeRequest(
-    { project, policy, events, records: ledger.records, now, recompute, branch: () => branchOf(session) },
+    { project, policy, events, open, records: ledger.records, now, recompute, branch: () => branchOf(session) },
     request,
     until,
   );
@@ -88,6 +100,13 @@ export async function record<T extends RecordType>(
   const { type, body } = entry as Entry;
   if (written.seq > newest) report.actions.push({ action: 'record', type, mr: 'mr' in body ? body.mr : undefined });
   return written;
+}
+
+/** Returns the seq of each approval that a judgement counts. */
+export async function recordApprovals(session: Session, judgement: Judgement): Promise<number[]> {
+  const seqs: number[] = [];
+  for (const entry of approvalEntries(judgement)) seqs.push((await record(session, entry)).seq);
+  return seqs;
 }
 
 export async function act({ report }: Session, action: Action, write: () => Promise<unknown>): Promise<void> {

@@ -1,18 +1,22 @@
 import canonicalize from 'canonicalize';
 import { openIntents } from '../../../core/decide/entries.ts';
 import { describeProblems } from '../../../core/ledger/trust.ts';
-import { PermitError } from '../../../core/model/errors.ts';
+import { messageOf, PermitError } from '../../../core/model/errors.ts';
 import { readReviewMark } from '../../../io/gather/review.ts';
 import { listMergeRequests, type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
-import type { Bookmarks } from '../bookmarks/model.ts';
+import { errorOf } from '../apply/merge.ts';
+import { clearTrains } from '../apply/train.ts';
+import type { Bookmark, Bookmarks } from '../bookmarks/model.ts';
 import { saveBookmarks } from '../bookmarks/save.ts';
 import { isBookmarkCurrent } from '../decide/visits.ts';
 import { readSignals, type Signals } from '../gather/signals.ts';
 import type { SweepReport } from '../model.ts';
 import type { Executor } from '../open.ts';
 import { type Admission, admitInbox } from './admit.ts';
+import { ON_TRAIN } from './conclusions.ts';
 import { departed, settle } from './landed.ts';
-import { mergeIfStillReady } from './merge-ready.ts';
+import { mayAdvance, mergeIfStillReady } from './merge-ready.ts';
+import { inQueueOrder, turnHolder } from './queue.ts';
 import { mendBranch } from './red-branch.ts';
 import { recordReverts } from './reverts.ts';
 import { AGAIN, folded, isolated, type Session } from './session.ts';
@@ -24,7 +28,11 @@ const MAX_ROWS_REREAD = 100;
 /** Everything that can demote is recorded before anything is merged. */
 export async function sweepOnce(executor: Executor, all: boolean): Promise<SweepReport> {
   const { project, events, ledger, stored, policy } = executor;
-  if (ledger.problems.length > 0) throw new PermitError('LEDGER_BROKEN', describeProblems(ledger.problems));
+  if (ledger.problems.length > 0) {
+    const stuck = executor.signer && (await errorOf(clearTrains(project, ledger.records)));
+    const message = [describeProblems(ledger.problems), stuck && messageOf(stuck)].filter(Boolean).join(' ');
+    throw new PermitError('LEDGER_BROKEN', message);
+  }
   const signals = await readSignals(project, events, stored.bookmarks?.cursors);
   const open = (await listMergeRequests(project, { state: 'opened' })).sort((a, b) => a.iid - b.iid);
   const report: SweepReport = {
@@ -39,19 +47,32 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
     failures: [],
     expecting: false,
   };
-  const session: Session = { ...executor, report, bookmarks: new Map() };
+  const session: Session = { ...executor, report, open, bookmarks: new Map() };
 
   const admission = await admitInbox(session, signals.pushes);
+  await isolated(session, undefined, () => clearIfStopped(session));
   for (const iid of departed(session, new Set(open.map((request) => request.iid))))
     await isolated(session, iid, () => settle(session, iid));
   await recordReverts(session);
   const watch = await watchBranch(session, signals, all);
   const ready = await visitChanged(session, open, all || watch.hasTurned ? undefined : signals);
-  for (const iid of ready) await isolated(session, iid, () => mergeIfStillReady(session, iid, admission.ignored));
+  for (const iid of inQueueOrder(session, ready)) {
+    const isStillQueued = session.bookmarks.get(iid)?.queue === 'waiting' && turnHolder(session, iid) !== undefined;
+    if (!isStillQueued) await isolated(session, iid, () => mergeIfStillReady(session, iid, admission.ignored));
+  }
 
-  report.expecting ||= admission.pending;
+  const merged = new Set<number | undefined>(report.visited.filter((one) => one.merged).map(({ iid }) => iid));
+  const isNext = ({ queue, parent }: Bookmark): boolean => queue === 'turn' || merged.has(parent);
+  report.expecting ||= admission.pending || (!report.dryRun && [...session.bookmarks.values()].some(isNext));
   await isolated(session, undefined, () => remember(session, signals, admission, watch));
   return report;
+}
+
+/** Ahead of the visits, which take time and can fail. */
+async function clearIfStopped(session: Session): Promise<void> {
+  const { project, ledger, policy, report } = session;
+  if (report.dryRun || (policy.mode === 'enforce' && !folded(session).standing.frozen)) return;
+  for (const mr of await clearTrains(project, ledger.records)) report.actions.push({ action: 'leave_train', mr });
 }
 
 interface BranchWatch {
@@ -72,7 +93,7 @@ async function watchBranch(session: Session, signals: Signals, all: boolean): Pr
   return { state, hasTurned: state !== last && state !== 'again', wasRead: bookmarks !== undefined && hasNews };
 }
 
-/** Returns those that are ready to merge. With no signals, every one is visited. */
+/** Returns those that may merge, or take their turn in the queue. With no signals, every one is visited. */
 async function visitChanged(session: Session, open: readonly MergeRequest[], signals?: Signals): Promise<number[]> {
   const { project, stored, ledger, bookmarks } = session;
   const intended = new Set(openIntents(ledger.records).map(({ body }) => body.mr));
@@ -83,7 +104,9 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const last = stored.bookmarks?.requests[iid];
       const isQuiet =
         signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
-      const isWoken = last?.branch !== undefined && signals?.branches.has(project.defaultBranch);
+      const isWoken =
+        (last?.branch !== undefined && signals?.branches.has(project.defaultBranch)) ||
+        (last?.parent !== undefined && !open.some((other) => other.iid === last.parent));
       const isUnchanged =
         isQuiet &&
         !isWoken &&
@@ -91,6 +114,7 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
         (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
       if (isUnchanged && last.branch === 'awaited' && session.policy.mode === 'enforce')
         session.report.expecting = true;
+      if (isUnchanged && last.queue === 'waiting') ready.push(iid);
       if (isUnchanged && last.mergeStatus === undefined) return bookmarks.set(iid, last);
       if (await isPlainlyNotOurs(session, listed))
         return bookmarks.set(iid, { key: folded(session).keyOf(listed, { categories: [] }), categories: [] });
@@ -100,9 +124,8 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const visited = await visit(session, request).catch((error: unknown) => giveUp(session, request, error));
       if (request.state !== 'opened') return bookmarks.set(iid, AGAIN);
       if (!visited) return undefined;
-      return visited.judgement.verification.decision === 'ready' && session.policy.mode === 'enforce'
-        ? ready.push(iid)
-        : conclude(session, visited);
+      if (visited.isRiding) return conclude(session, visited, ON_TRAIN);
+      return mayAdvance(session, visited) ? ready.push(iid) : conclude(session, visited);
     });
   }
   return ready;

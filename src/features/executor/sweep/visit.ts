@@ -1,27 +1,30 @@
-import { openIntents, verificationEntry } from '../../../core/decide/entries.ts';
+import { verificationEntry } from '../../../core/decide/entries.ts';
 import { agentOfAccount } from '../../../core/decide/identity.ts';
 import { verifySnapshot } from '../../../core/decide/verify.ts';
 import { readClaims } from '../../../core/formats/claims-section.ts';
 import { inForce } from '../../../core/ledger/fold.ts';
-import { lineOf } from '../../../core/ledger/line.ts';
 import { messageOf } from '../../../core/model/errors.ts';
-import { type BodyOf, type LedgerRecord, ofType } from '../../../core/model/record.ts';
+import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
 import type { Verification } from '../../../core/model/verification.ts';
 import { durationMs } from '../../../core/policy/fields.ts';
-import { type NoteOptions, renderHowToApprove, renderNote, renderUnverifiable } from '../../../core/render/note.ts';
+import { renderHowToApprove, renderNote, renderUnverifiable } from '../../../core/render/note.ts';
 import { authorOf, findEvent, isPushTo } from '../../../io/gitlab/events.ts';
 import { listNotes, type MergeRequest, type Note } from '../../../io/gitlab/merge-requests.ts';
 import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../../io/notes.ts';
 import { markReady } from '../apply/merge.ts';
-import type { Bookmark } from '../bookmarks/model.ts';
+import { hasTurn, rebasesOf } from '../decide/queue.ts';
 import { branchWaitOf, isCandidate, isInMotion } from '../decide/visits.ts';
+import { type Conclusion, SETTLING_MS } from './conclusions.ts';
+import { abandonIntents, reviewIntent } from './intents.ts';
 import { act, folded, isLasting, type JudgedRequest, judgeRequest, record, type Session } from './session.ts';
 import { recordChangeRequest } from './spot-checks.ts';
 
 export interface Visit extends JudgedRequest {
   /** Unset for a merge request that is not ours. */
   recorded?: LedgerRecord<'verification'>;
+  /** The executor has put it on the merge train, and it may stay. */
+  isRiding?: boolean;
 }
 
 /** Most merge requests are people's own. The shared list of pushes shows that, which spares reading each of them. */
@@ -44,19 +47,20 @@ export async function visit(session: Session, request: MergeRequest): Promise<Vi
   const { policy, ledger } = session;
   const judged = await judgeRequest(session, request);
   const judgedBy = folded(session).standing;
-  const { decision, reasons } = judged.judgement.verification;
+  const { reasons } = judged.judgement.verification;
   const foreign = reasons.some(({ code }) => code === 'not_ours' || code === 'closed');
   const recorded = foreign
     ? undefined
     : await record(session, verificationEntry(judged.judgement, policy, ledger.records));
 
-  if (request.state === 'opened' && decision !== 'ready') await abandonIntents(session, request.iid);
   await recordChangeRequest(session, judged);
 
   // The record may have moved the agent's level, and writing it may have fetched another run's records.
   const { standing } = folded(session);
-  if (standsAlike(judged.judgement.verification, judgedBy, standing)) return { ...judged, recorded };
-  return { ...judged, recorded, judgement: verifySnapshot(judged.snapshot, policy, standing, Date.now()) };
+  const judgement = standsAlike(judged.judgement.verification, judgedBy, standing)
+    ? judged.judgement
+    : verifySnapshot(judged.snapshot, policy, standing, Date.now());
+  return { ...judged, recorded, judgement, isRiding: await reviewIntent(session, { ...judged, judgement }) };
 }
 
 function standsAlike({ agent, categories }: Verification, one: Standing, other: Standing): boolean {
@@ -69,6 +73,7 @@ export async function giveUp(session: Session, request: MergeRequest, error: unk
   if (!isLasting(error, session, request)) throw error;
   const { project, report, bookmarks } = session;
   const { iid } = request;
+  await abandonIntents(session, iid);
   report.warnings.push(`!${iid} cannot be verified. ${messageOf(error)}`);
   const update = statusNote(session, renderUnverifiable(messageOf(error)), await listNotes(project, iid));
   if ((readClaims(request.description).claims.length > 0 || findOwnNote(update)) && !isNoteCurrent(update))
@@ -79,21 +84,6 @@ export async function giveUp(session: Session, request: MergeRequest, error: unk
 
 function statusNote({ self }: Session, body: string, notes: readonly Note[]): NoteUpdate {
   return { kind: 'status', body, notes, isOurs: (note) => note.author.id === self.id };
-}
-
-/** Closes a merge request's open intents, except one that says exactly what is intended now. */
-export async function abandonIntents(session: Session, mr: number, intended?: BodyOf<'merge_intent'>): Promise<void> {
-  for (const { seq, body } of openIntents(session.ledger.records)) {
-    if (body.mr !== mr || (intended && lineOf(body) === lineOf(intended))) continue;
-    const reason = 'the merge request or its decision changed';
-    await record(session, { type: 'merge_abandoned', body: { mr, intent: seq, reason } });
-  }
-}
-
-export interface Conclusion extends NoteOptions {
-  merged?: boolean;
-  held?: string;
-  bookmark?: Partial<Bookmark>;
 }
 
 /** Brings the note up to date, and notes where this merge request stands. */
@@ -130,10 +120,26 @@ export async function conclude(
   const branch = branchWaitOf(judgement.verification);
   if (merged) session.bookmarks.delete(iid);
   else {
-    const { expiresAt } = judgement;
-    session.bookmarks.set(iid, { key, agent, categories, again, reviewMark, branch, expiresAt, ...bookmark });
+    const [{ expiresAt }, parent] = [judgement, snapshot.request?.parent];
+    const rebasedAt = Date.parse(rebasesOf(session.ledger.records, iid).at(-1)?.time ?? '');
+    const isAboutToMerge = snapshot.request?.byQueue && bookmark?.again && !visited.isRiding;
+    const isFirst = isAboutToMerge || hasTurn(judgement, snapshot.request, Date.now() - rebasedAt < SETTLING_MS);
+    const queue = isFirst && !bookmark?.mergeStatus ? 'turn' : undefined;
+    session.bookmarks.set(iid, {
+      key,
+      agent,
+      categories,
+      again,
+      reviewMark,
+      branch,
+      queue,
+      parent,
+      expiresAt,
+      ...bookmark,
+    });
   }
   report.visited.push({ iid, title, url, decision, reasons, merged, held });
+  report.expecting ||= bookmark?.again === true;
   // Its own edit wakes no run, so this one has to ask for the second step.
   report.expecting ||= marksReady && !report.dryRun;
   report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification) && !isStuck(session, visited);

@@ -15,7 +15,13 @@ const DAY_MS = 86_400_000;
 const WARN_DAYS = 30;
 const GIVE_TOKEN = `run \`permit init\` with ${TOKEN_VARIABLE} set to it`;
 
-function hidden(variable: string): Diagnosis {
+/** How long a token has left, once that is short. */
+export function expiryOf({ expiresAt }: ExecutorAccount, now: number): string | undefined {
+  const days = Math.ceil((Date.parse(expiresAt ?? '') - now) / DAY_MS);
+  return days <= WARN_DAYS ? count(days, 'day') : undefined;
+}
+
+export function hidden(variable: string): Diagnosis {
   return { status: 'unknown', message: `${variable} is hidden, so its value cannot be checked` };
 }
 
@@ -75,7 +81,7 @@ function* accountFaults(
   account: ExecutorAccount,
   { project, ledger, policy, now }: InstallationFacts,
 ): Generator<Diagnosis> {
-  const { username, scopes, expiresAt } = account;
+  const { username, scopes } = account;
   const ownAccount = `Make a token for an account that does nothing else, and ${GIVE_TOKEN}.`;
   const notMaintainerOf = account.accessLevel < MAINTAINER ? project : account.ledgerAccessLevel < MAINTAINER && ledger;
   if (notMaintainerOf)
@@ -91,10 +97,10 @@ function* accountFaults(
       `the executor is a person, @${username}, whose own approvals and merges will not wake it`,
       ownAccount,
     );
-  const days = Math.ceil((Date.parse(expiresAt ?? '') - now) / DAY_MS);
-  if (days <= WARN_DAYS)
+  const expiry = expiryOf(account, now);
+  if (expiry)
     yield warning(
-      `the executor's token expires in ${count(days, 'day')}`,
+      `the executor's token expires in ${expiry}`,
       `Rotate it in GitLab, copy the new one, and ${GIVE_TOKEN}.`,
     );
 }

@@ -4,6 +4,7 @@ import { defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from '.
 import { findingOf, type InstallationFacts, runChecks } from './diagnosis.ts';
 import { jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
 import { gateFlow } from './flow.ts';
+import { rebaseAccount } from './rebaser.ts';
 import { pages, pipelines, schedule, webhook } from './running.ts';
 
 /** Changes are made in this order: what keeps the secrets safe, then the secrets, then what starts the executor. */
@@ -25,6 +26,8 @@ const CHECKS = [
   webhook,
   pipelines,
   pages,
+  // Last, because the executor works without it.
+  rebaseAccount,
 ];
 
 /** The verifier job and the flows need these even where the executor cannot run. */

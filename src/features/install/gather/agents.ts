@@ -1,9 +1,9 @@
+import { DEVELOPER } from '../../../core/model/setup.ts';
 import type { Project } from '../../../io/gather/project.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
 import { isBot } from '../../../io/gitlab/projects.ts';
 import { listMembers, type Member } from '../../../io/gitlab/settings.ts';
 
-const DEVELOPER = 30;
 const MAX_EVENTS = 1000;
 const MAX_LOOKUPS = 50;
 /** Duo names a flow's account `duo-<flow>-<group>` or `ai-<flow>-<group>`. */

@@ -4,20 +4,26 @@ import {
   EXECUTOR_ENVIRONMENT,
   EXECUTOR_REF,
   KEY_VARIABLE,
+  REBASE_VARIABLE,
   TOKEN_VARIABLE,
 } from '../../../core/model/setup.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import type { Project } from '../../../io/gather/project.ts';
 import { git } from '../../../io/git/repository.ts';
+import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { listPipelines } from '../../../io/gitlab/pipelines.ts';
+import { withToken } from '../../../io/gitlab/projects.ts';
+import { listServiceAccounts } from '../../../io/gitlab/service-accounts.ts';
 import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../../io/gitlab/settings.ts';
 import { servedProject } from '../formats/executor-pipeline.ts';
 import type { Installation, Site, Webhook } from '../installation.ts';
 import { gatherCiOutline } from './checkout.ts';
 import { branchFiles, defaultBranchFiles } from './file-source.ts';
 import { gatherFlows } from './flows.ts';
-import { describeKey, describeToken, withToken } from './secrets.ts';
+import { describeKey, describeToken } from './secrets.ts';
 import { gatherPages, gatherSite } from './site.ts';
+
+const SECRETS = [KEY_VARIABLE, TOKEN_VARIABLE, REBASE_VARIABLE];
 
 /** The gated project, the one that runs the executor and the one that holds the ledger: often all the same. */
 export interface Projects {
@@ -54,6 +60,7 @@ export async function gatherInstallation(
     variables.find((each) => each.key === key && each.environment_scope === EXECUTOR_ENVIRONMENT)?.value;
   const [storedKey, storedToken] = [stored(KEY_VARIABLE), stored(TOKEN_VARIABLE)];
   const token = givenToken ?? storedToken;
+  const rebaseToken = stored(REBASE_VARIABLE);
   const runs = await orNone(() => listPipelines(home, { ref: EXECUTOR_BRANCH, maxPages: 1 }));
   const lastRun = runs.find(({ status }) => status === 'success' || status === 'failed');
   const accounts = [...Object.values(policy.agents).flatMap((agent) => agent.accounts), ...policy.trust.flowAccounts];
@@ -69,10 +76,7 @@ export async function gatherInstallation(
     ledger: await siteOf(ledger),
     executorBranches,
     variables: variables
-      .filter(
-        ({ key, value }) =>
-          [KEY_VARIABLE, TOKEN_VARIABLE].includes(key) || (value && [storedKey, token].includes(value)),
-      )
+      .filter(({ key, value }) => SECRETS.includes(key) || (value && [storedKey, token, rebaseToken].includes(value)))
       .map(({ key, environment_scope: scope, protected: isProtected, masked }) => ({
         key,
         scope,
@@ -80,8 +84,10 @@ export async function gatherInstallation(
         masked,
       })),
     key: describeKey(storedKey),
-    leftBehind: left.map(({ key }) => key).filter((key) => [KEY_VARIABLE, TOKEN_VARIABLE].includes(key)),
+    leftBehind: left.map(({ key }) => key).filter((key) => SECRETS.includes(key)),
     token: described,
+    rebaser: await describeToken(rebaseToken, project, project),
+    canMakeRebaser: rebaseToken !== undefined || (await ifAllowed(listServiceAccounts(project))) !== undefined,
     tokenIsNew: givenToken !== undefined && givenToken !== storedToken,
     schedules: (await orNone(() => listSchedules(home))).map(({ ref, variables: given, ...schedule }) => ({
       ...schedule,

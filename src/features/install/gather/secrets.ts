@@ -1,14 +1,8 @@
 import { loadSigner } from '../../../core/ledger/keys.ts';
 import { hasCode } from '../../../core/model/errors.ts';
-import { connect } from '../../../io/gitlab/client.ts';
-import { currentUser, lookUpMember, type ProjectRef } from '../../../io/gitlab/projects.ts';
+import { currentUser, lookUpMember, type ProjectRef, withToken } from '../../../io/gitlab/projects.ts';
 import { showOwnToken } from '../../../io/gitlab/settings.ts';
 import type { Installation } from '../installation.ts';
-
-/** The same project, reached with another token. */
-export function withToken({ gitlab, id }: ProjectRef, token: string): ProjectRef {
-  return { id, gitlab: connect({ ...gitlab.connection, token }) };
-}
 
 /** `value` is null for a hidden variable and undefined for a missing one. */
 export function describeKey(value: string | null | undefined): Installation['key'] {

@@ -31,8 +31,10 @@ export function describeRecord({ type, body }: LedgerRecord): string {
     }
     case 'approval':
       return `!${body.mr} at ${shortSha(body.head)} by ${body.approver.username}, via ${body.via}`;
+    case 'rebase':
+      return `!${body.mr} at ${shortSha(body.head)} onto ${body.target}, by ${body.by.username}`;
     case 'merge_intent':
-      return `!${body.mr} at ${shortSha(body.head)} into ${body.target}`;
+      return `!${body.mr} at ${shortSha(body.head)} into ${body.target}${body.train ? ', by merge train' : ''}`;
     case 'merge_abandoned':
       return `!${body.mr}: ${body.reason}`;
     case 'merge':
