@@ -4,7 +4,7 @@ import { offsetOf } from '../formats/yaml-offset.ts';
 import { messageOf, PermitError } from '../model/errors.ts';
 import { nearest } from '../model/nearest.ts';
 import { type PolicyProblem, ruleProblems } from './rules.ts';
-import { Policy } from './schema.ts';
+import { Policy, type WrittenPolicy } from './schema.ts';
 
 export { defaultPolicy } from './default.ts';
 
@@ -20,6 +20,10 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
 
 /** Reads a policy in YAML or JSON. An error names the file and the line. */
 export function parsePolicy(text: string, file: string): Policy {
+  return readPolicy(text, file).policy;
+}
+
+export function readPolicy(text: string, file: string): WrittenPolicy {
   if (text.length > MAX_POLICY_CHARACTERS) throw new PermitError('POLICY_INVALID', `${file} is over 1 MB. Shorten it.`);
   const lineCounter = new LineCounter();
   const document = parseDocument(asTyped(text), { lineCounter, prettyErrors: false, merge: true });
@@ -47,7 +51,7 @@ export function parsePolicy(text: string, file: string): Policy {
   }
   const parsed = Policy.safeParse(data);
   const [problem] = parsed.success ? ruleProblems(parsed.data) : parsed.error.issues.map(describeIssue);
-  if (parsed.success && !problem) return parsed.data;
+  if (parsed.success && !problem) return { policy: parsed.data, written: data };
   const { path = [], message } = problem ?? {};
   throw invalid(offsetOf(document, path), [path.join('.'), message].filter(Boolean).join(': '));
 }

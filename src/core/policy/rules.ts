@@ -2,7 +2,8 @@ import { isClaimName, nearestClaim } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
 import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
 import { accountKey } from './fields.ts';
-import type { Policy } from './schema.ts';
+import { CONTROL_NAME, GROUP_ONLY, membersOf } from './group.ts';
+import { Policy } from './schema.ts';
 
 export interface PolicyProblem {
   path: readonly PropertyKey[];
@@ -11,7 +12,7 @@ export interface PolicyProblem {
 
 /** What is wrong with a policy whose every field is well formed. */
 export function ruleProblems(policy: Policy): PolicyProblem[] {
-  return [...categoryProblems(policy), ...agentProblems(policy)];
+  return [...categoryProblems(policy), ...agentProblems(policy), ...groupProblems(policy)];
 }
 
 function* categoryProblems({ categories }: Policy): Generator<PolicyProblem> {
@@ -50,6 +51,20 @@ function* agentProblems({ agents, trust }: Policy): Generator<PolicyProblem> {
     }
     yield* claimProblems(standingClaims, [...path, 'standingClaims']);
   }
+}
+
+function* groupProblems(policy: Policy): Generator<PolicyProblem> {
+  const seen = new Set<string>();
+  for (const [index, member] of membersOf(policy).entries()) {
+    const [path, name] = [['group', 'projects', index], member.path.toLowerCase()];
+    if (seen.has(name)) yield { path, message: `${member.path} is listed twice` };
+    if (name.endsWith(`/${CONTROL_NAME}`)) yield { path, message: 'people merge in a control project: leave it out' };
+    seen.add(name);
+  }
+  const sections = Object.keys(Policy.shape).filter((name) => !GROUP_ONLY.includes(name));
+  for (const [index, key] of (policy.group?.mayLoosen ?? []).entries())
+    if (!sections.includes(key.split('.')[0] ?? ''))
+      yield { path: ['group', 'mayLoosen', index], message: `expected a key under one of ${sections.join(', ')}` };
 }
 
 function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<PolicyProblem> {

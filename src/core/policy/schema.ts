@@ -4,6 +4,7 @@ import { VerifierSettings } from '../verifiers.ts';
 import { AfterMerge } from './after-merge.ts';
 import { ExecutorSettings } from './executor.ts';
 import { AccountRef, Claims, Duration, Globs, Name, oneOrMany } from './fields.ts';
+import { GroupSettings } from './group.ts';
 import { Trust } from './trust.ts';
 
 const Text = z.string().min(1);
@@ -108,7 +109,17 @@ export const Policy = z.strictObject({
     })
     .prefault({}),
   executor: ExecutorSettings.prefault({}),
+  group: GroupSettings.optional().describe("Only in a group's control project."),
   ...AfterMerge.shape,
 });
-export type Policy = z.infer<typeof Policy>;
+export type Policy = z.infer<typeof Policy> & {
+  /** In a group: globs by category, from the project's own policy. Such a file stays in the group's category as well. */
+  addedPaths?: Record<string, string[]>;
+};
 export type AgentPolicy = z.infer<typeof Agent>;
+
+export interface WrittenPolicy {
+  policy: Policy;
+  /** Only the keys that its file sets. */
+  written: unknown;
+}

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { AccountRef, oneOrMany } from './fields.ts';
 
-const SigningKey = z.strictObject({
+export const SigningKey = z.strictObject({
   publicKey: z.string().regex(/^ed25519:[\w-]{43}$/, 'expected `ed25519:` and 43 characters of base64url'),
   lastSeq: z.int().min(0).optional().describe('Of a retired key: the last record that it signed.'),
 });

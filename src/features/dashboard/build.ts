@@ -7,7 +7,7 @@ import type { DashboardReport, LedgerCheck } from './model.ts';
 import { findOpenRequests } from './open-requests.ts';
 import { INDEX_PAGE, PAGE_NAMES } from './render/paging.ts';
 import { renderPages } from './render/site.tsx';
-import { viewOf } from './view/index.ts';
+import { type DashboardView, viewOf } from './view/index.ts';
 import { writeSite } from './write-site.ts';
 
 export interface DashboardOptions extends LedgerSourceOptions {
@@ -26,6 +26,13 @@ export interface DashboardOptions extends LedgerSourceOptions {
 const MAX_RECORDS_AUDITED = 5000;
 
 export async function dashboard(options: DashboardOptions, context: RunContext = {}): Promise<DashboardReport> {
+  return (await buildSite(options, context)).report;
+}
+
+export async function buildSite(
+  options: DashboardOptions,
+  context: RunContext,
+): Promise<{ report: DashboardReport; view: DashboardView }> {
   const { out, limit, dryRun = false, env = process.env } = options;
   if (out.trim() === '') throw new PermitError('USAGE', '--out is empty. Name a directory, such as public.');
   // A job's checkout holds neither the ledger nor, on the executor's branch, the policy.
@@ -48,7 +55,7 @@ export async function dashboard(options: DashboardOptions, context: RunContext =
 
     const view = viewOf({ project, policy, tip, records, check, open, now: options.now ?? Date.now() });
     const changes = await writeSite(out, { pages: renderPages(view, limit), names: PAGE_NAMES }, dryRun);
-    return {
+    const report: DashboardReport = {
       schema: 'permit-dashboard/1',
       index: join(out, INDEX_PAGE),
       dryRun,
@@ -61,6 +68,7 @@ export async function dashboard(options: DashboardOptions, context: RunContext =
       warnings,
       problems: check.problems,
     };
+    return { report, view };
   });
 }
 

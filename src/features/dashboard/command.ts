@@ -1,5 +1,6 @@
 import type { Command } from '@commander-js/extra-typings';
 import { wholeNumber } from '../../io/terminal/arguments.ts';
+import { groupOption, printForGroup } from '../../io/terminal/group.ts';
 import { print, printJson } from '../../io/terminal/output.ts';
 
 export function addDashboard(program: Command): void {
@@ -15,10 +16,16 @@ export function addDashboard(program: Command): void {
     .option('--audit', 'check every signature and commit, even past 5,000 records')
     .option('--dry-run', 'show what would be written')
     .option('--json', 'print JSON')
-    .action(async (url, options) => {
+    .addOption(groupOption())
+    .action(async (url, { group, ...options }) => {
       const { dashboard } = await import('./build.ts');
-      const { renderSummary } = await import('./render/summary.ts');
+      const { renderGroupSummary, renderSummary } = await import('./render/summary.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
+      if (group !== undefined) {
+        const { groupDashboard } = await import('./group.ts');
+        const all = await withRunContext((context) => groupDashboard({ group, url, ...options }, context));
+        return printForGroup(all, renderGroupSummary, options.json);
+      }
       const report = await withRunContext((context) => dashboard({ url, ...options }, context));
       // A damaged ledger does not fail the command: that is when the page most needs publishing.
       if (options.json) printJson(report);

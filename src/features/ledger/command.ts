@@ -1,6 +1,7 @@
 import type { Command } from '@commander-js/extra-typings';
 import { ExitCode } from '../../core/model/exit-codes.ts';
 import { wholeNumber } from '../../io/terminal/arguments.ts';
+import { groupOption, printForGroup } from '../../io/terminal/group.ts';
 import { print, printJson } from '../../io/terminal/output.ts';
 
 type Reader = Command<[string | undefined], { repo?: string; policy?: string; expect?: string; json?: true }>;
@@ -10,7 +11,14 @@ export function addLedger(parent: Command): void {
     .description("show each agent's level in each category, and the records behind it")
     .option('--agent <name>', 'only this agent')
     .option('--all', 'list the categories with no record too, with their ceilings')
-    .action(async (url, options) => {
+    .addOption(groupOption())
+    .action(async (url, { group, ...options }) => {
+      if (group !== undefined) {
+        const { readGroupLevels, renderGroupLevels } = await import('./group-levels.ts');
+        const report = await readGroupLevels({ group, url, ...options });
+        if (report.projects.some(({ problems }) => problems.length > 0)) process.exitCode = ExitCode.failed;
+        return printForGroup(report, () => renderGroupLevels(report, options.all), options.json);
+      }
       const { readLevels } = await import('./levels.ts');
       const { renderLevels } = await import('./render/levels.ts');
       emit(await readLevels({ url, ...options }), (report) => renderLevels(report, options.all), options);

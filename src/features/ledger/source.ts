@@ -1,7 +1,7 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { loadPolicyAt, loadPolicyFile } from '../../io/gather/policy.ts';
-import type { Project } from '../../io/gather/project.ts';
+import type { GroupPolicy, Project } from '../../io/gather/project.ts';
 import { git, openRepository, type Repository } from '../../io/git/repository.ts';
 import { findCommit, findDefaultBranch } from '../../io/git/revisions.ts';
 import { fetchLedger, findLocalLedger, type ReadOptions } from '../../io/ledger/store.ts';
@@ -13,6 +13,8 @@ export interface LedgerSourceOptions {
   repo?: string;
   /** A policy file. Default: the default branch's. */
   policy?: string;
+  /** The group that the project is in, where the caller has read it. */
+  inGroup?: GroupPolicy;
   /** A commit that the ledger once held. For a project, its push events name others. */
   expect?: string;
   /** Where tokens and the signing key are read from. Default: this process's environment. */
@@ -46,7 +48,7 @@ export async function withLedgerSource<T>(
   const { pushedToLedger } = await import('./pushes.ts');
   return withProject(url, env, async (project) => {
     const { repo, id } = project;
-    const policy = given ?? (await fetchPolicy(project)).policy;
+    const policy = given ?? (await fetchPolicy(project, options.inGroup)).policy;
     const remote = ledgerRemote(project, policy);
     return work({
       policy,

@@ -1,7 +1,9 @@
 import type { Command } from '@commander-js/extra-typings';
 import { ExitCode } from '../../core/model/exit-codes.ts';
 import { wholeNumber } from '../../io/terminal/arguments.ts';
+import { groupOption, printForGroup } from '../../io/terminal/group.ts';
 import { print, printJson, useColour } from '../../io/terminal/output.ts';
+import type { ReplayReport } from './model.ts';
 
 export function addReplay(program: Command): void {
   program
@@ -18,13 +20,25 @@ export function addReplay(program: Command): void {
     .option('--no-outcomes', 'do not look for the changes that a later fix rewrote')
     .option('--changes', 'also list each change with its outcome')
     .option('--json', 'print JSON')
-    .action(async (url, options) => {
+    .addOption(groupOption())
+    .action(async (url, { group, ...options }) => {
       const { replay } = await import('./run.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
-      const report = await withRunContext((context) => replay({ url, ...options }, context));
       const { renderReplay } = await import('./render/report.ts');
+      const render = (report: ReplayReport): string =>
+        renderReplay(report, { colour: useColour(), everyChange: options.changes });
+      if (group !== undefined) {
+        const { renderGroupReplay, replayGroup } = await import('./group.ts');
+        const all = await withRunContext((context) => replayGroup({ group, url, ...options }, context));
+        return printForGroup(
+          all,
+          () => (url || options.changes ? all.projects.map(render) : renderGroupReplay(all)),
+          options.json,
+        );
+      }
+      const report = await withRunContext((context) => replay({ url, ...options }, context));
       if (options.json) printJson(report);
-      else print(renderReplay(report, { colour: useColour(), everyChange: options.changes }));
+      else print(render(report));
       if (report.changes.length === 0 && report.unread.length > 0) process.exitCode = ExitCode.broken;
     });
 }

@@ -5,6 +5,7 @@ import { shortSha } from '../../core/model/words.ts';
 import { POLICY_PATHS } from '../../core/policy/default.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { loadPolicyAt, loadPolicyFile } from '../../io/gather/policy.ts';
+import type { GroupPolicy } from '../../io/gather/project.ts';
 import { type Landing, readLandings } from '../../io/git/history.ts';
 import { listFiles } from '../../io/git/objects.ts';
 import { branchSpec, fetchRefs } from '../../io/git/remote.ts';
@@ -25,6 +26,8 @@ export interface ReplayOptions {
   head?: string;
   /** A policy file. Default: the default branch's, else the built-in one. */
   policy?: string;
+  /** The group that the project is in, where the caller has read it. */
+  inGroup?: GroupPolicy;
   /** Default: 1,000 commits, or 100 merge requests. */
   limit?: number;
   /** Treat each author as an agent. Default: only when the policy lists no agent. */
@@ -57,7 +60,7 @@ export async function replay(options: ReplayOptions = {}, context: RunContext = 
     throw new PermitError('USAGE', '--repo and --head are for a local repository. Pass them or a project, not both.');
 
   // Imported here so that a local replay does not load the GitLab client.
-  const { withProject } = await import('../../io/gather/project.ts');
+  const { fetchPolicy, withProject } = await import('../../io/gather/project.ts');
   const { landingsSince, pastRequests } = await import('./gather/requests.ts');
   const { lastMerged } = await import('../../io/gitlab/merge-requests.ts');
   return withProject(url, env, async (project) => {
@@ -65,7 +68,10 @@ export async function replay(options: ReplayOptions = {}, context: RunContext = 
     context.onProgress?.({ message: `Fetching the history of ${path}` });
     await fetchRefs(repo, [branchSpec(defaultBranch)]);
     const tip = await resolveCommit(repo, `refs/remotes/origin/${defaultBranch}`);
-    const chosen = await choosePolicy(repo, tip, options.policy);
+    const inForce = options.policy === undefined ? await fetchPolicy(project, options.inGroup) : undefined;
+    const chosen = inForce?.control
+      ? { policy: inForce.policy, policyName: `the policy of ${inForce.control}` }
+      : await choosePolicy(repo, tip, options.policy);
     const iids = await lastMerged(project, defaultBranch, limit);
     const landings = await landingsSince(project, tip, iids[0]);
     const past = pastRequests(project, landings, iids, chosen.policy);

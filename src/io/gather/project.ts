@@ -1,12 +1,15 @@
+import type { MemberPolicy } from '../../core/group/member-policy.ts';
 import { PermitError } from '../../core/model/errors.ts';
+import { defaultPolicy } from '../../core/policy/default.ts';
+import { CONTROL_NAME, memberAt } from '../../core/policy/group.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { branchSpec, fetchedTip, fetchRefs, initMirror } from '../git/remote.ts';
 import type { Repository } from '../git/repository.ts';
-import { connect } from '../gitlab/client.ts';
+import { connect, type GitLab, ifAllowed } from '../gitlab/client.ts';
 import { resolveAddress } from '../gitlab/connection.ts';
-import { type ProjectRef, showProject } from '../gitlab/projects.ts';
+import { type ProjectInfo, type ProjectRef, showProject } from '../gitlab/projects.ts';
 import { withTempDir } from '../system/files.ts';
-import { loadPolicyAt } from './policy.ts';
+import { readPolicyAt } from './policy.ts';
 
 /** A GitLab project, with a temporary bare repository to fetch from it into. */
 export interface Project extends ProjectRef {
@@ -26,13 +29,17 @@ export async function withProject<T>(
 ): Promise<T> {
   const { connection, project, iid } = resolveAddress(address, env);
   const gitlab = connect(connection);
-  const {
-    id,
-    path_with_namespace: path,
-    web_url: url,
-    default_branch: defaultBranch,
-    ci_config_path: ciPath,
-  } = await showProject(gitlab, project);
+  return withMirror(gitlab, await showProject(gitlab, project), (opened) => work(opened, iid));
+}
+
+/** For a project that has been looked up already. */
+export async function withMirror<T>(
+  gitlab: GitLab,
+  info: ProjectInfo,
+  work: (project: Project) => Promise<T>,
+): Promise<T> {
+  const { connection } = gitlab;
+  const { id, path_with_namespace: path, web_url: url, default_branch: defaultBranch, ci_config_path: ciPath } = info;
   if (!defaultBranch)
     throw new PermitError(
       'FORBIDDEN',
@@ -40,19 +47,55 @@ export async function withProject<T>(
     );
   return withTempDir(async (dir) => {
     const repo = await initMirror(dir, { ...connection, url: `${connection.host}/${path}.git` });
-    return work(
-      { gitlab, id, path, url, defaultBranch, ciPath: ciPath?.replace(/^\.?\//, '') || undefined, repo },
-      iid,
-    );
+    return work({ gitlab, id, path, url, defaultBranch, ciPath: ciPath?.replace(/^\.?\//, '') || undefined, repo });
   });
 }
 
-/** The policy as the default branch has it at this moment. */
-export async function fetchPolicy({ repo, defaultBranch }: Project): Promise<{ policy: Policy; tip: string }> {
+export interface PolicyInForce extends MemberPolicy {
+  /** The default branch's commit. */
+  tip: string;
+  /** The path of the control project, if the project is in a group. */
+  control?: string;
+}
+
+/** The policy at this moment. A project that lists no key has no executor of its own, so its group is looked for. */
+export async function fetchPolicy(project: Project, given?: GroupPolicy): Promise<PolicyInForce> {
+  const tip = await fetchDefaultTip(project);
+  const own = await readPolicyAt(project.repo, tip);
+  const group = given ?? (own?.policy.trust.keys.length ? undefined : await findGroupPolicy(project));
+  if (!group) return { policy: own?.policy ?? defaultPolicy(), overruled: [], tip };
+  const member = memberAt(group.policy, project.path);
+  if (!member)
+    throw new PermitError('USAGE', `${group.control} does not list ${project.path}. Add it under group.projects.`);
+  const { memberPolicy } = await import('../../core/group/member-policy.ts');
+  return { ...memberPolicy(group.policy, member, own), tip, control: group.control };
+}
+
+export interface GroupPolicy {
+  /** The path of the control project. */
+  control: string;
+  policy: Policy;
+}
+
+/** The nearest control project that lists this one, among those that the token may read. */
+async function findGroupPolicy({ gitlab, path }: Project): Promise<GroupPolicy | undefined> {
+  for (let parts = path.split('/').slice(0, -1); parts.length > 0; parts = parts.slice(0, -1)) {
+    const control = [...parts, CONTROL_NAME].join('/');
+    const info = await ifAllowed(showProject(gitlab, control));
+    if (!info?.default_branch) continue;
+    const found = await withMirror(gitlab, info, async (opened) =>
+      readPolicyAt(opened.repo, await fetchDefaultTip(opened), control),
+    );
+    if (found && memberAt(found.policy, path)) return { control, policy: found.policy };
+  }
+  return undefined;
+}
+
+async function fetchDefaultTip({ repo, defaultBranch }: Project): Promise<string> {
   await fetchRefs(repo, [branchSpec(defaultBranch)]);
   const tip = await fetchedTip(repo, defaultBranch);
   if (!tip) throw new PermitError('NOT_FOUND', `The default branch ${defaultBranch} has no commit yet. Push one.`);
-  return { policy: await loadPolicyAt(repo, tip), tip };
+  return tip;
 }
 
 /** The git remote that holds the ledger. */

@@ -14,15 +14,16 @@ export function withToken({ gitlab, id }: ProjectRef, token: string): ProjectRef
   return { id, gitlab: connect({ ...gitlab.connection, token }) };
 }
 
-const ProjectInfo = z.object({
+export const ProjectInfo = z.object({
   id: z.int(),
   path_with_namespace: z.string(),
   web_url: z.string(),
   default_branch: z.string().nullish(),
   ci_config_path: z.string().nullish(),
 });
+export type ProjectInfo = z.infer<typeof ProjectInfo>;
 
-export function showProject(gitlab: GitLab, pathOrId: string | number): Promise<z.infer<typeof ProjectInfo>> {
+export function showProject(gitlab: GitLab, pathOrId: string | number): Promise<ProjectInfo> {
   return parsed(ProjectInfo, gitlab.api.Projects.show(pathOrId));
 }
 

@@ -21,7 +21,9 @@ const LOGO = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><rect width="24" height="24" rx="6" fill="#0e7a5a"/><path d="M7 17v-3m5 3v-6.5M17 17V7" stroke="#fff" stroke-width="2.6" stroke-linecap="round"/></svg>',
 )}`;
 
-interface LayoutProps extends PageProps {
+interface LayoutProps {
+  view: Pick<PageProps['view'], 'project' | 'now' | 'tip'>;
+  paging: Pick<PageProps['paging'], 'detailed'>;
   title: string;
   section: 'overview' | 'requests';
   children: ComponentChildren;

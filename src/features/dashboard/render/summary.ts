@@ -1,6 +1,7 @@
 import { count } from '../../../core/model/words.ts';
 import { plain } from '../../../core/render/plain.ts';
 import { damageNotice, NO_LEDGER } from '../../../core/render/table.ts';
+import type { GroupDashboardReport } from '../group.ts';
 import type { DashboardReport } from '../model.ts';
 
 const SOURCES: Record<DashboardReport['openFrom'], string> = {
@@ -20,4 +21,15 @@ export function renderSummary(report: DashboardReport): string {
     ...warnings.map(plain),
     ...damageNotice(problems),
   ].join('\n');
+}
+
+export function renderGroupSummary({ index, projects }: GroupDashboardReport): string[] {
+  const waiting = projects.reduce((sum, report) => sum + report.waiting, 0);
+  return [
+    `${projects[0]?.dryRun ? 'Would write' : 'Wrote'} the pages of ${count(projects.length, 'project')}: ${index}`,
+    `Waiting for a person: ${waiting}.`,
+    ...projects.flatMap(({ project, warnings, problems }) =>
+      [...warnings, ...problems.map(({ message }) => message)].map((line) => `${project}: ${line}`),
+    ),
+  ].map(plain);
 }

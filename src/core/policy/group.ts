@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { oneOrMany } from './fields.ts';
+import { SigningKey } from './trust.ts';
+
+/** A group's control project is found by this name. */
+export const CONTROL_NAME = 'permit-control';
+
+/** Sections that speak of the installation, so a project's own policy never sets them. */
+export const GROUP_ONLY = ['version', 'group', 'trust', 'ledger', 'executor', 'dashboard'];
+
+const Path = z.string().regex(/^\w[\w.-]*(\/\.?\w[\w.-]*)+$/, "expected a project's path, such as acme/shop");
+
+const GroupMember = z.strictObject({
+  path: Path,
+  keys: z.array(SigningKey.required()).optional().describe('The retired keys of its time alone.'),
+  ledger: Path.optional().describe('The project that holds its ledger. Unset: itself.'),
+});
+export type GroupMember = z.infer<typeof GroupMember>;
+
+export const GroupSettings = z.strictObject({
+  projects: oneOrMany(
+    z.union(
+      [Path, GroupMember],
+      "expected a project's path, such as acme/shop, or `path` with `keys` that have a `lastSeq`",
+    ),
+  ).default([]),
+  mayLoosen: oneOrMany(z.string().min(1))
+    .default([])
+    .describe("Sections or keys, such as jobs or merge.maxLines, that a project's own policy may set as it likes."),
+  shards: z.int().min(1).max(50).default(1).describe('How many parallel jobs share the projects.'),
+});
+type Grouped = { group?: z.infer<typeof GroupSettings> };
+
+export function membersOf({ group }: Grouped): GroupMember[] {
+  return (group?.projects ?? []).map((line) => (typeof line === 'string' ? { path: line } : line));
+}
+
+export function isSamePath(one: string, other: string): boolean {
+  return one.toLowerCase() === other.toLowerCase();
+}
+
+export function memberAt(policy: Grouped, path: string): GroupMember | undefined {
+  return membersOf(policy).find((member) => isSamePath(member.path, path));
+}
