@@ -1,4 +1,5 @@
 import { judgeClaim } from '../claims/index.ts';
+import { addedCategories } from '../group/added-categories.ts';
 import { runGuards } from '../guards/index.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
@@ -105,7 +106,8 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
   const categoryOf = categorizer(policy, snapshot.pipelineFiles);
   const written = snapshot.claims.filter(isWritten);
   const identity = known ?? identify(snapshot.request?.pushers, policy, written.length > 0);
-  const touched = new Set(touchedPaths(snapshot.changes).map(categoryOf));
+  const added = addedCategories(snapshot.changes, policy, categoryOf);
+  const touched = new Set([...touchedPaths(snapshot.changes).map(categoryOf), ...added.keys()]);
   const categories = categoryNames(policy).filter((name) => touched.has(name));
   const guards = runGuards({ ...snapshot, categoryOf }, policy);
   const facts = { ...snapshot, policy, categoryOf, guards: [...guards, ...reportedGuards(snapshot, guards)] };
@@ -116,7 +118,7 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
     const excuse = stackedExcuse(claim, facts) ?? result.excuse ?? excuseFor(claim, snapshot, identity);
     return { ...result, excuse: excuse ?? (claim.source === 'prose' ? MAY_BE_MISREAD : undefined) };
   });
-  const sizes = sizesByCategory(snapshot.changes, categoryOf);
+  const sizes = new Map([...added, ...sizesByCategory(snapshot.changes, categoryOf)]);
   const earned = levelsIn({ categories, sizes, standing }, policy, identity.agent);
   const level = cappedBy(snapshot.claims, lowestLevel([...earned.values()]));
   const risk = assessRisk(snapshot, policy, categoryOf);

@@ -50,6 +50,7 @@ const SAFE_TO_SKIP: readonly RecordType[] = [
   'pardon',
   'deployment',
   'recovery',
+  'head_start',
 ];
 
 export interface Sealing {

@@ -75,7 +75,9 @@ export function startFold(): { tracks: Tracks; add(record: LedgerRecord): void }
       if (body.demotes) demote(tracks, record, body.agent, body.categories, body.demotes !== 'touched');
     } else if (type === 'revert' || type === 'breakage' || type === 'rejection')
       demote(tracks, record, body.agent, body.categories, false);
-    else if (type === 'revoke') demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
+    else if (type === 'revoke' || type === 'group_demotion')
+      demote(tracks, record, body.agent, body.categories ?? [], !body.categories);
+    else if (type === 'head_start') startSupervised(trackOf(tracks, body.agent, body.category), record);
     else if (type === 'repair' && resetsLevels(body)) {
       for (const agent of tracks.keys()) demote(tracks, record, agent, [], true);
     }
@@ -102,6 +104,12 @@ function earn(track: Track, record: LedgerRecord, ceiling: Level, promoteAfter: 
   track.behind.push(record);
   track.streak++;
   if (track.streak >= promoteAfter) move(track, next, record);
+}
+
+function startSupervised(track: Track, record: LedgerRecord): void {
+  if (track.level !== 'assisted') return;
+  track.behind.push(record);
+  move(track, 'supervised', record);
 }
 
 function endStreak(tracks: Tracks, record: LedgerRecord, agent = '', categories: readonly string[]): void {

@@ -147,7 +147,25 @@ export const RECORD_BODIES = {
   }),
   revoke: Order.extend({ agent: z.string(), categories: z.array(z.string()).optional().describe('Unset: all.') }),
   pardon: Order.extend({ withdraws: z.array(Seq) }),
-  freeze: Order.extend({ lifted: z.boolean() }),
+  freeze: Order.extend({
+    lifted: z.boolean(),
+    group: z.boolean().optional().describe("It passes on the group's order."),
+  }),
+  group_demotion: z
+    .object({
+      agent: z.string(),
+      categories: z.array(z.string()).optional().describe('Unset: all.'),
+      from: z.object({ project: z.int(), path: z.string(), mr: z.int(), seq: z.int() }),
+    })
+    .describe('A false claim in another project of the group.'),
+  head_start: z
+    .object({
+      agent: z.string(),
+      category: z.string(),
+      projects: z.array(z.string()),
+      since: Time.describe('When the earliest of the merges that it rests on was recorded.'),
+    })
+    .describe('The agent is hands-off in these other projects of the group, so it starts supervised here.'),
   inbox_lost: z.object({ inbox: z.string(), branch: z.string(), mr: z.int().optional() }),
   deployment: z.object({ environment: z.string(), url: z.string(), commit: z.string(), merges: z.array(Seq) }),
   incident: z.object({

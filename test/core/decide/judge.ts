@@ -60,6 +60,7 @@ export function judge({
   onBase,
   request,
   policy,
+  parsedPolicy,
   standing,
   verdicts = {},
   now = 60,
@@ -106,7 +107,7 @@ export function judge({
   }
   Object.assign(snapshot.onBase.pipeline.value ?? {}, onBase);
   const agents = { agent: { accounts: ['agent'] }, other: { accounts: ['other-agent'] } };
-  const parsed = Policy.parse({ mode: 'enforce', agents, ...policy });
+  const parsed = parsedPolicy ?? Policy.parse({ mode: 'enforce', agents, ...policy });
   const levelOf = (_agent, category) => (typeof level === 'string' ? level : (level[category] ?? 'assisted'));
   const judgement = verifySnapshot(
     snapshot,

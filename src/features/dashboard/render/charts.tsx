@@ -22,6 +22,8 @@ const CAUSES: Record<string, string> = {
   breakage: 'a merge that broke the branch',
   rejection: 'a rejected spot check',
   revoke: "a Maintainer's order",
+  group_demotion: 'a false claim in another project',
+  head_start: 'reaching hands-off in other projects',
   repair: 'a repair of the ledger',
 };
 

@@ -24,7 +24,7 @@ export function pardonable(records: readonly LedgerRecord[]): LedgerRecord[] {
   const contradicted = ofType(records, 'verification').filter(({ body }) => body.claims.some(isUntrue));
   return [
     ...contradicted,
-    ...records.filter(({ type }) => ['revert', 'breakage', 'rejection', 'revoke'].includes(type)),
+    ...records.filter(({ type }) => ['revert', 'breakage', 'rejection', 'revoke', 'group_demotion'].includes(type)),
   ];
 }
 

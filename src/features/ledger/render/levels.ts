@@ -52,6 +52,8 @@ const DEMOTIONS: Record<string, string> = {
   breakage: 'broke the branch',
   rejection: 'failed a spot check',
   revoke: 'revoked',
+  group_demotion: 'contradicted elsewhere',
+  head_start: 'head start',
   repair: 'reset',
 };
 

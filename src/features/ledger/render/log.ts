@@ -55,6 +55,10 @@ export function describeRecord({ type, body }: LedgerRecord): string {
       return `!${body.request} would revert !${body.mr}`;
     case 'revoke':
       return `${body.agent} in ${body.categories?.join(', ') ?? 'every category'}, by ${body.by.username}: ${body.reason}`;
+    case 'group_demotion':
+      return `${body.agent} in ${body.categories?.join(', ') ?? 'every category'}, for a false claim in ${body.from.path}!${body.from.mr}`;
+    case 'head_start':
+      return `${body.agent} in ${body.category}, being hands-off in ${listOf(body.projects)}`;
     case 'pardon':
       return `${seqs(body.withdraws)}, by ${body.by.username}: ${body.reason}`;
     case 'freeze':
