@@ -28,8 +28,10 @@ verdict-gate:monitor:
       git -C "$tools/git" show FETCH_HEAD:permit.mjs > "$tools/permit.mjs"
     - |
       recheck() { node "$tools/permit.mjs" verdict recheck --head "$CI_COMMIT_SHA" "$@"; }
-      if recheck --list | grep -q '^upgrade'; then
-        npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error typescript@6.0.3 || true
+      # The bundle holds none of the packages that verifiers load. A verifier that lacks one is BROKEN, and names it.
+      packages=$(recheck --packages) || true
+      if [ -n "$packages" ]; then
+        npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error $packages || true
       fi
       rm -rf permit-verdicts
       code=0

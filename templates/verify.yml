@@ -8,7 +8,7 @@ spec:
       description: An image with git, Node 20.19 or later, and whatever the verifiers' commands need.
     always:
       default: ""
-      regex: ^((flaky|upgrade|i18n|migrations|perf|proof|api)(,(flaky|upgrade|i18n|migrations|perf|proof|api))*)?$
+      regex: ^((api|i18n|upgrade|a11y|flaky|migrations|perf|proof)(,(api|i18n|upgrade|a11y|flaky|migrations|perf|proof))*)?$
       description: Verifiers to run on every merge request, with commas between them, such as upgrade,api.
     flaky-jobs:
       type: number
@@ -91,21 +91,26 @@ verdict-gate:verify:
     - job: verdict-gate:measure-proof
       optional: true
   # These only spare a job that would have nothing to do: `permit verdict auto` makes the choice.
+  # Their branch words and claims are generated from the verifiers' registry.
   rules:
     - if: $CI_PIPELINE_SOURCE != "merge_request_event"
       when: never
     - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
-    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak|upgrade|bump|deps|renovate|dependabot|i18n|l10n|translat|migration|perf|api|swagger/i
-    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed|upgrade.{0,3}safe|migrations.{0,3}safe|no.{0,3}perf.{0,3}regression/i
-    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /changes.{0,3}tested|fix.{0,3}proven/i
+    - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /api|swagger|i18n|l10n|translate|translation|upgrade|bump|deps|renovate|dependabot|a11y|accessibility|flaky|flake|flakiness|migration|perf/i
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /upgrade.{0,3}safe|no.{0,3}new.{0,3}accessibility.{0,3}issues|flaky.{0,3}fixed|migrations.{0,3}safe|no.{0,3}perf.{0,3}regression|changes.{0,3}tested|fix.{0,3}proven/i
+    # The executor judges a contract by itself, so only a project with requests to replay needs the job for these.
+    - if: $CI_MERGE_REQUEST_DESCRIPTION =~ /no.{0,3}(breaking.{0,3})?api.{0,3}change/i
+      exists: ["**/*.http", "**/*.rest", "**/*.har"]
     - if: '"$[[ inputs.start-for-code ]]" == "true"'
       changes:
         - "**/*.{js,jsx,cjs,mjs,ts,tsx,cts,mts,py,go,java,kt,rb,rake,rs,php,cs}"
   script:
     - *prepare
     - |
-      if auto --list | grep -q '^upgrade'; then
-        npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error typescript@6.0.3 || true
+      # The bundle holds none of the packages that verifiers load. A verifier that lacks one is BROKEN, and names it.
+      packages=$(auto --packages) || true
+      if [ -n "$packages" ]; then
+        npm install --prefix "$tools" --ignore-scripts --no-audit --no-fund --loglevel error $packages || true
       fi
       rm -rf permit-verdicts
       [ '$[[ inputs.flaky-jobs ]]' = 1 ] || { shares="--counts=$counts"; also=,flaky; }

@@ -11,7 +11,7 @@ const read = (file) => readFileSync(join(ROOT, file), 'utf8');
 const filesIn = (folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((name) => `${folder}/${name}`);
 const sources = ['src', 'steps'].flatMap(filesIn).filter((file) => /(?<!\.d)\.tsx?$/.test(file));
 // The policy and the claims are made from the registry's entries, so these files count as core.
-const ENTRIES = /^src\/verifiers\/(index|\w+\/(entry|settings|claims))\.ts$/;
+const ENTRIES = /^src\/verifiers\/(index|\w+\/(entry|settings|claims|packages))\.ts$/;
 const partOf = (file) =>
   ENTRIES.test(file) ? 0 : [...LAYERS, ...ENTRY_POINTS].findIndex((part) => file.startsWith(part));
 const featureOf = (file) => /^src\/features\/[^/]+/.exec(file)?.[0];

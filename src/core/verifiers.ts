@@ -20,3 +20,8 @@ type Sections = { -readonly [Name in keyof typeof registry]: z.ZodPrefault<(type
 export const VerifierSettings = z.strictObject(
   Object.fromEntries(VERIFIERS.map(({ name, settings }) => [name, settings.prefault({})])) as Sections,
 );
+
+export function runsChange(verifier: string, settings: Record<string, Record<string, unknown>>): boolean {
+  const entry = VERIFIERS.find(({ name }) => name === verifier);
+  return entry?.needs === 'commands' || (entry?.alsoRuns?.(settings[verifier] ?? {}) ?? false);
+}

@@ -6,8 +6,10 @@ import {
   worstExitCode,
 } from '../core/model/verdict.ts';
 import { renderVerifierResult, reportLine } from '../core/render/verdict.ts';
+import { VERIFIERS } from '../core/verifiers.ts';
 import { print, printJson } from '../io/terminal/output.ts';
 import { withRunContext } from '../io/terminal/run-context.ts';
+import { packageSpecs } from './running/on-demand.ts';
 import { orBroken, type PlannedRun, saveVerdict, saveVerdictIn } from './verdict.ts';
 
 /** How every `permit verdict` command ends: the report, one VERDICT line, the full file and the exit code. */
@@ -20,14 +22,18 @@ export async function emitVerdict(
   if (json) printJson(result.verdict);
   else print(renderVerifierResult(result));
   process.exitCode = verdictExitCode(result.verdict);
-  if (out) await saveVerdict(result.verdict, out);
+  if (out) await saveVerdict(result, out);
 }
 
 /** Several verifiers in turn, each with its report and VERDICT line. The worst decides the exit code. */
 export async function emitVerdicts(
   plan: readonly PlannedRun[],
-  { outDir, json, list }: { outDir?: string; json?: boolean; list?: boolean },
+  { outDir, json, list, packages }: { outDir?: string; json?: boolean; list?: boolean; packages?: boolean },
 ): Promise<void> {
+  if (packages) {
+    const planned = VERIFIERS.filter((entry) => plan.some(({ name }) => name === entry.name));
+    return print(planned.flatMap((entry) => packageSpecs(entry.packages ?? {})).join(' '));
+  }
   const say = json ? () => {} : print;
   if (plan.length === 0) say('No verifier has anything to do.');
   const verdicts: Verdict[] = [];
@@ -38,7 +44,7 @@ export async function emitVerdicts(
     say(result ? renderVerifierResult(result) : 'There is nothing to judge.');
     if (!result) continue;
     verdicts.push(result.verdict);
-    if (outDir) await saveVerdictIn(outDir, result.verdict);
+    if (outDir) await saveVerdictIn(outDir, result);
   }
   if (json) printJson({ schema: 'permit-verdicts/1', verdicts });
   process.exitCode = worstExitCode(verdicts);

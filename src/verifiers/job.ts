@@ -26,7 +26,11 @@ export async function loadJob(verifier: string): Promise<VerifierJob> {
 }
 
 /** The verdict of a verifier whose command the policy does not name. */
-export function lacksCommand(verifier: string, { options: { base, head } }: ChangeJob): VerifierResult {
-  const detail = `There is no command to measure. Set verifiers.${verifier}.command in the default branch's policy.`;
+export function lacksCommand(
+  verifier: string,
+  { options: { base, head } }: ChangeJob,
+  key = 'command',
+): VerifierResult {
+  const detail = `There is no command to measure. Set verifiers.${verifier}.${key} in the default branch's policy.`;
   return briefResult(verifier, { outcome: 'UNSURE', detail, vacuous: true, base, head });
 }

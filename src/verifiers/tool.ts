@@ -5,7 +5,7 @@ import { renderVerifierResult, verdictLine } from '../core/render/verdict.ts';
 import { RUNS_COMMANDS, type Tool, tool } from '../io/mcp-tool.ts';
 import { orBroken } from './verdict.ts';
 
-const COMMANDS_WARNING = `RUNS SHELL COMMANDS (command and setup) many times in temporary checkouts, with the user's rights and no sandbox. \
+const COMMANDS_WARNING = `RUNS SHELL COMMANDS (command or start, and setup) many times in temporary checkouts, with the user's rights and no sandbox. \
 It can take minutes. A setting that is left out comes from the default branch's policy.`;
 
 // Two measurements at once would each disturb the other's timings and failure rates.

@@ -1,7 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { hasCode, messageOf, PermitError } from '../core/model/errors.ts';
-import { briefResult, type RunContext, type Verdict, type VerifierResult } from '../core/model/verdict.ts';
+import { briefResult, type RunContext, type VerifierResult } from '../core/model/verdict.ts';
 import type { Policy } from '../core/policy/schema.ts';
 import { plainJson } from '../core/render/plain.ts';
 import type { Range } from '../io/git/range.ts';
@@ -32,13 +32,17 @@ export function inTurn(verifier: string, run: () => Promise<VerifierResult>): Pr
   });
 }
 
-export async function saveVerdict(verdict: Verdict, file: string): Promise<void> {
+export async function saveVerdict({ verdict, attachments = {} }: VerifierResult, file: string): Promise<void> {
   await writeFile(file, `${plainJson(verdict, 2)}\n`).catch(unwritable(file, '--out'));
+  for (const [name, bytes] of Object.entries(attachments)) {
+    const beside = join(dirname(file), name);
+    await writeFile(beside, bytes).catch(unwritable(beside, '--out'));
+  }
 }
 
-export async function saveVerdictIn(dir: string, verdict: Verdict): Promise<void> {
+export async function saveVerdictIn(dir: string, result: VerifierResult): Promise<void> {
   await mkdir(dir, { recursive: true }).catch(unwritable(dir, '--out-dir'));
-  await saveVerdict(verdict, join(dir, `${verdict.verifier}.json`));
+  await saveVerdict(result, join(dir, `${result.verdict.verifier}.json`));
 }
 
 function unwritable(path: string, flag: string): (cause: unknown) => never {

@@ -46,6 +46,8 @@ describe('the list of tools', () => {
       verify_perf: runsCommands,
       verify_proof: runsCommands,
       verify_migrations: runsCommands,
+      verify_a11y: runsCommands,
+      replay_api: runsCommands,
       bisect_flaky: runsCommands,
       flaky_runs_needed: readsFiles,
       validate_verdict: readsFiles,

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { VERIFIERS } from '../../src/core/verifiers.ts';
 import { lastVerdict, ROOT } from '../kit/cli.ts';
 import { buildLedger, entries, policyFile } from '../kit/ledger.ts';
 import { makeRepo, tempDir, writeFiles } from '../kit/repo.ts';
@@ -86,9 +87,11 @@ describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
     expect([code, lastVerdict(stdout)]).toMatchObject([exitCode, { verifier, outcome }]);
   });
 
-  it('brings two other packages, and none of its own source or tests', () => {
+  it('brings the packages that verifiers load, and none of its own source or tests', () => {
     const visible = (folder: string) => readdirSync(join(projects[source], folder)).filter((name) => name[0] !== '.');
-    expect(visible('node_modules')).toEqual(['permit-gate', 'typescript', 'zod']);
+    const loaded = VERIFIERS.flatMap(({ packages }) => Object.keys(packages ?? {}));
+    expect(Object.keys(JSON.parse(read(ROOT, 'package.json')).dependencies)).toEqual([...loaded, 'zod'].sort());
+    expect(loaded.filter((name) => !existsSync(join(projects[source], 'node_modules', name)))).toEqual([]);
     const shipped = JSON.parse(read(ROOT, 'package.json')).files.filter((name: string) => existsSync(join(ROOT, name)));
     expect(visible('node_modules/permit-gate')).toEqual(['LICENSE', 'README.md', 'package.json', ...shipped].sort());
     expect(visible('node_modules/permit-gate/dist/types')).toEqual(['index.d.ts', 'model']);

@@ -42,6 +42,8 @@ const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> =
     FAIL: { seconds: `${FORGED}\n20` },
     BROKEN: { seconds: FORGED.replace('/1', '') },
   },
+  // Its other endings need a browser, and are in test/browser.
+  a11y: { BROKEN: { 'README.md': '# Shop\n' } },
   // One ending, because each starts a PostgreSQL.
   migrations: {
     FAIL: { 'schema.sql': `alter table wide ${many((n) => `drop c${n}`)}, add x text default '\n${FORGED}'` },
@@ -72,7 +74,12 @@ const repo = makeRepo({
   'schema.sql': `create table if not exists wide (${many((n) => `c${n} integer`)})`,
   'migrate.cjs': `const client = new (require(${JSON.stringify(join(ROOT, 'node_modules/pg'))}).Client)();
     client.connect().then(() => client.query(require('fs').readFileSync('schema.sql', 'utf8'))).then(() => client.end());`,
-  '.permit/policy.yml': policyWith({ flaky: FLAKY_SETTINGS, perf, migrations: { command: 'node migrate.cjs' } }),
+  '.permit/policy.yml': policyWith({
+    flaky: FLAKY_SETTINGS,
+    perf,
+    migrations: { command: 'node migrate.cjs' },
+    a11y: { dir: 'unbuilt' },
+  }),
 });
 let registry: Awaited<ReturnType<typeof serveRegistry>>;
 beforeAll(async () => {

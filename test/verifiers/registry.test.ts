@@ -2,14 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
+import { withRegistryRules } from '../../scripts/verify-rules.ts';
 import { VERIFIERS } from '../../src/core/verifiers.ts';
 import * as registry from '../../src/verifiers/index.ts';
 import { loadJob } from '../../src/verifiers/job.ts';
 import { ROOT } from '../kit/cli.ts';
 
-const [header, jobs] = parseAllDocuments(readFileSync(join(ROOT, 'templates/verify.yml'), 'utf8')).map((part) =>
-  part.toJS(),
-);
+const template = readFileSync(join(ROOT, 'templates/verify.yml'), 'utf8');
+const [header, jobs] = parseAllDocuments(template).map((part) => part.toJS());
 
 function startsTheJob(variable, value) {
   const conditions = jobs['verdict-gate:verify'].rules.map((rule) => rule.if).join('\n');
@@ -23,15 +23,21 @@ it('lists every folder that has an entry', () => {
   expect(folders.sort()).toEqual(VERIFIERS.map(({ name }) => name).sort());
 });
 
+it('has the rules that `npm run rules` writes', () => expect(withRegistryRules(template)).toBe(template));
+
 it('starts no job for an ordinary branch', () => {
   expect(startsTheJob('CI_MERGE_REQUEST_SOURCE_BRANCH_NAME', 'fix-cart-total')).toBe(false);
 });
 
-describe.each(VERIFIERS)('$name', ({ name, branchWords, claims, needs }) => {
+describe.each(VERIFIERS)('$name', ({ name, branchWords, claims, needs, packages }) => {
   it('is exported under its name, and has a job', async () => {
     expect(new Map(Object.entries(registry)).get(name)?.name).toBe(name);
     const job = await loadJob(name);
     expect([typeof job.run, 'recompute' in job]).toEqual(['function', needs === 'files']);
+  });
+
+  it('names its packages in the versions that package.json has', () => {
+    expect(JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8')).dependencies).toMatchObject(packages ?? {});
   });
 
   it('is started by templates/verify.yml', () => {

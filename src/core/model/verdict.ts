@@ -28,6 +28,8 @@ export interface VerifierResult {
   verdict: Verdict;
   /** For a person, one line each. May hold foreign text: the renderer makes it safe. */
   report: string[];
+  /** Files that the evidence names, to be saved beside the verdict. */
+  attachments?: Record<string, Uint8Array>;
 }
 
 export interface Progress {

@@ -1,6 +1,6 @@
 import { needsOf } from '../../core/claims/index.ts';
 import { readClaims } from '../../core/formats/claims-section.ts';
-import { isRecomputed, VERIFIERS } from '../../core/verifiers.ts';
+import { isRecomputed, runsChange, VERIFIERS } from '../../core/verifiers.ts';
 
 /** What a pipeline knows of its merge request. */
 export interface RequestHints {
@@ -26,9 +26,11 @@ export function chooseVerifiers(
   const labelled = labels.flatMap((label) => /^verdict::? *(.*)$/.exec(label.trim().toLowerCase())?.[1] ?? []);
   const claimed = needsOf(readClaims(description).claims).map(({ verifier }) => verifier);
   const words = labelled.length > 0 ? '' : branch.toLowerCase().replaceAll('_', '-');
-  return VERIFIERS.flatMap(({ name: verifier, branchWords, isAlwaysDue }): Choice[] => {
+  const runs = (verifier: string): boolean => runsChange(verifier, settings);
+  const inOrder = VERIFIERS.toSorted((a, b) => Number(runs(a.name)) - Number(runs(b.name)));
+  return inOrder.flatMap(({ name: verifier, branchWords, isAlwaysDue }): Choice[] => {
     if (labelled.includes(verifier)) return [{ verifier, reason: 'a label asks for it', asked: true }];
-    if (claimed.includes(verifier) && !isRecomputed(verifier))
+    if (claimed.includes(verifier) && (!isRecomputed(verifier) || runs(verifier)))
       return [{ verifier, reason: 'a claim needs it', asked: true }];
     if (always.includes(verifier)) return [{ verifier, reason: 'it runs on every merge request', asked: false }];
     if (isAlwaysDue?.(settings[verifier] ?? {})) return [{ verifier, reason: 'the policy sets it up', asked: false }];

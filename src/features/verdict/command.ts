@@ -51,6 +51,9 @@ function several(command: Command) {
     .option('--repo <dir>', 'the repository (default: the current directory)')
     .option('--head <rev>', 'the commit to judge (default: HEAD)')
     .addOption(new Option('--list', 'only say which verifiers would run, and why').conflicts('json'))
+    .addOption(
+      new Option('--packages', 'only print the npm packages that they need').conflicts(['list', 'json', 'shard']),
+    )
     .option('--out-dir <dir>', 'write each verdict, with nothing cut, to VERIFIER.json there')
     .option('--json', 'print only the verdicts, as JSON');
 }

@@ -1,18 +1,19 @@
 import type { Command } from '@commander-js/extra-typings';
+import { inSeconds, startingCommand } from '../running/flags.ts';
 
 export default function addCommand(parent: Command): void {
-  parent
-    .command('api')
-    .description('class every change to an OpenAPI or Swagger contract as breaking, additive or cosmetic')
-    .argument('[base-file]', 'the contract before the change')
+  startingCommand(parent.command('api'), 'request')
+    .description('class every change to an API as breaking, additive or cosmetic, by its contract or by replay')
+    .argument('[base-file]', 'the OpenAPI or Swagger contract before the change')
     .argument('[head-file]', 'the contract after it')
-    .option('--repo <dir>', 'the repository (default: the current directory)')
-    .option('--base <rev>', 'judge what changed since this revision (default: the default branch)')
-    .option('--head <rev>', 'the end of the change (default: the working tree)')
-    .option('--out <file>', 'write the verdict with every change to this file')
-    .option('--json', 'print only the verdict, as JSON')
-    .action(async (baseFile, headFile, options) => {
-      const [{ emitVerdict }, { verdictApi }] = await Promise.all([import('../emit-verdict.ts'), import('./run.ts')]);
-      await emitVerdict('api', options, (context) => verdictApi({ ...options, baseFile, headFile }, context));
+    .option('--requests <file>', 'with --start: send the requests of this .http or HAR file to base and head')
+    .action(async (baseFile, headFile, flags) => {
+      const [{ emitVerdict }, { verdictApiOrReplay }] = await Promise.all([
+        import('../emit-verdict.ts'),
+        import('./run.ts'),
+      ]);
+      await emitVerdict('api', flags, (context) =>
+        verdictApiOrReplay({ ...inSeconds(flags), baseFile, headFile }, context),
+      );
     });
 }

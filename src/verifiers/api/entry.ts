@@ -1,6 +1,6 @@
 import type { VerifierEntry } from '../../core/model/verifier-entry.ts';
 import { noApiChange, noBreakingApiChange } from './claims.ts';
-import { ApiSettings } from './settings.ts';
+import { ApiSettings, hasRequests } from './settings.ts';
 
 export const api: VerifierEntry<typeof ApiSettings> = {
   name: 'api',
@@ -8,4 +8,5 @@ export const api: VerifierEntry<typeof ApiSettings> = {
   claims: [noApiChange, noBreakingApiChange],
   branchWords: ['^api', 'openapi', 'swagger'],
   needs: 'files',
+  alsoRuns: hasRequests,
 };

@@ -10,7 +10,7 @@ import { loadContracts } from './load.ts';
 import { LoadedContract } from './openapi/contract.ts';
 import type { Contract, UnreadReference } from './openapi/place.ts';
 import type { ContractSource } from './openapi/source.ts';
-import type { ApiSettings } from './settings.ts';
+import { type ApiSettings, hasRequests } from './settings.ts';
 import { Blobs, readTree, type Tree } from './trees.ts';
 
 /** A change to nothing but these cannot reach a contract through a reference. */
@@ -49,6 +49,8 @@ async function judgeChanged(
   const [changed, blobs] = [new Set(paths), new Blobs(repo)];
   const { roots, partChanged } = await findRoots({ trees: [base, head], changed, blobs, settings, searchAll });
   if (roots.length === 0) return undefined;
+  // A change that brings the first contract cannot escape the replay by it.
+  if (hasRequests(settings) && !roots.some((path) => blobs.isRoot(base, path))) return undefined;
 
   const [anyGone, onlyCode] = [
     roots.some((path) => !head.files.has(path)),

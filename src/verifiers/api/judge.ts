@@ -1,9 +1,10 @@
-import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
-import { clip, count, listOf } from '../../core/model/words.ts';
-import { type ApiFinding, CHANGE_CLASSES, type ChangeClass } from './change.ts';
+import { makeVerdict, type VerifierResult } from '../../core/model/verdict.ts';
+import { clip, listOf } from '../../core/model/words.ts';
+import type { ApiFinding, ChangeClass } from './change.ts';
 import { type ContractPair, compareContracts, unresolvedIn } from './compare.ts';
 import type { Place } from './openapi/place.ts';
 import type { ContractSource } from './openapi/source.ts';
+import { summarizeChanges } from './summary.ts';
 
 export type ApiEvidence = {
   class: ChangeClass;
@@ -15,39 +16,18 @@ export type ApiEvidence = {
   side: 'base' | 'head';
 };
 
-const MAX_SHOWN: Record<ChangeClass, number> = { breaking: 50, unsure: 20, additive: 20, cosmetic: 5 };
-
 export function judgeContracts(
   pairs: readonly ContractPair[],
   commits: { base?: string; head?: string } = {},
   unread: readonly ApiEvidence[] = [],
 ): VerifierResult {
-  const evidence = [...unread, ...toEvidence(distinct(compareContracts(pairs)), pairs)];
-  evidence.sort((a, b) => CHANGE_CLASSES.indexOf(a.class) - CHANGE_CLASSES.indexOf(b.class));
-  const groups = CHANGE_CLASSES.map((kind) => ({
-    kind,
-    entries: evidence.filter((entry) => entry.class === kind),
-  })).filter(({ entries }) => entries.length > 0);
-  const worst = groups[0]?.kind;
-  const outcome: Outcome = worst === 'breaking' ? 'FAIL' : worst === 'unsure' ? 'UNSURE' : 'PASS';
-  const tally = groups.map(({ kind, entries }) => count(entries.length, `${kind} change`)).join(', ');
-  const first = outcome === 'PASS' ? '' : ` First: ${evidence[0]?.where}: ${evidence[0]?.reason}.`;
-  const detail = tally ? `${tally}.${first}` : 'No change to the API contract.';
-  const listing = groups.flatMap(({ kind, entries }) => [
-    ...entries.slice(0, MAX_SHOWN[kind]).map(entryLine),
-    ...(entries.length > MAX_SHOWN[kind]
-      ? [`${kind.padEnd(8)}  and ${entries.length - MAX_SHOWN[kind]} more; --out FILE keeps them all`]
-      : []),
-  ]);
+  const found = [...unread, ...toEvidence(distinct(compareContracts(pairs)), pairs)];
+  const { outcome, tally, detail, evidence, listing } = summarizeChanges(found, 'No change to the API contract.');
   const vacuous = pairs.length + unread.length === 0 || undefined;
   return {
     verdict: makeVerdict('api', { outcome, detail, evidence, vacuous, ...commits }),
-    report: [...listing, ...unreadNote(pairs), `${outcome}: ${tally ? `${tally}.` : detail}`],
+    report: [...listing, ...unreadNote(pairs), `${outcome}: ${tally}`],
   };
-}
-
-function entryLine({ class: kind, where, reason, file, line, side }: ApiEvidence): string {
-  return `${kind.padEnd(8)}  ${where}: ${reason} (${file}:${line}${side === 'base' ? ' in the base' : ''})`;
 }
 
 function unreadNote(pairs: readonly ContractPair[]): string[] {

@@ -1,5 +1,6 @@
 import { settledBy } from '../../core/claims/verifier-claims.ts';
 import type { VerifierEntry } from '../../core/model/verifier-entry.ts';
+import { MIGRATIONS_PACKAGES } from './packages.ts';
 import { MigrationsSettings } from './settings.ts';
 
 export const migrations: VerifierEntry<typeof MigrationsSettings> = {
@@ -13,4 +14,5 @@ export const migrations: VerifierEntry<typeof MigrationsSettings> = {
   ],
   branchWords: ['migration', 'migrations'],
   needs: 'commands',
+  packages: MIGRATIONS_PACKAGES,
 };

@@ -1,4 +1,4 @@
-import type { Packages } from '../running/on-demand.ts';
+import type { Packages } from '../../core/model/verifier-entry.ts';
 
 export const MIGRATIONS_PACKAGES: Packages = {
   pg: '8.23.1',

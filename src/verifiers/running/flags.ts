@@ -1,15 +1,26 @@
-import { type Command, InvalidArgumentError } from '@commander-js/extra-typings';
+import { type Command, InvalidArgumentError, type OptionValues } from '@commander-js/extra-typings';
 
 /** The flags of a verifier that runs a command on base and head. */
 export function runningCommand(command: Command, whatToRun: string) {
+  return onBothSides(command.option('--command <cmd>', whatToRun), 'one run (default: 300)');
+}
+
+/** The same, for one that starts the application. */
+export function startingCommand<Args extends unknown[]>(command: Command<Args>, step: string) {
+  const starting = command
+    .option('--start <cmd>', 'the shell command that serves the application on the port in $PORT')
+    .option('--start-timeout <seconds>', 'the time that it has to give its first answer (default: 60)', decimal);
+  return onBothSides(starting, `one ${step} (default: 30)`);
+}
+
+function onBothSides<Args extends unknown[], Flags extends OptionValues>(command: Command<Args, Flags>, timed: string) {
   return command
-    .option('--command <cmd>', whatToRun)
     .option('--setup <cmd>', 'a shell command run once in each fresh checkout, such as "npm ci"')
     .option('--repo <dir>', 'the repository (default: the current directory)')
     .option('--base <rev>', 'compare with the merge base of this revision (default: the default branch)')
     .option('--head <rev>', 'the revision to judge (default: the working tree)')
     .option('--policy <file>', "take the settings that no flag gives from here (default: the default branch's policy)")
-    .option('--timeout <seconds>', 'the time limit of one run (default: 300)', decimal)
+    .option('--timeout <seconds>', `the time limit of ${timed}`, decimal)
     .option('--setup-timeout <seconds>', 'the time limit of the set-up (default: 1800)', decimal)
     .option('--out <file>', 'write the verdict, with nothing cut, to this file')
     .option('--json', 'print only the verdict, as JSON');
@@ -24,8 +35,11 @@ export function measuring(command: Command, whatToRun: string) {
   );
 }
 
-export function inSeconds<Flags extends { timeout?: number; setupTimeout?: number }>(flags: Flags) {
-  return { ...flags, timeoutSeconds: flags.timeout, setupTimeoutSeconds: flags.setupTimeout };
+export function inSeconds<Flags extends { timeout?: number; setupTimeout?: number; startTimeout?: number }>(
+  flags: Flags,
+) {
+  const { timeout, setupTimeout, startTimeout } = flags;
+  return { ...flags, timeoutSeconds: timeout, setupTimeoutSeconds: setupTimeout, startTimeoutSeconds: startTimeout };
 }
 
 export function decimal(text: string): number {

@@ -1,7 +1,5 @@
 import { messageOf, PermitError } from '../../core/model/errors.ts';
-
-/** The packages that only one verifier needs, each with the exact version that `dependencies` in package.json has. */
-export type Packages = Readonly<Record<string, string>>;
+import type { Packages } from '../../core/model/verifier-entry.ts';
 
 /**
  * Imports one of `packages`, or a file inside one. The bundler cannot follow a specifier that is a variable,

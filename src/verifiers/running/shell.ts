@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { PermitError } from '../../core/model/errors.ts';
+import { signalGroup, stopWithChildren } from './process-groups.ts';
 
 export interface ShellOptions {
   cwd: string;
@@ -18,10 +18,6 @@ export interface CommandRun {
   milliseconds: number;
 }
 
-/** Time for a test runner to close its browsers and containers between SIGTERM and SIGKILL. */
-const GRACE_MS = 1000;
-const POLL_MS = 20;
-
 /** Runs the user's command in a process group of its own. However it ends, nothing in that group outlives it. */
 export async function runShell(command: string, options: ShellOptions): Promise<CommandRun> {
   const { cwd, env, stdout, stderr, timeoutSeconds, signal } = options;
@@ -30,7 +26,7 @@ export async function runShell(command: string, options: ShellOptions): Promise<
   const child = spawn(command, { shell: true, detached: true, cwd, env, stdio: ['ignore', stdout, stderr] });
   let stopping: Promise<void> | undefined;
   const stop = (): void => {
-    stopping ??= stopGroup(child.pid);
+    stopping ??= stopWithChildren(child.pid);
   };
   const timer = setTimeout(stop, timeoutSeconds * 1000);
   signal?.addEventListener('abort', stop);
@@ -64,19 +60,4 @@ export function couldNotStart({ exitCode }: CommandRun): boolean {
 
 export function throwIfCancelled(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new PermitError('CANCELLED', 'Cancelled.');
-}
-
-async function stopGroup(leader: number | undefined): Promise<void> {
-  signalGroup(leader, 'SIGTERM');
-  for (let waited = 0; waited < GRACE_MS && signalGroup(leader, 0); waited += POLL_MS) await sleep(POLL_MS);
-  signalGroup(leader, 'SIGKILL');
-}
-
-/** False when no process is left in the group. */
-function signalGroup(leader: number | undefined, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return leader !== undefined && process.kill(-leader, signal);
-  } catch {
-    return false;
-  }
 }

@@ -103,11 +103,16 @@ export function withBothSides<T>(
 export const FRESH_CHECKOUT = 'It runs at the root of a fresh checkout: install what it needs with --setup.';
 
 export function commandFailed(subject: string, workspace: Workspace, run: CommandRun, next: string): PermitError {
-  const lines = workspace.lastLines();
-  const telling = lines.find((line) => /error/i.test(line) && !/^\s*throw /.test(line)) ?? lines.at(-1);
-  const said = telling ? ` (${telling.trim()})` : '';
   const step = run.timedOut ? 'Raise its time limit.' : next;
-  return new PermitError('COMMAND_FAILED', `${subject} ${howItEnded(run)} on ${workspace.name}${said}. ${step}`);
+  const message = `${subject} ${howItEnded(run)} on ${workspace.name}${lastWords(workspace)}. ${step}`;
+  return new PermitError('COMMAND_FAILED', message);
+}
+
+/** The most telling line of the latest run, in brackets. Empty if it printed nothing. */
+export function lastWords(workspace: Workspace): string {
+  const lines = workspace.lastLines();
+  const telling = lines.find((line) => /error/i.test(line) && !/\bthrow /.test(line)) ?? lines.at(-1);
+  return telling ? ` (${telling.trim()})` : '';
 }
 
 function lastLinesOf(capture: Capture): string[] {

@@ -13,4 +13,5 @@ export const upgrade: VerifierEntry<typeof UpgradeSettings> = {
   ],
   branchWords: ['upgrade', 'upgrades', 'bump', 'deps', 'renovate', 'dependabot'],
   needs: 'packages',
+  packages: { typescript: '6.0.3' },
 };

@@ -229,6 +229,7 @@ const VERIFIERS = {
   no_perf_regression: 'perf',
   upgrade_safe: 'upgrade',
   migrations_safe: 'migrations',
+  no_new_accessibility_issues: 'a11y',
   translations_valid: 'i18n',
 };
 

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { parseAllDocuments } from 'yaml';
+import { VerifierSettings } from '../../../src/core/verifiers.ts';
 import { measureAutoShard, planAuto, type VerdictAutoOptions } from '../../../src/features/verdict/auto.ts';
 import { chooseVerifiers, type RequestHints } from '../../../src/features/verdict/choose.ts';
 import { planRecheck } from '../../../src/features/verdict/recheck.ts';
@@ -18,6 +19,9 @@ function startsJob(job: string, { labels = [], branch = '', description = '' }: 
   const matches = [...conditions.matchAll(/\$CI_MERGE_REQUEST_(\w+) =~ \/(.*?)\/i/g)];
   return matches.some(([, name, pattern]) => new RegExp(pattern, 'i').test(values[name as keyof typeof values]));
 }
+
+const chosen = (hints: RequestHints, settings = {}) =>
+  chooseVerifiers(hints, VerifierSettings.parse(settings)).map(({ verifier }) => verifier);
 
 it.each<[RequestHints, string[]]>([
   [{ labels: ['bug', 'Verdict::Flaky', 'verdict: api'] }, ['api', 'flaky']],
@@ -37,9 +41,25 @@ it.each<[RequestHints, string[]]>([
   [{ branch: 'perf/cache' }, ['perf']],
   ...['snowflake-export', 'perfect-match', 'rapid', 'call-the-api', 'bumper'].map((branch) => [{ branch }, []]),
 ] as never)('%j calls for %j', (hints, expected) => {
-  expect(chooseVerifiers(hints).map(({ verifier }) => verifier)).toEqual(expected);
+  expect(chosen(hints)).toEqual(expected);
   if (expected.length > 0) expect(startsJob('verdict-gate:verify', hints)).toBe(true);
   if (expected.includes('flaky')) expect(startsJob('verdict-gate:measure', hints)).toBe(true);
+});
+
+it('runs api for its claims, and after those that run no code, where the policy has requests to replay', () => {
+  const hints = claims('no_breaking_api_change', 'upgrade_safe');
+  expect(chosen(hints, { api: { start: 'npm start', requests: 'api.http' } })).toEqual(['upgrade', 'api']);
+  expect(startsJob('verdict-gate:verify', claims('no_breaking_api_change'))).toBe(true);
+});
+
+it('prints the packages that the chosen verifiers need', async () => {
+  const { dir } = makeRepo();
+  const needed = async (always: string) =>
+    (await permit(['verdict', 'auto', '--repo', dir, '--always', always, '--packages'])).stdout.trim();
+  expect(await needed('flaky,api')).toBe('');
+  expect(await needed('upgrade,a11y')).toMatch(
+    /^typescript@[\d.]+ axe-core@[\d.]+ playwright-core@[\d.]+ sirv@[\d.]+$/,
+  );
 });
 
 async function run(options: VerdictAutoOptions) {
