@@ -6,7 +6,7 @@ const LANGUAGES = 'src/core/syntax/languages';
 const CACHE = 'node_modules/.cache/permit-grammars';
 
 /** The parser's runtime, and each grammar that a language file names. */
-export const wasmFiles = [
+const wasmFiles = [
   'web-tree-sitter/web-tree-sitter.wasm',
   ...readdirSync(LANGUAGES).flatMap(
     (name) => readFileSync(`${LANGUAGES}/${name}`, 'utf8').match(/[\w@/-]+\.wasm(?=')/g) ?? [],
@@ -26,12 +26,17 @@ function compressed(file) {
   return readFileSync(cached, 'base64');
 }
 
+// Each file is a module of its own, so that a split build loads only those that a change needs.
 const contents = `import { brotliDecompressSync } from 'node:zlib';
-const files = ${JSON.stringify(Object.fromEntries(wasmFiles.map((file) => [file, compressed(file)])))};
-export const readWasm = (file) => brotliDecompressSync(Buffer.from(files[file], 'base64'));`;
+const files = { ${wasmFiles.map((file) => `'${file}': () => import('wasm:${file}')`).join(', ')} };
+export const readWasm = async (file) => brotliDecompressSync(Buffer.from((await files[file]()).default, 'base64'));`;
 
 /** An esbuild plugin that puts those files inside the build. */
 export const withGrammars = {
   name: 'with-grammars',
-  setup: ({ onLoad }) => onLoad({ filter: /[\\/]grammar-files\.ts$/ }, () => ({ contents })),
+  setup({ onLoad, onResolve }) {
+    onLoad({ filter: /[\\/]grammar-files\.ts$/ }, () => ({ contents }));
+    onResolve({ filter: /^wasm:/ }, ({ path }) => ({ path: path.slice('wasm:'.length), namespace: 'wasm' }));
+    onLoad({ filter: /./, namespace: 'wasm' }, ({ path }) => ({ contents: compressed(path), loader: 'text' }));
+  },
 };

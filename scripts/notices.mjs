@@ -1,6 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { wasmFiles } from './grammars.mjs';
 
 const PACKAGE_FOLDER = /^.*node_modules\/(@[^/]+\/)?[^/]+/;
 const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
@@ -8,9 +7,7 @@ const LEGAL_FILE = /^(licen[cs]e|copying|notice)/i;
 /** The licences of the packages that have code in these outputs of an esbuild metafile. */
 export function noticesOf(outputs) {
   const inputs = outputs.flatMap(({ inputs }) => Object.entries(inputs)).filter(([, use]) => use.bytesInOutput > 0);
-  const paths = inputs.flatMap(([path]) =>
-    path.endsWith('/grammar-files.ts') ? wasmFiles.map((file) => `node_modules/${file}`) : path,
-  );
+  const paths = inputs.map(([path]) => path.replace(/^wasm:/, 'node_modules/'));
   const folders = new Set(paths.flatMap((path) => PACKAGE_FOLDER.exec(path)?.[0] ?? []));
   const packagesByText = new Map();
   for (const { title, text } of [...folders].sort().map(noticeOf))

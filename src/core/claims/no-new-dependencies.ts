@@ -1,7 +1,7 @@
 import { COMPUTED } from '../formats/manifests/contents.ts';
 import { isUnreadManifest, manifestKind } from '../formats/manifests/names.ts';
 import type { DiffFacts } from '../guards/diff-facts.ts';
-import { lineNaming, type ManifestChange, manifestChanges, tryReadManifest } from '../guards/manifest-changes.ts';
+import { lineNaming, type ManifestChange, manifestChanges } from '../guards/manifest-changes.ts';
 import { fileNameOf } from '../guards/paths.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
 import type { Manifest } from '../model/manifest.ts';
@@ -113,7 +113,7 @@ function gainedNames({ before, after }: ManifestChange): string[] {
 function whatWasKnown(facts: DiffFacts, changed: ManifestChange[]): Known {
   const unchanged = [...facts.manifests]
     .filter(([path]) => manifestKind(path)?.role !== 'lockfile' && !isFixturePath(path))
-    .map(([path, text]) => ({ text, manifest: tryReadManifest(path, text) }));
+    .map(([, file]) => file);
   const real = changed.filter(({ change }) => !isFixturePath(change.path));
   const earlier = [...unchanged.map(({ manifest }) => manifest), ...real.map(({ before }) => before)];
   const present = [...unchanged.map(({ manifest }) => manifest), ...real.map(({ after }) => after)];

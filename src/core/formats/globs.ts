@@ -16,7 +16,8 @@ export function globMatcher(globs: readonly string[]): (path: string) => boolean
     .flatMap((glob) => (/\*[^/]*$/.test(glob) ? [glob] : [glob, `${glob}/**`]))
     .map((glob) => new Minimatch(glob, OPTIONS));
   // Brackets and braces are also plain characters of real paths, as in `app/[id]/page.tsx`.
-  const literal = (path: string): boolean => patterns.some((glob) => path === glob || path.startsWith(`${glob}/`));
+  const literal = (path: string): boolean =>
+    patterns.some((glob) => path.startsWith(glob) && (path[glob.length] ?? '/') === '/');
   return (path) => literal(path) || matchers.some((matcher) => matcher.match(path));
 }
 

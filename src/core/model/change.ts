@@ -1,3 +1,4 @@
+import type { Manifest, ManifestSides } from './manifest.ts';
 import type { ChangeSyntax } from './outline.ts';
 
 export interface DiffLine {
@@ -23,6 +24,8 @@ export interface FileChange {
   after?: string;
   /** Set when a side is a file in a language that we parse. */
   syntax?: ChangeSyntax;
+  /** Set when a side is a manifest or a lockfile. */
+  asManifest?: Partial<Record<Manifest['role'], ManifestSides>>;
 }
 
 /** Both sides of a rename count as touched. */

@@ -42,3 +42,18 @@ export interface Manifest {
   tools?: Dependency[];
   checksums?: Checksum[];
 }
+
+export interface ManifestSides {
+  /** Unset when the file was no manifest on that side, or could not be read. */
+  before?: Manifest;
+  after?: Manifest;
+  unreadable: boolean;
+  /** Only its content says that it is a manifest. */
+  guessed?: boolean;
+}
+
+export interface ManifestFile {
+  text: string;
+  /** Unset when it could not be read. */
+  manifest?: Manifest;
+}

@@ -1,6 +1,7 @@
 import type { BranchHealth } from './branch.ts';
 import type { FileChange } from './change.ts';
 import type { Absence } from './evidence.ts';
+import type { ManifestFile } from './manifest.ts';
 import type { Account } from './record-bodies.ts';
 import type { Review } from './review.ts';
 
@@ -79,7 +80,7 @@ export interface RequestFacts {
   /** The executor's queue made this head. */
   byQueue?: boolean;
   /** Its commits up to this one have reached the target under other ids. `own` is the diff of the rest. */
-  stacked?: { commit: string; own: { changes: FileChange[]; manifests: ReadonlyMap<string, string> } };
+  stacked?: { commit: string; own: { changes: FileChange[]; manifests: ReadonlyMap<string, ManifestFile> } };
   /** The target has commits that the head lacks; and the files that both sides changed. */
   behind: boolean;
   overlap: string[];

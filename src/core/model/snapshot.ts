@@ -1,6 +1,7 @@
 import type { FileChange } from './change.ts';
 import type { Claim } from './claim.ts';
 import { type Absent, absent, type Evidence } from './evidence.ts';
+import type { ManifestFile } from './manifest.ts';
 import type { Job, Pipeline } from './pipeline.ts';
 import type { PipelineFiles } from './pipeline-files.ts';
 import type { CoverageFigures, SbomComponent, ScanFinding, TestCase } from './reports.ts';
@@ -99,7 +100,7 @@ export interface Snapshot {
   claimsProblem?: string;
   changes: FileChange[];
   /** Unchanged manifests by path. Filled only when a manifest or lockfile changed. */
-  manifests: ReadonlyMap<string, string>;
+  manifests: ReadonlyMap<string, ManifestFile>;
   /** The changed files that the default branch's pipeline includes or runs. */
   pipelineFiles?: PipelineFiles;
   /** The lines that each of the target's recent code changes added. */

@@ -2,7 +2,7 @@ import { isUnreadManifest, manifestKind } from '../../core/formats/manifests/nam
 import { touchedPaths } from '../../core/model/change.ts';
 import type { Snapshot } from '../../core/model/snapshot.ts';
 import { readChanges } from '../git/changes.ts';
-import { listFiles, readTexts } from '../git/objects.ts';
+import { manifestsAt } from '../git/manifests.ts';
 import type { Range } from '../git/range.ts';
 import { gatherPipelineFiles } from './pipeline-files.ts';
 
@@ -19,8 +19,5 @@ export async function gatherDiff(range: DiffRange): Promise<Pick<Snapshot, 'chan
 
 async function otherManifests({ repo, tree }: DiffRange, touched: ReadonlySet<string>): Promise<Snapshot['manifests']> {
   if (![...touched].some((path) => manifestKind(path) || isUnreadManifest(path))) return new Map();
-  const others = (await listFiles(repo, tree)).filter(
-    ({ path }) => manifestKind(path)?.role === 'manifest' && !touched.has(path),
-  );
-  return readTexts(repo, others);
+  return manifestsAt(repo, tree, touched);
 }

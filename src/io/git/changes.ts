@@ -6,6 +6,7 @@ import type { FileChange } from '../../core/model/change.ts';
 import { syntaxOf } from '../../core/syntax/change.ts';
 import { outlineOfBlob } from '../system/outlines.ts';
 import type { RunOptions } from '../system/process.ts';
+import { manifestReader } from './manifests.ts';
 import { fetchBlobs, readBlobs } from './objects.ts';
 import { git, gitBytes, type Repository } from './repository.ts';
 
@@ -94,10 +95,11 @@ async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promi
   const limit = (id: string): number => (binary.has(id) ? MAX_BINARY_BYTES : MAX_TEXT_BYTES);
   const blobs = await readBlobs(repo, entries.flatMap(sides), limit);
   const texts = new Map([...blobs].map(([id, bytes]) => [id, decodeText(bytes)]));
+  const withManifest = manifestReader();
   const changes: FileChange[][] = [];
   for (const diff of diffs) {
     const parsed: FileChange[] = [];
-    for (const entry of diff) parsed.push(await withSyntax(toChange(entry, texts), entry));
+    for (const entry of diff) parsed.push(await withSyntax(await withManifest(toChange(entry, texts)), entry));
     changes.push(parsed);
   }
   return changes;

@@ -1,7 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 
 /** A `.wasm` file by its package path. A build replaces this module with one that holds the files, compressed. */
-export function readWasm(file: string): Uint8Array {
-  return readFileSync(createRequire(import.meta.url).resolve(file));
+export function readWasm(file: string): Promise<Uint8Array> {
+  return readFile(createRequire(import.meta.url).resolve(file));
 }

@@ -24,9 +24,9 @@ export function parserFor({ file }: Grammar): Promise<Parse> {
 async function load(file: string): Promise<Parse> {
   // Optimising a grammar's huge lexer takes longer than all our parsing, and the process cannot end before it does.
   if (!runtime) setFlagsFromString('--liftoff-only');
-  runtime ??= Parser.init({ wasmBinary: readWasm('web-tree-sitter/web-tree-sitter.wasm') });
-  await runtime;
-  const language = await Language.load(readWasm(file));
+  runtime ??= readWasm('web-tree-sitter/web-tree-sitter.wasm').then((wasmBinary) => Parser.init({ wasmBinary }));
+  const [grammar] = await Promise.all([readWasm(file), runtime]);
+  const language = await Language.load(grammar);
   const parser = new Parser().setLanguage(language);
   return (text) => {
     if (text.length > MAX_SOURCE_LENGTH) return undefined;

@@ -1,3 +1,5 @@
+import { tryReadManifest } from '../../../src/core/formats/manifests/index.ts';
+import { manifestSidesOf } from '../../../src/core/formats/manifests/sides.ts';
 import { testsWeakened } from '../../../src/core/guards/tests-weakened/index.ts';
 import type { Outline } from '../../../src/core/model/outline.ts';
 import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../../src/core/policy/path-rules.ts';
@@ -44,10 +46,14 @@ export function factsOf(edits: Record<string, Edit>, manifests: Record<string, s
     const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
     const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
     const change: any = { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
-    return { ...change, syntax: syntaxOf(change, outline(oldPath, before), outline(path, after)) };
+    const syntax = syntaxOf(change, outline(oldPath, before), outline(path, after));
+    return { ...change, syntax, asManifest: manifestSidesOf(change, tryReadManifest) };
   });
   const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));
-  return { changes, categoryOf, manifests: new Map(Object.entries(manifests)) };
+  const unchanged = Object.entries(manifests).map(
+    ([path, text]) => [path, { text, manifest: tryReadManifest(path, text) }] as const,
+  );
+  return { changes, categoryOf, manifests: new Map(unchanged) };
 }
 
 export const PRODUCT_CHANGE = { 'src/price.js': ['rate = 1', 'rate = 2'] as Edit };

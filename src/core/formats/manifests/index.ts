@@ -83,6 +83,15 @@ export function readManifest(path: string, text: string): Manifest {
   };
 }
 
+export function tryReadManifest(path: string, text: string | undefined): Manifest | undefined {
+  try {
+    return text === undefined ? undefined : readManifest(path, text);
+  } catch (error) {
+    if (error instanceof PermitError) return undefined;
+    throw error;
+  }
+}
+
 function distinct(dependencies: Dependency[]): Dependency[] {
   return [...new Map(dependencies.map((dependency) => [JSON.stringify(dependency), dependency])).values()];
 }

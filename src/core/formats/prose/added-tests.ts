@@ -52,6 +52,11 @@ const LISTED = new RegExp(
   ),
   'i',
 );
+/** Both patterns need one word of each kind, and are slow to compile. */
+const CUES = [
+  /\b(?:add|wrote|written|creat|introduc|includ|new|further|comprehensive|thorough|extensive|cover)/i,
+  new RegExp(`test|spec|regression|coverage|cases|${TEST_MENTION}`, 'i'),
+];
 /** The rest of the sentence says what the tests check, in any words. These few put the work elsewhere. */
 const ELSEWHERE = mentioning(
   'later|follow-?[ -]?up|next|separate(?:ly)?|another (?:mr|pr|branch)|before merg\\w+|todo|n/a|please|none (?:needed|yet)|none$',
@@ -61,6 +66,7 @@ const ELSEWHERE = mentioning(
 );
 
 export function saysTestsWereAdded(sentence: string, listsWork: boolean): boolean {
+  if (!CUES.every((cue) => cue.test(sentence))) return false;
   const found = DONE.exec(sentence) ?? (listsWork ? LISTED.exec(sentence) : null);
   if (!found) return false;
   const end = found.index + found[0].length;

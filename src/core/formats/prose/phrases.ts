@@ -50,6 +50,8 @@ const PASSES =
   anyOf('pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful|green|clean', NO_FAULTS) +
   `(?: (?:successfully|cleanly|now|again|unchanged|identically|reliably|in ci|with (?:my|this|these) changes?|with ${NO_FAULTS}|with (?:the )?(?:improved|proper|better|new implementation)(?: [\\w-]+){0,4}|without (?:errors|warnings|issues|failures))){0,2}`;
 
+const PASSES_CUE = /\b(?:pass|succe|green|clean|(?:no|0|zero) )/i;
+
 const SUBJECTS = CHECKS.map(({ claim, subject }) => ({
   claim,
   alone: wholly(subject),
@@ -66,10 +68,11 @@ const DOCS = '(?:docs?|documentation)';
 const no = (thing: string): string =>
   `${THERE_ARE}(?:no|zero) ${thing}(?: or \\w+)?${MADE}(?: (?:in|by) ${THIS}| (?:for|to) (?:existing (?:code|functionality|behaviou?r|users|apis?)|(?:end )?users))?`;
 
-/** Statements that are whole in one clause. */
-const STATEMENTS: readonly [string, RegExp][] = [
+/** Statements that are whole in one clause. Compiling a pattern takes milliseconds, so each has a cue that it needs. */
+const STATEMENTS: readonly [claim: string, cue: RegExp, pattern: RegExp][] = [
   [
     'docs_only',
+    /\bonly\b/i,
     wholly(
       `${IS}${DOCS}[ -]only(?: (?:changes?|updates?|edits?|fix|mr|pr|correction|cleanup)(?: (?:to|in) .+)?)?`,
       `(?:${THIS} |it )?(?:only (?:changes|touches|updates)|(?:changes|touches|updates) only) (?:the )?${DOCS}`,
@@ -80,6 +83,7 @@ const STATEMENTS: readonly [string, RegExp][] = [
   ],
   [
     'no_new_dependencies',
+    / dep/i,
     wholly(
       no('(?:new|additional|extra|added) (?:third-party |external )?(?:dependenc(?:y|ies)|deps)'),
       '(?:no|zero) (?:dependencies|deps) (?:(?:are|were|have been) )?(?:added|introduced)',
@@ -88,18 +92,28 @@ const STATEMENTS: readonly [string, RegExp][] = [
   ],
   [
     'no_breaking_api_change',
+    /[ -](?:breaking|compatible)/i,
     wholly(
       no('breaking (?:public )?(?:api )?changes?(?: to the (?:public )?api)?'),
       `(?:${THIS}|changes) (?:is|are) (?:an? )?(?:non-breaking(?: change)?|(?:fully )?backwards?[ -]compatible)`,
       'non-breaking change(?: (?:which|that|fixing|adding) .+)?',
     ),
   ],
-  ['no_api_change', wholly(no('(?:public )?api (?:or \\w+ )?changes?'), no('changes? to the (?:public )?api'))],
-  ['no_migrations', wholly(no('(?:new )?(?:database|db|schema) migrations?'), no('(?:new )?migrations'))],
-  ['no_ci_change', wholly(no('ci(?:/cd)? (?:config(?:uration)? )?changes?'), no('changes? to (?:the )?ci'))],
-  ['lint_clean', wholly(no('(?:new )?lint(?:ing|er)? (?:errors|warnings|issues)'))],
+  [
+    'no_api_change',
+    / api/i,
+    wholly(no('(?:public )?api (?:or \\w+ )?changes?'), no('changes? to the (?:public )?api')),
+  ],
+  [
+    'no_migrations',
+    / migration/i,
+    wholly(no('(?:new )?(?:database|db|schema) migrations?'), no('(?:new )?migrations')),
+  ],
+  ['no_ci_change', / ci\b/i, wholly(no('ci(?:/cd)? (?:config(?:uration)? )?changes?'), no('changes? to (?:the )?ci'))],
+  ['lint_clean', / lint/i, wholly(no('(?:new )?lint(?:ing|er)? (?:errors|warnings|issues)'))],
   [
     'build_passes',
+    /(?:builds|compiles) /i,
     wholly(
       '(?:(?:the )?(?:code|project) |it |everything |typescript )?(?:builds|compiles) (?:successfully|cleanly|without errors)(?: with no (?:\\w+ )?(?:errors|warnings))?',
     ),
@@ -121,16 +135,17 @@ export type Phrase =
 
 /** What one clause is, as a whole. */
 export function phraseOf(clause: string): Phrase {
-  const stated = STATEMENTS.find(([, pattern]) => pattern.test(clause));
+  const stated = STATEMENTS.find(([, cue, pattern]) => cue.test(clause) && pattern.test(clause));
   if (stated) return { kind: 'statement', claim: { claim: stated[0] } };
   const [passed, total = passed] = clause.match(/[1-9][\d,]*/g)?.map((number) => number.replaceAll(',', '')) ?? [];
   if (passed !== total) return { kind: 'unknown' };
+  const mayPass = PASSES_CUE.test(clause);
   for (const { claim, alone, passing } of SUBJECTS) {
-    const kind = passing.test(clause) ? 'result' : alone.test(clause) && 'subject';
+    const kind = mayPass && passing.test(clause) ? 'result' : alone.test(clause) && 'subject';
     // "All 42 existing tests" leaves out the new ones, so the number is not the report's.
     const counted = claim === 'tests_pass' && passed && /\d (?:tests|specs)/i.test(clause);
     if (kind) return { kind, claim: claim ? { claim, ...(counted && { argument: passed }) } : undefined };
   }
-  if (PASSES_ALONE.test(clause)) return { kind: 'passes' };
+  if (mayPass && PASSES_ALONE.test(clause)) return { kind: 'passes' };
   return { kind: NEUTRAL.test(clause) ? 'neutral' : 'unknown' };
 }

@@ -5,6 +5,7 @@ import { readClaims } from '../../../core/formats/claims-section.ts';
 import { isUnreadManifest, manifestKind } from '../../../core/formats/manifests/names.ts';
 import { type FileChange, touchedPaths } from '../../../core/model/change.ts';
 import { hasCode } from '../../../core/model/errors.ts';
+import type { ManifestFile } from '../../../core/model/manifest.ts';
 import type { Pushers, RequestFacts } from '../../../core/model/request.ts';
 import { noReports } from '../../../core/model/snapshot.ts';
 import { shortSha } from '../../../core/model/words.ts';
@@ -16,7 +17,7 @@ import { followPipelineFiles } from '../../../io/gather/pipeline-files.ts';
 import { readCodeSizes } from '../../../io/gather/recent-sizes.ts';
 import { readChangesOfEach } from '../../../io/git/changes.ts';
 import { commitTitle, type Landing } from '../../../io/git/history.ts';
-import { listFiles, readTexts } from '../../../io/git/objects.ts';
+import { manifestsAt } from '../../../io/git/manifests.ts';
 import type { Repository } from '../../../io/git/repository.ts';
 import { recompute } from '../../../verifiers/recompute.ts';
 import { supposing } from '../decide/suppose.ts';
@@ -35,7 +36,7 @@ export async function* pastCommits(
 ): AsyncGenerator<Past> {
   const [suppose, accountOf, findRevert] = [supposing(policy), authorAccounts(policy), revertFinder(repo, landings)];
   const pipelineFilesOf = followPipelineFiles(repo);
-  let manifests: Map<string, string> | undefined;
+  let manifests: Map<string, ManifestFile> | undefined;
   const categoryOf = categorizer(policy);
   const isCode = (path: string): boolean => isCodePath(path, categoryOf);
   const sizes = await sizesBefore(repo, landings[0], policy);
@@ -143,22 +144,19 @@ function isManifest(path: string): boolean {
   return manifestKind(path)?.role === 'manifest';
 }
 
-async function manifestsAt(repo: Repository, commit: string): Promise<Map<string, string>> {
-  const files = await listFiles(repo, commit);
-  return readTexts(
-    repo,
-    files.filter(({ path }) => isManifest(path)),
-  );
-}
-
 /** Carrying the manifests from commit to commit spares a listing of the whole tree at each. */
-function follow(manifests: Map<string, string>, changes: readonly FileChange[]): Map<string, string> {
+function follow(manifests: Map<string, ManifestFile>, changes: readonly FileChange[]): Map<string, ManifestFile> {
   for (const { oldPath } of changes) manifests.delete(oldPath);
-  for (const { path, after } of changes) if (after !== undefined && isManifest(path)) manifests.set(path, after);
+  for (const { path, after, asManifest } of changes)
+    if (after !== undefined && isManifest(path))
+      manifests.set(path, { text: after, manifest: asManifest?.manifest?.after });
   return manifests;
 }
 
-function unchanged(manifests: ReadonlyMap<string, string>, changes: readonly FileChange[]): Map<string, string> {
+function unchanged(
+  manifests: ReadonlyMap<string, ManifestFile>,
+  changes: readonly FileChange[],
+): Map<string, ManifestFile> {
   const touched = new Set(touchedPaths(changes));
   const matters = [...touched].some((path) => manifestKind(path) || isUnreadManifest(path));
   return new Map(matters ? [...manifests].filter(([path]) => !touched.has(path)) : []);
