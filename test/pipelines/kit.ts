@@ -86,6 +86,9 @@ async function start(world: Hosted, options: CiOptions, args: string[]) {
   const wanted = mr ? `refs/merge-requests/${mr.iid}/head` : `refs/heads/${ref}`;
   await git('fetch', '--quiet', ...(depth ? [`--depth=${depth}`] : []), 'origin', wanted);
   await git('checkout', '--quiet', '--detach', 'FETCH_HEAD');
+  // gitlab-ci-local judges `rules:changes` against this ref, where GitLab uses the merge request's base.
+  const base = mr?.state.versions.at(-1)?.base;
+  await git('update-ref', 'refs/remotes/origin/main', base ?? 'HEAD');
 
   const isProtected = !mr && protectionsOf(project, ref).length > 0;
   const variables = {

@@ -3,6 +3,8 @@ import type { SyntaxNode } from './tree.ts';
 /** How the `proof` verifier writes a fault in one language. In each template, `@@` stands for the code as it was. */
 export interface FaultTable {
   negated: string;
+  /** A condition that never holds, and one that always does. Default: with `&&` and `||`, which keep its names in use. */
+  forced?: { never: string; always: string };
   /** A statement that does nothing, and is valid wherever the dropped one stood. */
   dropped: string;
   /** Another value of the same type: the first whose pattern matches the declared type, or an empty one. */

@@ -64,9 +64,11 @@ async function planFile(change: FileChange, addedTexts: ReadonlySet<string>): Pr
   const hunkOfLine = hunks.flatMap(({ added }, hunk) =>
     added.flatMap(({ line }): [number, number][] => (runs.has(line) ? [[line, hunk]] : [])),
   );
+  const removedText = change.removed.map((line) => line.text).join('\n');
+  const isNew = ({ start, end }: CodeFault): boolean => !removedText.includes(text.slice(start, end));
   const found = shuffled(findPlaces(new Source(parsed.tree, language), new Map(hunkOfLine)), file).map((place) => ({
     spot: { file, line: place.line },
-    faults: faultsInOrder(place, file),
+    faults: faultsInOrder(place, file, isNew),
   }));
   const removals = hunks.filter(
     (hunk) => !hunk.added.some(({ line }) => runs.has(line)) && removesCode(hunk, change, addedTexts),

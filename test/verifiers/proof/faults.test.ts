@@ -35,6 +35,7 @@ it.each(Object.entries(SAMPLES))('plants each kind of fault in %s, and none in i
   const { faults } = await planOf(path, added(text));
   expect(faults.map(({ line, kind }) => `${line} ${kind}`).sort()).toEqual([
     '3 boundary',
+    '3 clause',
     '3 negation',
     '4 statement',
     '6 operator',
@@ -69,6 +70,11 @@ it.each<[string, string, string, string[]]>([
   ['a long string', 'a.py', "+KEY = 'abcdefghijklmnopqrstuvwxyz'", ["KEY = 'XX…'"]],
 ])('%s', async (_, path, diff, expected) => {
   expect(await planted(path, diff)).toEqual(expected);
+});
+
+it('first drops the clause that a condition gained', async () => {
+  const [first] = (await planOf('a.py', '-if a or b or c or d:\n+if a or b or empty or c or d:\n     f()')).faults;
+  expect(diffOf(first!.text, first!)).toContain('+ if a or b or False or c or d:');
 });
 
 it('spreads the first faults over every function, with few on a line', async () => {

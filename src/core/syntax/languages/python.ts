@@ -131,6 +131,7 @@ export const python: Language = {
   disarms,
   faults: {
     negated: '(not (@@))',
+    forced: { never: 'False', always: 'True' },
     dropped: 'pass',
     otherValues: [
       [/^bool$/, '(not (@@))'],

@@ -2,7 +2,7 @@ import { clip } from '../../../core/model/words.ts';
 import type { Span } from '../../../core/syntax/spans.ts';
 
 /** In the order in which one line's faults are tried. A `value` is only for a line that has no other. */
-export const FAULT_KINDS = ['boundary', 'operator', 'negation', 'result', 'statement', 'value'] as const;
+export const FAULT_KINDS = ['boundary', 'clause', 'operator', 'negation', 'result', 'statement', 'value'] as const;
 
 /** One small edit that a good test would notice. */
 export interface CodeFault extends Span {

@@ -23,12 +23,16 @@ const SWAPS = pairs(`+ to -, - to +, * to /, / to *, // to *, % to *, ** to *, <
 const OPERATION = /^binary|^(?:comparison|boolean)_operator$|assignment/;
 const EFFECT =
   /call|invocation|assignment|await|update|^(?:inc|dec|send|go|defer)_statement|unary|^try_expression|^(?:throw|raise|break|continue|next|delete)/;
+const FORCED = { never: '(false && (@@))', always: '(true || (@@))' };
+const NO_CLAUSE = /^(?:parenthesized_expression|let_\w+|empty_statement)$/;
 const NOTHING = /^(?:null|nil|None|undefined|default!?|\[\])$/i;
 
 /** Every fault that can stand at this node. */
 export function editsAt(node: SyntaxNode, source: Code): Edit[] {
   if (!node.named) return swapOperator(node, source);
-  return [negateCondition, changeResult, dropStatement, changeValue].flatMap((operator) => operator(node, source));
+  return [negateCondition, dropClause, changeResult, dropStatement, changeValue].flatMap((operator) =>
+    operator(node, source),
+  );
 }
 
 function swapOperator(node: SyntaxNode, source: Code): Edit[] {
@@ -51,8 +55,28 @@ function isText(node: SyntaxNode, source: Code): boolean {
 }
 
 function negateCondition(node: SyntaxNode, source: Code): Edit[] {
-  if (!isCondition(node, source) || /^(?:parenthesized_expression|let_\w+|empty_statement)$/.test(node.type)) return [];
+  if (!isCondition(node, source) || NO_CLAUSE.test(node.type)) return [];
   return [{ node, kind: 'negation', replacement: fill(source.language.faults.negated, node, source) }];
+}
+
+/** Older tests catch a negation, which changes every case. Only a test of the new case misses a branch or a clause. */
+function dropClause(node: SyntaxNode, source: Code): Edit[] {
+  if (NO_CLAUSE.test(node.type) || connectiveOf(node)) return [];
+  const { never, always } = source.language.faults.forced ?? FORCED;
+  let outer = node.parent;
+  while (outer?.type === 'parenthesized_expression') outer = outer.parent;
+  const connective = connectiveOf(outer);
+  const isBranch = isCondition(node, source) && !/^(?:for|while|until|do)/.test(outer?.type ?? '');
+  if (!connective && !isBranch) return [];
+  // With no semicolons, a bracket that starts a statement would call the line above.
+  if (ancestorsOf(node).some(({ type, start }) => type === 'expression_statement' && start === node.start)) return [];
+  const holds = connective ? /&&|and/.test(connective) : /^unless/.test(outer?.type ?? '');
+  return [{ node, kind: 'clause', replacement: fill(holds ? always : never, node, source) }];
+}
+
+function connectiveOf(node: SyntaxNode | undefined): string | undefined {
+  if (!node || !OPERATION.test(node.type)) return undefined;
+  return node.children.find(({ type }) => /^(?:&&|\|\||and|or)$/.test(type))?.type;
 }
 
 function isCondition(node: SyntaxNode, source: Code): boolean {

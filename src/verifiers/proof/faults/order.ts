@@ -20,11 +20,17 @@ export function shuffled<T>(items: readonly T[], seed: string): T[] {
     .map(({ item }) => item);
 }
 
-/** A fault on each line before a second on any. */
-export function faultsInOrder({ faults, line }: ChangedPlace, seed: string): CodeFault[] {
+/** A fault on each line before a second on any. Within a line, code that it did not hold before comes first. */
+export function faultsInOrder(
+  { faults, line }: ChangedPlace,
+  seed: string,
+  isNew: (fault: CodeFault) => boolean,
+): CodeFault[] {
   const byLine = new Map<number, CodeFault[]>();
   for (const fault of faults) byLine.set(fault.line, [...(byLine.get(fault.line) ?? []), fault]);
-  const lines = [...byLine].map(([number, all]) => bestOfLine(shuffled(all, `${seed}:${number}`)));
+  const lines = [...byLine].map(([number, all]) =>
+    bestOfLine(shuffled(all, `${seed}:${number}`).sort((a, b) => Number(isNew(b)) - Number(isNew(a)))),
+  );
   return inTurns(shuffled(lines, `${seed}:${line}`));
 }
 
