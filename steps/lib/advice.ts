@@ -60,7 +60,7 @@ export function advise(
   };
   const judgement = judgementOf(facts);
   const verification = signed
-    ? overruled(judgement.verification, sameClaims, current !== undefined)
+    ? overruled({ ...judgement.verification, tested: current?.body.tested }, sameClaims, current !== undefined)
     : unidentified(judgement.verification);
   return { ...judgement, verification, identified: signed !== undefined, facts };
 }

@@ -17,7 +17,7 @@ const BINDING =
 export function renderGate({ verification, identified }: Advice, shown: Shown): string {
   const { mergeRequest, claims } = verification;
   const render = (part: Verification): string =>
-    survivable(renderNote(part, { who: identified ? undefined : UNIDENTIFIED }).replace(/^<sub>(.*)<\/sub>$/m, '$1'));
+    survivable(renderNote(part, { who: identified ? undefined : UNIDENTIFIED, html: false }));
   const whole = render(verification);
   const body = fits(whole)
     ? whole

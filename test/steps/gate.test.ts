@@ -1,6 +1,6 @@
 import { beforeAll, expect, it } from 'vitest';
 import { installSteps, runFlow } from '../flow-runner/index.ts';
-import { testJob } from '../kit/scenario.ts';
+import { coveringJob, testJob } from '../kit/scenario.ts';
 import { lastNote, notesOf, useWorld } from './kit.ts';
 
 const { world, start, inbox } = useWorld();
@@ -10,7 +10,9 @@ beforeAll(() => installSteps(world));
 const TO_GATE = ['load', 'verify', 'report', 'rehearse', 'check', 'summary', 'gate'];
 
 it('an approval at the gate is admitted and merged by the executor', async () => {
-  const mr = await world.greenMr();
+  const files = { 'src/cart.py': 'total = 1\ntax = 2\n' };
+  const mr = await world.openMr({ files, claims: ['tests_pass'] });
+  await mr.runPipeline({ jobs: [coveringJob(files, /tax/)] });
   await world.sweep();
   world.gitlab.clearLog();
   let notesWhenAsked = 0;
@@ -28,6 +30,9 @@ it('an approval at the gate is admitted and merged by the executor', async () =>
   expect(before).toContain('written by a model');
   expect(after).toContain(run.output('report'));
   expect(run.output('report')).toContain('` tests_pass `');
+  expect(run.output('report')).toContain(
+    `no test ran this line: [\` src/cart.py:2 \`](${world.projectUrl}/-/blob/${mr.sha}/src/cart.py#L2)`,
+  );
   expect(inbox('approval', mr)).toEqual([]);
 
   await run.approve();

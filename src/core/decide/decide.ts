@@ -1,5 +1,5 @@
 import { isPresent } from '../model/evidence.ts';
-import { claimLabel, type DecisionWord, isDeclared, type Reason } from '../model/verification.ts';
+import { claimLabel, type DecisionWord, isDeclared, type Reason, type Unblock } from '../model/verification.ts';
 import { clip } from '../model/words.ts';
 import { type ApprovalState, approvalState } from './approvals.ts';
 import { branchState } from './branch-state.ts';
@@ -10,11 +10,13 @@ import { holdsOf } from './objections.ts';
 import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-state.ts';
 import { isSpotChecked, SPOT_CHECK } from './spot-check.ts';
 import { ranUnasked } from './statements.ts';
+import { howToUnblock } from './unblock.ts';
 
 export interface Decision {
   decision: DecisionWord;
   reasons: Reason[];
   next: string;
+  unblock?: Unblock;
   approvals: ApprovalState;
   spotChecked?: boolean;
   /** When time alone can change the decision, in milliseconds. */
@@ -25,7 +27,11 @@ const NO_APPROVALS: ApprovalState = { counted: [], refused: [] };
 
 export function decide(facts: Case): Decision {
   const pipeline = pipelineState(facts);
-  const outcome = (decision: DecisionWord, obstacles: readonly Obstacle[], approvals = NO_APPROVALS): Decision => ({
+  const outcome = (
+    decision: DecisionWord,
+    obstacles: readonly (Reason & { next?: string })[],
+    approvals = NO_APPROVALS,
+  ): Decision => ({
     decision,
     reasons: obstacles.map(({ code, message }) => ({ code, message: clip(message, 400) })),
     next: obstacles[0]?.next ?? '',
@@ -36,7 +42,7 @@ export function decide(facts: Case): Decision {
   const notOurs = [...whyNotOurs(facts)];
   if (notOurs.length > 0) return outcome('skip', notOurs);
   const blockers = [...blockersOf(facts, pipeline)];
-  if (blockers.length > 0) return outcome('blocked', blockers);
+  if (blockers.length > 0) return { ...outcome('blocked', blockers), ...howToUnblock(facts) };
   const { request } = facts;
   if (request?.parent !== undefined) return outcome('wait', [stackedOn(request.parent)]);
   if (request && request.target !== request.defaultBranch && !request.toRelease) return outcome('skip', [SIDE_BRANCH]);
@@ -84,14 +90,13 @@ function* whyNotOurs({ request, identity, claims, claimsProblem }: Case): Genera
   }
 }
 
-function* blockersOf(facts: Case, pipeline: PipelineState): Generator<Obstacle> {
+function* blockersOf(facts: Case, pipeline: PipelineState): Generator<Reason> {
   const { verdicts } = facts;
   const results = facts.results.filter(isDeclared);
-  if (results.some(({ excuse }) => excuse === STACKED))
-    yield { code: 'stacked', message: STACKED, next: 'Rebase it onto the target, leaving out those commits.' };
+  if (results.some(({ excuse }) => excuse === STACKED)) yield { code: 'stacked', message: STACKED };
   for (const result of results.filter(({ verdict }) => verdict === 'contradicted')) {
     const message = `${clip(claimLabel(result), 120)} is contradicted`;
-    yield { code: 'contradicted', message, next: 'Change the work or the claim so that they agree.' };
+    yield { code: 'contradicted', message };
   }
   for (const [name, found] of Object.entries(verdicts)) {
     if (!isPresent(found) || !['FAIL', 'BROKEN'].includes(found.value.outcome) || ranUnasked(facts, name)) continue;
@@ -99,7 +104,6 @@ function* blockersOf(facts: Case, pipeline: PipelineState): Generator<Obstacle> 
     yield {
       code: `verdict_${outcome.toLowerCase()}`,
       message: `the ${name} verifier says ${outcome}: ${detail}`,
-      next: 'Fix what the verifier reports.',
     };
   }
   if (pipeline.failed) yield pipeline.failed;

@@ -18,7 +18,8 @@ export function verificationEntry(
   records: readonly LedgerRecord[],
   inbox?: string,
 ): Entry<'verification'> {
-  const { mergeRequest, base, agent, categories, level, decision, reasons, claims, guards } = judgement.verification;
+  const { mergeRequest, base, agent, categories, level, decision, reasons, claims, guards, tested } =
+    judgement.verification;
   const subject = subjectOf(judgement);
   const ofCommit = ofType(records, 'verification').filter(
     ({ body }) => body.mr === subject.mr && body.head === subject.head,
@@ -39,6 +40,8 @@ export function verificationEntry(
     guards,
     ...sizeAndRank(judgement),
     spotCheck: judgement.spotCheck,
+    // A flow cannot download coverage, so its gate takes the lines from here.
+    tested: decision === 'needs_approval' && tested?.shown === false ? tested : undefined,
     clean: judgement.clean,
     inbox,
     endsStreak: judgement.endsStreak || undefined,

@@ -1,14 +1,14 @@
 import { needsPipeline } from '../claims/index.ts';
 import { parseClaim } from '../formats/claim-item.ts';
 import { isPresent } from '../model/evidence.ts';
-import { isDeclared } from '../model/verification.ts';
+import { isDeclared, type Reason } from '../model/verification.ts';
 import { listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import { durationMs } from '../policy/fields.ts';
 import type { Case, Obstacle } from './case.ts';
 
 export interface PipelineState {
-  failed?: Obstacle;
+  failed?: Reason;
   /** Still within the wait limit. */
   awaited?: Obstacle;
   overdue?: Obstacle;
@@ -31,7 +31,7 @@ export function pipelineState(facts: Case): PipelineState {
     const jobs = pipeline.jobs.filter((job) => job.status === 'failed' && !job.allowFailure).map((job) => job.name);
     const message = jobs.length > 0 ? `the pipeline failed in ${listOf(jobs)}` : 'the pipeline failed';
     return {
-      failed: { code: 'pipeline_failed', message, next: 'Fix the failure and push, or retry the job.' },
+      failed: { code: 'pipeline_failed', message },
       deadline,
       settledAt,
     };

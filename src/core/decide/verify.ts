@@ -24,6 +24,7 @@ import { checkedFiles } from './spot-check.ts';
 import { isWritten } from './standing-claims.ts';
 import { cappedBy, MAY_BE_MISREAD } from './statements.ts';
 import { guardKey, hashClaims } from './subject.ts';
+import { survivorsOf } from './survivors.ts';
 import { testedState } from './tested.ts';
 
 /** A verification, with what the executor and the flow need to act on it. */
@@ -52,7 +53,7 @@ export function verifySnapshot(snapshot: Snapshot, policy: Policy, standing: Sta
 }
 
 export function judgementOf(facts: Case): Judgement {
-  const { decision, reasons, next, approvals, spotChecked, expiresAt } = decide(facts);
+  const { decision, reasons, next, unblock, approvals, spotChecked, expiresAt } = decide(facts);
   const { base, head, dirty, categories, results, guards, identity, level, request, notices } = facts;
   const verdicts = Object.values(facts.verdicts)
     .filter(isPresent)
@@ -71,11 +72,13 @@ export function judgementOf(facts: Case): Judgement {
       decision,
       next,
       reasons,
+      unblock,
       categories,
       claims: results,
       guards: listed(guards),
       risk: facts.risk,
       tested: facts.tested,
+      survivors: survivorsOf(facts),
       verdicts,
       notices,
       agent: identity.agent,

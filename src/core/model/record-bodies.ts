@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { GuardFinding } from './guard.ts';
 import { Level } from './level.ts';
 import { ChangeRank, ChangeSize } from './risk.ts';
-import { ClaimResult, DecisionWord, Reason } from './verification.ts';
+import { ClaimResult, DecisionWord, Reason, Tested } from './verification.ts';
 
 export const Account = z.object({ id: z.int(), username: z.string() });
 export type Account = z.infer<typeof Account>;
@@ -31,6 +31,7 @@ const VerificationBody = Subject.extend({
   guards: z.array(GuardFinding),
   size: ChangeSize.optional(),
   rank: ChangeRank,
+  tested: Tested.optional().describe('Set when a person is asked and tests are not shown to exercise the change.'),
   spotCheck: z.array(z.string()).optional().describe('Set when it was drawn for a spot check: its main files.'),
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),

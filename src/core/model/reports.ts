@@ -9,6 +9,8 @@ export interface TestCase {
   status: TestStatus;
   /** Failed at first and passed on a rerun. */
   flaky?: boolean;
+  /** What a failed test reported. It may hold a secret. */
+  output?: string;
 }
 
 export interface TestCounts {

@@ -72,7 +72,7 @@ export interface SideEvidence {
 }
 
 export interface HeadSide extends SideEvidence {
-  /** With line coverage: every file of the head, to tell which one a path in the report names. */
+  /** With line coverage or a failed test: every file of the head, to tell which one a path in the report names. */
   paths?: string[];
   /** What single scanners found where the report is not whole. It calls a person, and settles no claim. */
   partialScans?: Partial<Record<ScanKind, Measured<ScanFinding[]>>>;

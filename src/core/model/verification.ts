@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ExitCode } from './exit-codes.ts';
 import { GuardFinding } from './guard.ts';
 import { Level } from './level.ts';
-import { Risk } from './risk.ts';
+import { Risk, RiskSpot } from './risk.ts';
 
 export const ClaimVerdict = z.enum(['verified', 'contradicted', 'stale', 'unverifiable']);
 export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
@@ -45,6 +45,21 @@ export const Tested = z.object({
 });
 export type Tested = z.infer<typeof Tested>;
 
+export const AtFault = z.object({
+  message: z.string(),
+  url: z.string().optional(),
+  output: z.string().optional().describe("A failed test's message. What may be a secret reads [hidden]."),
+  places: z.array(z.object({ file: z.string(), line: z.int().optional() })),
+});
+export type AtFault = z.infer<typeof AtFault>;
+
+export const Unblock = z.object({
+  step: z.string().describe('fix, correct_claim, rebase, retry, wait, or a later word. `next` says it in a sentence.'),
+  account: z.string().optional().describe("The agent's account that pushed."),
+  faults: z.array(AtFault).describe('What the step is about.'),
+});
+export type Unblock = z.infer<typeof Unblock>;
+
 export const Verification = z.object({
   schema: z.literal('permit-verification/1'),
   base: z.string(),
@@ -53,11 +68,16 @@ export const Verification = z.object({
   decision: DecisionWord.describe('Take a word you do not know as not ready.'),
   next: z.string(),
   reasons: z.array(Reason),
+  unblock: Unblock.optional().describe('Set when the decision is blocked.'),
   categories: z.array(z.string()),
   claims: z.array(ClaimResult),
   guards: z.array(GuardFinding),
   risk: Risk.optional(),
   tested: Tested.optional().describe('Unset when no product code changed.'),
+  survivors: z
+    .array(RiskSpot)
+    .optional()
+    .describe('Planted faults that no test noticed. Unset when proof did not run.'),
   verdicts: z.array(
     z.object({ verifier: z.string(), outcome: z.string(), detail: z.string(), url: z.string().optional() }),
   ),

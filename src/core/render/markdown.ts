@@ -8,25 +8,30 @@ export function code(foreign: string): string {
   return `${fence}${pad}${content}${pad}${fence}`;
 }
 
-const INERT = /^\(?(\p{L}[\p{L}\p{M}']*(-\p{L}+)*|\d[\d,.]*%?)\)?[.,;:]?$/u;
+const INERT = /^\(?(\p{L}[\p{L}\p{M}']*(-\p{L}+)*|\d[\d,.]*%?|›)\)?[.,;:]?$/u;
 
-/** A sentence that may quote foreign text. Plain words stay as they are, and all else goes in code spans. */
+/** A sentence that may quote foreign text. Plain words stay as they are, and all else goes in code spans, a quotation in one. */
 export function text(foreign: string): string {
   const inert = (word: string): string => {
     if (INERT.test(word)) return word;
     const [, body = '', punctuation = ''] = /^(.+?)((?<!\.)\.|[,;:]?)$/su.exec(word) ?? [];
     return code(body) + punctuation;
   };
-  return plain(foreign).split(/\s+/).filter(Boolean).map(inert).join(' ');
+  return (plain(foreign).match(/"[^"]{1,200}"\S*|\S+/g) ?? []).map(inert).join(' ');
 }
 
 /** Only to a web address; any other stays text. */
 export function link(label: string, url: string | undefined): string {
+  return linked(text(label), url);
+}
+
+/** The same for a label that is Markdown already. */
+export function linked(label: string, url: string | undefined): string {
   const target = url !== undefined && URL.canParse(url) ? new URL(url) : undefined;
-  if (!target || !/^https?:$/.test(target.protocol)) return text(label);
+  if (!target || !/^https?:$/.test(target.protocol)) return label;
   const escaped = target.href.replace(
     /[()\\`|@<>\s]/g,
     (character) => `%${character.charCodeAt(0).toString(16).padStart(2, '0')}`,
   );
-  return `[${text(label)}](${escaped})`;
+  return `[${label}](${escaped})`;
 }

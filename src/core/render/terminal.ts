@@ -1,7 +1,8 @@
 import { styleText } from 'node:util';
 import type { GuardFinding } from '../model/guard.ts';
-import { type ClaimResult, claimLabel, type Pointer, type Verification } from '../model/verification.ts';
+import { type AtFault, type ClaimResult, claimLabel, type Pointer, type Verification } from '../model/verification.ts';
 import { clip, shortSha } from '../model/words.ts';
+import { briefReasons, type Focus, focusOf, placeLabel } from './focus.ts';
 import { plain } from './plain.ts';
 
 type Style = Parameters<typeof styleText>[0];
@@ -24,8 +25,10 @@ const MAX_GUARD_LINES = 20;
 
 export function renderVerification(verification: Verification, colour: boolean): string {
   const paint = painter(colour);
-  const { claims, guards, verdicts, notices, decision, reasons, next } = verification;
+  const { claims, guards, verdicts, notices, decision, next, unblock } = verification;
   const width = Math.min(36, Math.max(0, ...claims.map((claim) => claimLabel(claim).length)));
+  const titled = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [paint('bold', title), ...lines.map(plain)] : [];
   const blocks = [
     heading(verification, paint),
     claims.flatMap((claim) => claimLines(claim, width, paint)),
@@ -36,7 +39,9 @@ export function renderVerification(verification: Verification, colour: boolean):
     notices.map((notice) => paint('dim', plain(notice))),
     [
       `${paint('bold', 'Decision:')} ${paint(['bold', DECISION_COLOURS[decision]], decision)}`,
-      ...reasons.map(({ message }) => `  - ${plain(message)}`),
+      ...briefReasons(verification).map((message) => `  - ${plain(message)}`),
+      ...titled('At fault:', (unblock?.faults ?? []).flatMap(faultLines)),
+      ...titled('Where to look:', focusOf(verification).flatMap(focusLines)),
       `${paint('bold', 'Next:')} ${plain(next)}`,
     ],
   ];
@@ -76,17 +81,25 @@ function guardLines(guards: readonly GuardFinding[], paint: Paint): string[] {
     .slice(0, MAX_GUARD_LINES)
     .flatMap((finding) => [
       `${paint('magenta', `! ${'guard'.padEnd(12)}`)} ${paint('bold', finding.guard)}  ${plain(finding.reason)}`,
-      ...(finding.file ? [paint('dim', `    ${plain(placeOf(finding))}`)] : []),
+      ...(finding.file ? [paint('dim', `    ${plain(placeLabel(finding))}`)] : []),
     ]);
   return guards.length > MAX_GUARD_LINES
     ? [...lines, paint('dim', `    and ${guards.length - MAX_GUARD_LINES} more; see --json`)]
     : lines;
 }
 
-export function placeOf({ file = '', line }: Pick<Pointer, 'file' | 'line'>): string {
-  return file && line ? `${file}:${line}` : file;
+function faultLines({ message, places, output, url }: AtFault): string[] {
+  const head = [places.map(placeLabel).join(', '), message, url].filter(Boolean).join('  ');
+  return [`  - ${head}`, ...(output?.split('\n') ?? []).map((line) => `      ${line}`)];
+}
+
+function focusLines({ title, spots, more }: Focus): string[] {
+  const rest = more > 0 ? ` and ${more} more` : '';
+  if (!spots.some(({ code }) => code))
+    return [`  - ${title}${spots.length > 0 ? ': ' : ''}${spots.map(placeLabel).join(', ')}${rest}`];
+  return [`  - ${title}`, ...spots.map((spot) => `      ${placeLabel(spot)}  ${spot.code}`)];
 }
 
 function pointerLine(pointer: Pointer): string {
-  return [placeOf(pointer), pointer.message, pointer.url].filter(Boolean).join('  ');
+  return [placeLabel(pointer), pointer.message, pointer.url].filter(Boolean).join('  ');
 }

@@ -54,7 +54,7 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
     claimsProblem: problem,
     ...diff,
     recentSizes,
-    onHead: { reports: onHead, paths: await pathsFor(onHead.coverage, range) },
+    onHead: { reports: onHead, paths: await pathsFor(onHead, range) },
     onBase: { reports: onBase },
     verdicts,
     notices,

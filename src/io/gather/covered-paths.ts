@@ -3,8 +3,9 @@ import type { Reports } from '../../core/model/snapshot.ts';
 import { listFiles } from '../git/objects.ts';
 import type { Range } from '../git/range.ts';
 
-/** The files that the paths in a coverage report may name. */
-export async function pathsFor(coverage: Reports['coverage'], { repo, tree }: Range): Promise<string[] | undefined> {
-  if (!isPresent(coverage) || !coverage.value.value.reports) return undefined;
+/** The files that the paths in a coverage report, or in the output of a failed test, may name. */
+export async function pathsFor({ coverage, tests }: Reports, { repo, tree }: Range): Promise<string[] | undefined> {
+  const hasLines = isPresent(coverage) && coverage.value.value.reports;
+  if (!hasLines && !(isPresent(tests) && tests.value.cases.some(({ output }) => output))) return undefined;
   return (await listFiles(repo, tree)).map(({ path }) => path);
 }

@@ -87,7 +87,7 @@ export async function gatherCi(
       kinds.includes('coverage') ? reports.coverage : undefined,
     );
   return {
-    onHead: { pipeline, reports, paths: await pathsFor(reports.coverage, range), ...partial },
+    onHead: { pipeline, reports, paths: await pathsFor(reports, range), ...partial },
     onBase: { ...onBase, ancestor, otherFailures },
     verdicts,
     notices,

@@ -1,4 +1,5 @@
 import { isAllowedFailure } from '../../core/claims/job-results.ts';
+import { keptOutput } from '../../core/formats/test-output.ts';
 import { hasCode } from '../../core/model/errors.ts';
 import { absent, present } from '../../core/model/evidence.ts';
 import type { Reports, TestRun } from '../../core/model/snapshot.ts';
@@ -100,12 +101,13 @@ function joined(earlier: Suite | undefined, suite: Suite): Suite {
 }
 
 function casesOf({ name: job, test_cases }: Suite): TestRun['cases'] {
-  return test_cases.map(({ name, classname, file, status }) => ({
+  return test_cases.map(({ name, classname, file, status, system_output }) => ({
     job,
     suite: '',
     name,
     classname,
     file: file ?? undefined,
     status: STATUSES[status],
+    output: (status === 'failed' || status === 'error') && system_output ? keptOutput(system_output) : undefined,
   }));
 }

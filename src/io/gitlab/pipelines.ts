@@ -72,6 +72,8 @@ const Text = z
   .nullish()
   .transform((text) => text ?? '');
 const Case = z.object({
+  // GitLab passes on whatever the XML held, which can be a list or a mapping.
+  system_output: z.string().nullish().catch(undefined),
   status: z.enum(['success', 'failed', 'error', 'skipped']),
   name: Text,
   classname: Text,

@@ -24,7 +24,9 @@ describe('JUnit', () => {
     ['<testcase name="a"><!-- <failure/> --></testcase>', 'passed'],
     ['<testcase name="a"><failure message="&#27;[31m">\u001b[31mred ]]></failure></testcase>', 'failed'],
   ])('%j is %s', (body, status) => {
-    expect(read(suite(body)).cases).toEqual([{ suite: 'cart', classname: '', name: 'a', status }]);
+    expect(read(suite(body)).cases.map(({ output, ...test }) => test)).toEqual([
+      { suite: 'cart', classname: '', name: 'a', status },
+    ]);
   });
 
   it('marks as flaky only a case that passed in the end', () => {

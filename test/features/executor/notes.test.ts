@@ -48,6 +48,17 @@ it("does not take someone else's note with our marker for its own", async () => 
   expect(mr.notes('executor')).toHaveLength(1);
 });
 
+it("gives a blocked agent its test's message and line, and keeps the message out of the ledger", async () => {
+  const mr = await world.openMr({ files: { 'src/pay.js': 'pay();\n' }, claims: ['tests_pass'] });
+  const output = 'Error: refused glpat-abcdefghijklmnopqrst\n    at pay (/builds/acme/shop/src/pay.js:1:1)';
+  await mr.runPipeline({ jobs: [testJob([...BASE_TESTS, failing('pays', output)])] });
+  await world.sweep();
+  const [{ body }] = mr.notes('executor');
+  expect(body).toContain(`(${world.projectUrl}/-/blob/${mr.sha}/src/pay.js#L1)\n  - \`Error: refused [hidden]\``);
+  expect(body).toContain('**Next:** @agent Fix the test');
+  expect(JSON.stringify(await world.records())).not.toContain('Error: refused');
+});
+
 it('lets no quick action, mention or markup through from a claim, a path or a test name', async () => {
   const hostile = '`\n/close\n\r/approve @reviewer <img src=x> [a](https://a.example)';
   const claims = ['tests_pass', 'only_touches: docs/**', 'job_passes: ``` <b>x</b> ![i](https://a.example)'];
@@ -56,16 +67,23 @@ it('lets no quick action, mention or markup through from a claim, a path or a te
     title: 'Hostile',
     claims,
   });
-  await mr.runPipeline({ jobs: [testJob([...BASE_TESTS, failing(hostile)])] });
+  await mr.runPipeline({ jobs: [testJob([...BASE_TESTS, failing(hostile, hostile)])] });
   await world.sweep();
 
   const [{ body }] = mr.notes('executor');
   expect(body).toContain('@reviewer');
   const byExecutor = ({ by }) => by === 'executor';
-  expect([...world.gitlab.quickActions, ...world.gitlab.mentions].filter(byExecutor)).toEqual([]);
+  expect(world.gitlab.quickActions.filter(byExecutor)).toEqual([]);
+  expect(new Set(world.gitlab.mentions.filter(byExecutor).map(({ username }) => username))).toEqual(new Set(['agent']));
   const nodes = nodesOf(parse(body));
   const html = nodes.filter(({ type }) => type === 'html').map(({ value }) => value);
-  expect(html).toEqual(['<!-- permit-gate:status -->', '<sub>', '</sub>']);
+  expect(html).toEqual([
+    '<!-- permit-gate:status -->',
+    expect.stringMatching(/^<details><summary>[\w ,]+<\/summary>$/),
+    '</details>',
+    '<sub>',
+    '</sub>',
+  ]);
   expect(nodes.filter(({ url }) => url && !url.startsWith(world.projectUrl))).toEqual([]);
 });
 

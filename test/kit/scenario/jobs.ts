@@ -3,12 +3,19 @@ import type { JobSpec } from '../../stand-in/state.ts';
 
 /** A bare name is a test that passed. */
 export type TestCase =
-  string | { name: string; status?: 'passed' | 'failed' | 'error' | 'skipped'; classname?: string; file?: string };
+  | string
+  | {
+      name: string;
+      status?: 'passed' | 'failed' | 'error' | 'skipped';
+      classname?: string;
+      file?: string;
+      output?: string;
+    };
 
 /** What the default `test` job runs, on the base and on every MR. */
 export const BASE_TESTS = ['adds an item', 'removes an item', 'totals the cart'];
 
-export const failing = (name: string): TestCase => ({ name, status: 'failed' });
+export const failing = (name: string, output?: string): TestCase => ({ name, status: 'failed', output });
 export const skipped = (name: string): TestCase => ({ name, status: 'skipped' });
 
 const OUTCOMES = {
@@ -20,11 +27,17 @@ const OUTCOMES = {
 
 export function junit(tests: TestCase[], suite = 'shop') {
   const cases = tests.map((test) => {
-    const { name, status = 'passed', classname = suite, file } = typeof test === 'string' ? { name: test } : test;
+    const {
+      name,
+      status = 'passed',
+      classname = suite,
+      file,
+      output,
+    } = typeof test === 'string' ? { name: test } : test;
     const attributes = Object.entries({ classname, name, file, time: '0.01' })
       .filter(([, value]) => value !== undefined)
       .map(([key, value]) => `${key}="${escapeHtml(value!)}"`);
-    return `<testcase ${attributes.join(' ')}>${OUTCOMES[status]}</testcase>\n`;
+    return `<testcase ${attributes.join(' ')}>${output ? `<failure>${escapeHtml(output)}</failure>` : OUTCOMES[status]}</testcase>\n`;
   });
   const open = `<testsuite name="${escapeHtml(suite)}" tests="${tests.length}">`;
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites>\n${open}\n${cases.join('')}</testsuite>\n</testsuites>\n`;

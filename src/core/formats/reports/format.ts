@@ -5,6 +5,8 @@ export type Attributes = Record<string, string>;
 /** Sees one document's elements as they stream past, the root included, so that no tree is built. */
 export interface XmlReader {
   open(element: string, attributes: Attributes, parent: string | undefined): void;
+  /** The parser gathers text only for a listener, so there is none until this says yes. Default: from the start. */
+  wantsText?(): boolean;
   text?(text: string, element: string | undefined): void;
   close?(element: string): void;
   /** Undefined when the document only shares this format's root element. */

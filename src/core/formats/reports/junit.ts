@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { TestCase, TestReport, TestStatus } from '../../model/reports.ts';
+import { keptOutput } from '../test-output.ts';
 import { countTests } from './counts.ts';
 import type { Attributes, XmlFormat, XmlReader } from './format.ts';
 import { shaped } from './malformed.ts';
@@ -50,18 +51,29 @@ class JunitReader implements XmlReader {
   private readonly openCases: TestCase[] = [];
   private readonly topSuites: Suite[] = [];
   private root: Suite | undefined;
+  /** The open case's first failure. Some runners fill its attribute, some its text. */
+  private failure: { message: string; text: string } | undefined;
 
   open(element: string, attributes: Attributes, parent: string | undefined): void {
     if (element === 'testcase') this.openCase(attributes);
     else if (isSuite(element)) this.openSuite(element, attributes);
-    else if (parent === 'testcase') this.addResult(element);
+    else if (parent === 'testcase') this.addResult(element, attributes);
     else if (isSuite(parent) && (element === 'error' || element === 'failure')) {
       this.suiteErrors.push(this.openSuites.at(-1)?.name ?? '');
     }
   }
 
+  wantsText(): boolean {
+    return this.failure !== undefined;
+  }
+
+  text(text: string): void {
+    if (this.failure) this.failure.text += text;
+  }
+
   close(element: string): void {
     if (isSuite(element)) this.openSuites.pop();
+    if (this.failure) this.closeFailure(this.failure);
     if (element !== 'testcase') return;
     const test = this.openCases.pop();
     if (test?.flaky && test.status !== 'passed') delete test.flaky;
@@ -99,12 +111,21 @@ class JunitReader implements XmlReader {
     this.openCases.push(test);
   }
 
-  private addResult(element: string): void {
+  private addResult(element: string, { message = '' }: Attributes): void {
     const test = this.openCases.at(-1);
     if (!test) return;
     const status = BY_ELEMENT.get(element);
     if (status && WORST_LAST.indexOf(status) > WORST_LAST.indexOf(test.status)) test.status = status;
     if (EARLIER_ATTEMPT.test(element)) test.flaky = true;
+    if ((element === 'failure' || element === 'error') && !test.output) this.failure = { message, text: '' };
+  }
+
+  private closeFailure({ message, text }: { message: string; text: string }): void {
+    const test = this.openCases.at(-1);
+    const isRepeated = text.replace(/\s+/g, '').includes(message.replace(/\s+/g, '').slice(0, 40));
+    const output = keptOutput(isRepeated ? text : `${message}\n${text}`).trim();
+    if (test && output) test.output = output;
+    this.failure = undefined;
   }
 
   /** The root's figure, else the sum over the suites just below it: deeper ones repeat their parents' totals. */

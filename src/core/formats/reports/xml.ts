@@ -26,6 +26,7 @@ function readDocument(text: string, from: number, formats: XmlFormat[]): { repor
   const parser = new SaxesParser();
   const open: string[] = [];
   let reader: XmlReader | undefined;
+  let listening = false;
 
   parser.fail = (problem) => {
     if (HARMLESS.test(problem)) return parser;
@@ -33,14 +34,13 @@ function readDocument(text: string, from: number, formats: XmlFormat[]): { repor
     throw malformed(`The XML is not well formed at line ${lineAt(text, start + parser.position)}${why}`);
   };
   parser.on('opentag', ({ name, attributes }) => {
-    if (open.length === 0) {
-      reader = formats.find(({ roots }) => roots.includes(name))?.start();
-      // The parser gathers text only for a listener, and test reports hold a great deal of it.
-      if (reader?.text)
-        for (const event of ['text', 'cdata'] as const)
-          parser.on(event, (text: string) => reader?.text?.(text, open.at(-1)));
-    }
+    if (open.length === 0) reader = formats.find(({ roots }) => roots.includes(name))?.start();
     reader?.open(name, attributes, open.at(-1));
+    if (!listening && reader?.text && (reader.wantsText?.() ?? true)) {
+      listening = true;
+      for (const event of ['text', 'cdata'] as const)
+        parser.on(event, (text: string) => reader?.text?.(text, open.at(-1)));
+    }
     checkDepth(open.push(name));
   });
   parser.on('closetag', ({ name, isSelfClosing }) => {

@@ -104,7 +104,11 @@ export async function conclude(
     rejection && rejectionNotice(rejection),
     recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
   ];
-  const body = renderNote(judgement.verification, { outcome, footer: footer.filter(Boolean).join('\n\n') });
+  const body = renderNote(judgement.verification, {
+    outcome,
+    mention: true,
+    footer: footer.filter(Boolean).join('\n\n'),
+  });
   const update = statusNote(session, body, notes);
   if ((recorded || findOwnNote(update)) && !isNoteCurrent(update))
     await act(session, { action: 'note', mr: iid }, () => upsertNote(project, iid, update));
