@@ -84,6 +84,8 @@ it.each([
   ['staged/index', 'light', DESKTOP],
   ['staged/index', 'dark', PHONE],
   ['staged/merge-requests-2', 'dark', DESKTOP],
+  ['staged/agent-web-agent', 'light', PHONE],
+  ['markup/merge-requests', 'dark', PHONE],
   ['markup/index', 'light', PHONE],
   ['markup/index', 'dark', DESKTOP],
   ['markup/merge-requests-1', 'light', PHONE],
@@ -99,11 +101,11 @@ it.each([
 
 it('answers who may do what, and what waits, on the first screen', async () => {
   await visit('staged/index');
-  for (const id of ['#waiting', '#agents table']) {
+  for (const id of ['#waiting .rows:not(.brief)', '#agents table']) {
     const { y, height } = (await page.locator(id).boundingBox())!;
     expect(y + height).toBeLessThan(DESKTOP.height);
   }
-  expect(await page.locator('#waiting .title').count()).toBe(4);
+  expect(await page.locator('#waiting .rows:not(.brief) .title').count()).toBe(4);
   expect(await page.locator('.track').first().innerText()).toMatch(
     /backend\s+Hands-off\s+below 15.4%\s+0 of 18 failed/,
   );
@@ -113,7 +115,7 @@ it('works by keyboard alone', async () => {
   await visit('staged/index');
   const focused = page.locator(':focus');
   const tabTo = async (text: string) => {
-    for (let presses = 0; presses < 15; presses++) {
+    for (let presses = 0; presses < 40; presses++) {
       await page.keyboard.press('Tab');
       expect(await page.evaluate('getComputedStyle(document.activeElement).outlineStyle')).toBe('solid');
       if ((await focused.textContent())?.includes(text)) return page.keyboard.press('Enter');
@@ -133,10 +135,13 @@ it('works by keyboard alone', async () => {
   expect(await page.locator(':target details[open]').count()).toBe(1);
 });
 
-it.each(['index', 'merge-requests-1'])('keeps markup and script addresses as text in %s', async (name) => {
-  await visit(`markup/${name}`);
-  expect(await page.locator('main').innerText()).toContain(MARKUP);
-  expect(await page.locator('script, main img, [onerror]').count()).toBe(0);
-  const links = await page.evaluate<string[]>('[...document.links].map(({ href }) => href)');
-  expect(links.filter((href) => !href.startsWith(rootUrl))).toEqual([]);
-});
+it.each(['index', 'merge-requests', 'merge-requests-1'])(
+  'keeps markup and script addresses as text in %s',
+  async (name) => {
+    await visit(`markup/${name}`);
+    expect(await page.locator('main').innerText()).toContain(MARKUP);
+    expect(await page.locator('main script, main img, [onerror]').count()).toBe(0);
+    const links = await page.evaluate<string[]>('[...document.links].map(({ href }) => href)');
+    expect(links.filter((href) => !href.startsWith(rootUrl))).toEqual([]);
+  },
+);

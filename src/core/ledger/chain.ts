@@ -43,6 +43,7 @@ export function addSegment(chain: Chain, bytes: Buffer): string | undefined {
 /** A reader that skipped one of these could only be more careful for it. */
 const SAFE_TO_SKIP: readonly RecordType[] = [
   'revert_request',
+  'red_pipeline',
   'approval',
   'merge',
   'merge_abandoned',

@@ -39,6 +39,7 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
     case 'revert':
     case 'breakage':
     case 'revert_request':
+    case 'red_pipeline':
       return newest(type, ({ merge }) => merge === body.merge);
     case 'deployment': {
       const last = newest(type, ({ environment }) => environment === body.environment);
@@ -70,6 +71,8 @@ function outcomeOf({
   demotes,
   endsStreak,
   decision,
+  level,
+  reasons,
   spotCheck,
   withdraws = [],
 }: BodyOf<'verification'>): string {
@@ -79,6 +82,8 @@ function outcomeOf({
     demotes,
     endsStreak,
     decision,
+    level,
+    reasons: reasons.map(({ code }) => code).sort(),
     spotCheck,
     claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
     guards: guards.map(lineOf).sort(),

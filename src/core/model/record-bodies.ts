@@ -130,6 +130,9 @@ export const RECORD_BODIES = {
     jobs: z.array(z.string()).describe('They passed before this hands-off merge, and failed twice with it.'),
     url: z.string().describe('The pipeline.'),
   }),
+  red_pipeline: z
+    .object({ mr: z.int(), merge: Seq, commit: z.string(), url: z.string() })
+    .describe('The default branch was green before this merge and red with it. It blames nobody.'),
   rejection: z
     .object({
       mr: z.int(),

@@ -2,13 +2,13 @@ import { join } from 'node:path';
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import { inspectLedger, type LedgerState, trustOf } from '../../io/ledger/store.ts';
+import { writeSite } from '../../io/system/write-site.ts';
 import { auditRecords, type LedgerSource, type LedgerSourceOptions, withLedgerSource } from '../ledger/index.ts';
 import type { DashboardReport, LedgerCheck } from './model.ts';
 import { findOpenRequests } from './open-requests.ts';
 import { INDEX_PAGE, PAGE_NAMES } from './render/paging.ts';
 import { renderPages } from './render/site.tsx';
 import { type DashboardView, viewOf } from './view/index.ts';
-import { writeSite } from './write-site.ts';
 
 export interface DashboardOptions extends LedgerSourceOptions {
   /** The directory for the pages. */

@@ -2,12 +2,12 @@ import { join } from 'node:path';
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import { type ForEachMember, forEachMember, type GroupOptions } from '../../io/group/open.ts';
+import { writeSite } from '../../io/system/write-site.ts';
 import { buildSite, type DashboardOptions } from './build.ts';
 import type { DashboardReport } from './model.ts';
-import { renderGroupPage } from './render/group.tsx';
-import { INDEX_PAGE, PAGE_NAMES } from './render/paging.ts';
+import { renderGroupPages } from './render/group.tsx';
+import { INDEX_PAGE, PAGE_NAMES, pagingOf } from './render/paging.ts';
 import { type MemberView, memberViewOf } from './view/group.ts';
-import { writeSite } from './write-site.ts';
 
 export interface GroupDashboardReport extends ForEachMember<DashboardReport> {
   schema: 'permit-group-dashboard/1';
@@ -30,10 +30,10 @@ export async function groupDashboard(
       { ...options, policy: undefined, url, inGroup, out: join(out, path), now },
       context,
     );
-    members.push(memberViewOf(path, view));
+    members.push(memberViewOf(path, view, pagingOf(view.requests, options.limit).hrefOf));
     return report;
   });
-  const pages = new Map([[INDEX_PAGE, () => renderGroupPage({ ...each, members, now })]]);
+  const pages = renderGroupPages({ ...each, members, now });
   await writeSite(out, { pages, names: PAGE_NAMES }, dryRun);
   return { schema: 'permit-group-dashboard/1', index: join(out, INDEX_PAGE), ...each };
 }

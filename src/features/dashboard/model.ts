@@ -1,4 +1,5 @@
 import type { LedgerProblem } from '../../core/model/record.ts';
+import type { SiteChanges } from '../../io/system/write-site.ts';
 
 /** What is known, beyond the ledger, of which merge requests are still open. */
 export type OpenRequests =
@@ -13,13 +14,6 @@ export interface LedgerCheck {
   depth: 'full' | 'chain';
   rewindChecked: boolean;
   problems: LedgerProblem[];
-}
-
-/** The names of the files in the directory, by what was done to each. */
-export interface SiteChanges {
-  written: string[];
-  /** Pages of an earlier build that this one no longer has. */
-  removed: string[];
 }
 
 export interface DashboardReport extends SiteChanges {

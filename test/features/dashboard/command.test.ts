@@ -19,8 +19,12 @@ it('builds from the command line, into a directory that it makes', async () => {
   const out = join(tempDir(), 'public/agents');
   const { code, stdout } = await permit(['dashboard', '--repo', repo, '--policy', policy, '--out', out]);
   expect(code).toBe(0);
-  expect(stdout).toContain(`Wrote 3 pages from 241 records: ${out}/index.html\nWaiting for a person: 1, by the ledger`);
-  expect(readdirSync(out)).toEqual(['index.html', 'merge-requests-1.html', 'merge-requests-2.html']);
+  expect(stdout).toContain(
+    `Wrote 10 pages from 241 records: ${out}/index.html\nWaiting for a person: 1, by the ledger`,
+  );
+  expect(readdirSync(out)).toEqual(
+    expect.arrayContaining(['agent-coder.html', 'merge-requests.html', 'merge-requests-2.html']),
+  );
   expect(read(out)).toContain('The hash chain, every signature and every commit.');
 });
 
@@ -33,7 +37,7 @@ it('writes nothing in a dry run', async () => {
 
 it('tells a project with no ledger how to start', async () => {
   const out = tempDir();
-  expect(await build(out, { repo: bareRepo().gitDir })).toMatchObject({ written: ['index.html'], tip: undefined });
+  expect(await build(out, { repo: bareRepo().gitDir })).toMatchObject({ records: 0, tip: undefined });
   expect(read(out)).toContain('How to get the first record');
   expect(read(out)).not.toContain('No problem found');
 });
@@ -66,7 +70,7 @@ describe('the output directory', () => {
 
     expect(await build(out, { limit: 10 })).toMatchObject({ removed: ['merge-requests-2.html'] });
     for (const [name, text] of Object.entries({ ...theirs, ...copies })) expect(read(out, name)).toBe(text);
-    expect(readdirSync(out)).toHaveLength(7);
+    expect(readdirSync(out)).toHaveLength(14);
     expect(read(out, 'merge-requests-1.html')).toContain('These pages hold 10 of 61');
   });
 

@@ -17,6 +17,7 @@ const view = (list: Entry[], more: Partial<DashboardFacts> = {}) =>
     ...more,
   });
 const pageOf = (list: Entry[], name = 'index.html') => renderPages(view(list)).get(name)!();
+const textOf = (html: string) => html.replace(/<[^>]+>/g, '');
 const merges = (length: number) => Array.from({ length }, (_, index) => entries.merge(index + 1));
 
 describe('the bound beside a level', () => {
@@ -38,7 +39,7 @@ describe('the bound beside a level', () => {
     ['a merge that was not clean', [...merges(3), entries.merge(4, { clean: false })], 'below 63.2% 0 of 3'],
     ['only a failure', [entries.contradiction(1)], 'up to 100% 1 of 1'],
   ])('after %s', (_, list, bound) => {
-    expect(pageOf(list).replace(/<[^>]+>/g, '')).toContain(`${bound} failed`);
+    expect(textOf(pageOf(list))).toContain(`${bound} failed`);
   });
 });
 
@@ -48,6 +49,12 @@ describe('what waits for a person', () => {
 
   it('is the longest wait first, less what has merged', () => {
     expect(waiting([...asking, entries.merge(2), entries.verification(4)])).toEqual([1, 3]);
+  });
+
+  it('keeps the place of one that is verified again, but not of one that was blocked meanwhile', () => {
+    const again = (decision) => entries.verification(1, { decision, head: fakeSha('newer') });
+    expect(waiting([...asking, again('wait'), again('needs_approval')])).toEqual([1, 2, 3]);
+    expect(waiting([...asking, again('blocked'), again('needs_approval')])).toEqual([2, 3, 1]);
   });
 
   it('leaves out what GitLab shows as closed or pushed to', () => {
@@ -70,15 +77,47 @@ describe('what waits for a person', () => {
 it("counts as avoided only the executor's merges with no approval", () => {
   const took = (mr: number, minutes: number) => entries.merge(mr, { openedAt: timeOf(0), mergedAt: timeOf(minutes) });
   const others = [entries.merge(4, { approvals: [0] }), entries.merge(5, { by: 'person' })];
-  expect(view([took(1, 2), took(2, 90), took(3, 4), ...others, entries.revert(1)]).totals).toMatchObject({
-    merges: 5,
-    hands_off: { merges: 3, reverted: 1, medianMs: 4 * 60_000 },
-    approved: { merges: 1 },
-  });
+  const page = textOf(pageOf([took(1, 2), took(2, 90), took(3, 4), ...others, entries.revert(1)]));
+  expect(page).toContain('Approvals avoided3 of 5 mergesMerged past the gate1 0 of them while blocked');
+  expect(page).toContain('Hands-off merges take4 min median of 3 merges');
 });
 
 it('charts each change of level, and keeps on show a false claim that was edited away', () => {
   const list = [...merges(6), entries.contradiction(7), entries.verification(7)];
   expect(pageOf(list)).toContain('aria-label="Assisted, then Supervised, then Hands-off, then Assisted"');
   expect(pageOf(list, 'merge-requests-1.html')).toMatch(/Earlier, at .*1 of 212 tests failed.*\/-\/jobs\/1"/);
+});
+
+it("keeps one agent's demotion beside another's hundred changes", () => {
+  const busy = merges(150).flatMap(({ body: { mr } }) => [
+    entries.merge(mr + 100, { agent: 'busy', promoteAfter: 1 }),
+    entries.contradiction(mr + 1000, { agent: 'busy' }),
+  ]);
+  const page = pageOf([...merges(3), entries.contradiction(4), ...busy]);
+  expect(page).toContain('aria-label="Assisted, then Supervised, then Assisted"');
+  expect(page).toContain('<title>Demoted on 1 Jan 2026, 00:03</title>');
+});
+
+it('lists the only hands-off agent among sixty busier ones, and gives each a page', () => {
+  const names = Array.from({ length: 60 }, (_, n) => `Agent.${n}`);
+  const work = names.flatMap((agent, n) => [0, 1, 2].map((k) => entries.merge(100 + n * 3 + k, { agent })));
+  const agents = { ...policy.agents, ...Object.fromEntries(names.map((name) => [name, policy.agents.coder])) };
+  const quiet = [1, 2].map((mr) => entries.merge(mr, { promoteAfter: 1 }));
+  const pages = renderPages(view([...quiet, ...work], { policy: { ...policy, agents } }));
+  const index = pages.get('index.html')!();
+  expect(textOf(index)).toMatch(/coder 2 mergesbackendHands-off/);
+  const linked = new Set(index.match(/agent-[\w-]+\.html/g));
+  expect([linked.size, [...linked].filter((name) => !pages.has(name))]).toEqual([61, []]);
+});
+
+it.each([
+  [0, 3, 'The intervals for reverts overlap', '0 of 395% interval: 0.0% to 70.8%'],
+  [0, 100, 'reverted less often', '0 of 10095% interval: 0.0% to 3.7%'],
+  [9, 10, 'reverted more often', '9 of 1095% interval: 55.4% to 99.8%'],
+])('compares %i reverts of %i hands-off merges with 10 of 50 reviewed', (reverted, alone, verdict, interval) => {
+  const reviewed = Array.from({ length: 50 }, (_, n) => entries.merge(500 + n, { approvals: [0] }));
+  const reverts = [...merges(reverted), ...reviewed.slice(0, 10)].map(({ body }) => entries.revert(body.mr));
+  const page = textOf(pageOf([...merges(alone), ...reviewed, ...reverts]));
+  expect(page).toContain(verdict);
+  expect(page).toContain(`Reverted${interval}10 of 5095% interval: 10.0% to 33.8%`);
 });

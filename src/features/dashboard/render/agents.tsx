@@ -2,9 +2,10 @@ import type { VNode } from 'preact';
 import { LEVELS, type Level } from '../../../core/model/level.ts';
 import { count, listOf } from '../../../core/model/words.ts';
 import type { AgentView, TrackView } from '../view/agents.ts';
-import type { DashboardView } from '../view/index.ts';
-import { Card, LeftOut, LevelTag } from './parts.tsx';
-import { boundPercent, levelName, numeral } from './words.ts';
+import { agentPage, listAddress } from './paging.ts';
+import { Card } from '../../../core/render/page/parts.tsx';
+import { LevelTag } from './parts.tsx';
+import { boundPercent, levelName, numeral } from '../../../core/render/page/words.ts';
 
 const MAX_ROWS = 150;
 const MAX_DOTS = 6;
@@ -12,22 +13,29 @@ const MAX_DOTS = 6;
 const MEANINGS: Record<Level, string> = {
   assisted: 'A person approves each exact commit.',
   supervised: 'A person approves the outcome once.',
-  hands_off: 'Merges on verified claims alone.',
+  hands_off: 'Small, tested changes merge alone.',
 };
 
-/** As many of the busiest as keep the first page light. */
+/** As many as keep the first page light, and all that may merge alone. They come first. */
 export function shownAgents(agents: readonly AgentView[]): AgentView[] {
   let rows = 0;
   return agents.filter(({ tracks }, index) => {
     rows += tracks.length + 2;
-    return index === 0 || rows <= MAX_ROWS;
+    return index === 0 || rows <= MAX_ROWS || tracks.some(({ level }) => level === 'hands_off');
   });
 }
 
-export function Agents({ view, agents }: { view: DashboardView; agents: readonly AgentView[] }): VNode {
+interface AgentsProps {
+  title: string;
+  agents: readonly AgentView[];
+  /** Those that are only named. */
+  others?: readonly AgentView[];
+}
+
+export function Agents({ title, agents, others = [] }: AgentsProps): VNode {
   const hasRecord = agents.some(({ tracks }) => tracks.length > 0);
   return (
-    <Card id="agents" title="Who may do what">
+    <Card id="agents" title={title}>
       {agents.length === 0 ? (
         <p class="empty">
           The policy lists no agents, so every merge request with claims needs a person. Add them under{' '}
@@ -49,9 +57,12 @@ export function Agents({ view, agents }: { view: DashboardView; agents: readonly
           ))}
         </table>
       )}
-      <LeftOut total={view.agents.length} shown={agents.length}>
-        These agents are the busiest; <code>permit levels</code> lists all.
-      </LeftOut>
+      {others.length > 0 && (
+        <p class="note">
+          Also, and hands-off nowhere:
+          {others.map(({ name }, index) => [index > 0 ? ', ' : ' ', <a key={name} href={agentPage(name)}>{name}</a>])}
+        </p>
+      )}
       <dl class="legend">
         {LEVELS.map((level) => (
           <div key={level}>
@@ -64,7 +75,7 @@ export function Agents({ view, agents }: { view: DashboardView; agents: readonly
       </dl>
       {hasRecord && (
         <p class="note">
-          A failure is a false claim or a revert. The 95% bound is the highest failure rate that the agent's whole
+          A failure is a false claim, a revert, a broken branch or a rejected spot check. The 95% bound is the highest failure rate that the agent's whole
           record in a category leaves plausible: three clean merges show only that it is below 63.2%.
         </p>
       )}
@@ -79,8 +90,11 @@ function Agent({ agent, showsCeilings }: { agent: AgentView; showsCeilings: bool
     <tbody>
       <tr class="agent">
         <th scope="rowgroup" colSpan={5}>
-          {name}{' '}
-          <small>{listed ? count(merges, 'merge') : `${count(merges, 'merge')} · no longer in the policy`}</small>
+          <a href={agentPage(name)}>{name}</a>{' '}
+          <small>
+            <a href={listAddress({ agent: name, mark: 'merged' })}>{count(merges, 'merge')}</a>
+            {!listed && ' · no longer in the policy'}
+          </small>
         </th>
       </tr>
       {tracks.map((track) => (
@@ -116,7 +130,7 @@ function Track({ track }: { track: TrackView }): VNode {
       <td>
         <LevelTag level={track.level} />
       </td>
-      <td data-label="Failure rate">
+      <td data-label="Failure rate, 95% bound">
         <Bound {...track} />
       </td>
       <td data-label="Progress">
@@ -148,13 +162,14 @@ function Progress({ progress, level, earned }: TrackView): VNode {
   );
 }
 
-function Bound({ bound, runs, failures }: TrackView): VNode {
+function Bound({ agent, category, bound, runs, failures }: TrackView): VNode {
   if (bound === undefined) return <span class="muted">Unknown: no clean merge yet</span>;
   return (
     <span class="bound">
       <b>{failures === runs ? 'up to 100%' : `below ${boundPercent(bound)}`}</b>{' '}
       <small>
-        {numeral(failures)} of {numeral(runs)} failed
+        <a href={listAddress({ agent, category, mark: 'failed' })}>{numeral(failures)}</a> of{' '}
+        <a href={listAddress({ agent, category, mark: 'counted' })}>{numeral(runs)}</a> failed
       </small>
     </span>
   );

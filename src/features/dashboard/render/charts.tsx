@@ -2,38 +2,29 @@ import { type ScaleTime, scaleUtc } from 'd3-scale';
 import { area, curveStepAfter } from 'd3-shape';
 import type { VNode } from 'preact';
 import { LEVELS, type Level } from '../../../core/model/level.ts';
-import { count } from '../../../core/model/words.ts';
+import { count, listOf } from '../../../core/model/words.ts';
 import type { AgentView } from '../view/agents.ts';
 import { type Lane, laneOf, type Period, periodOf } from '../view/timeline.ts';
-import { Card, type PageProps, RequestLink, Time } from './parts.tsx';
-import { dateParts, levelName, moment } from './words.ts';
+import { Card } from '../../../core/render/page/parts.tsx';
+import { Events } from './history.tsx';
+import { agentPage } from './paging.ts';
+import type { PageProps } from './parts.tsx';
+import { dateParts, levelName, moment } from '../../../core/render/page/words.ts';
 
 /** Across, a lane is measured in percent, so that it stretches while text and marks keep their size. */
 const LANE_HEIGHT = 34;
 const STEP_HEIGHT = 10;
-/** What is left at the right shows the level that the newest record gave. */
+/** What is left at the right shows today's level. */
 const PERIOD_WIDTH = 96;
 const MAX_TICKS = 4;
-
-const CAUSES: Record<string, string> = {
-  merge: 'a clean merge',
-  verification: 'a false claim',
-  revert: 'a revert',
-  breakage: 'a merge that broke the branch',
-  rejection: 'a rejected spot check',
-  revoke: "a Maintainer's order",
-  group_demotion: 'a false claim in another project',
-  head_start: 'reaching hands-off in other projects',
-  repair: 'a repair of the ledger',
-};
+const MAX_EVENTS = 8;
 
 type Scale = ScaleTime<number, number>;
-type Change = Lane['changes'][number];
 
 export function Charts({ view, paging, agents }: PageProps & { agents: readonly AgentView[] }): VNode | null {
   const charted = agents.filter(({ tracks }) => tracks.length > 0);
   if (charted.length === 0) return null;
-  const period = periodOf(charted, view.records);
+  const period = periodOf(view.records);
   const key = (
     <span class="key">
       {LEVELS.map((level) => (
@@ -53,49 +44,45 @@ export function Charts({ view, paging, agents }: PageProps & { agents: readonly 
           <Chart key={agent.name} agent={agent} period={period} paging={paging} />
         ))}
       </div>
-      {period.isCut && (
-        <p class="note">
-          The charts start on {moment(period.from)}, to stay readable. <code>permit levels --json</code> lists every
-          change.
-        </p>
-      )}
     </Card>
   );
 }
 
 function Chart({ agent, period, paging }: Pick<PageProps, 'paging'> & { agent: AgentView; period: Period }): VNode {
+  const { name, listed, tracks, history } = agent;
   const x = scaleUtc([period.from, period.to], [0, PERIOD_WIDTH]);
-  const lanes = agent.tracks.map((track) => ({ category: track.category, ...laneOf(track, period) }));
-  const changes = lanes
-    .flatMap(({ category, changes }) => changes.map((change) => ({ category, ...change })))
-    .sort((one, other) => other.seq - one.seq);
+  const capped = tracks.filter(({ level, earned }) => level !== earned).map(({ category }) => category);
   return (
     <div class="chart">
-      <h3>{agent.name}</h3>
-      {lanes.map((lane) => (
-        <div class="lane" key={lane.category}>
-          <span>{lane.category}</span>
-          <Steps lane={lane} x={x} />
+      <h3>{name}</h3>
+      {tracks.map((track) => (
+        <div class="lane" key={track.category}>
+          <span>{track.category}</span>
+          <Steps lane={laneOf(track, period)} x={x} />
         </div>
       ))}
       <Axis x={x} />
-      {changes.length > 0 && (
+      <p class="dates">
+        <span>{moment(period.from)}</span> <span>{moment(period.to)}</span>
+      </p>
+      {capped.length > 0 && (
+        <p class="meta">
+          {listed ? `Today's policy holds ${listOf(capped)} below what was earned.` : 'It is no longer in the policy.'}
+        </p>
+      )}
+      {history.length > 0 && (
         <details>
           <summary>
-            {count(changes.length, 'change')}
-            <span class="unseen"> for {agent.name}</span>
+            {count(history.length, 'change')}
+            <span class="unseen"> for {name}</span>
           </summary>
           <ul>
-            {changes.map(({ seq, category, time, to, type, mr }) => (
-              <li key={`${seq} ${category}`}>
-                <Time at={time} /> {category} to {levelName(to).toLowerCase()}, after {CAUSES[type]}{' '}
-                {mr !== undefined && (
-                  <RequestLink paging={paging} mr={mr}>
-                    !{mr}
-                  </RequestLink>
-                )}
+            <Events events={history.slice(0, MAX_EVENTS)} paging={paging} />
+            {history.length > MAX_EVENTS && (
+              <li>
+                <a href={`${agentPage(name)}#moves`}>See all {history.length}</a>
               </li>
-            ))}
+            )}
           </ul>
         </details>
       )}
@@ -103,12 +90,12 @@ function Chart({ agent, period, paging }: Pick<PageProps, 'paging'> & { agent: A
   );
 }
 
-function Steps({ lane: { start, changes }, x }: { lane: Lane; x: Scale }): VNode {
-  const now = changes.at(-1)?.to ?? start;
+function Steps({ lane: { start, steps, demotions, today }, x }: { lane: Lane; x: Scale }): VNode {
+  const earned = steps.at(-1)?.to ?? start;
   const points = [
     { at: 0, level: start },
-    ...changes.map(({ at, to }) => ({ at: x(at), level: to })),
-    { at: 100, level: now },
+    ...steps.map(({ at, to }) => ({ at: x(at), level: to })),
+    ...(today === earned ? [] : [{ at: PERIOD_WIDTH, level: today }]),
   ];
   const shapeOf = (only: Level): string | null =>
     area<(typeof points)[number]>()
@@ -116,18 +103,18 @@ function Steps({ lane: { start, changes }, x }: { lane: Lane; x: Scale }): VNode
       .y0(LANE_HEIGHT)
       .y1(({ level }) => (level === only ? topOf(level) : LANE_HEIGHT))
       .curve(curveStepAfter)
-      .digits(2)(points);
-  const story = [start, ...changes.map(({ to }) => to)].map(levelName).join(', then ');
+      .digits(1)([...points, { at: 100, level: today }]);
+  const story = points.map(({ level }) => levelName(level)).join(', then ');
   return (
-    <svg height={LANE_HEIGHT} role="img" aria-label={changes.length > 0 ? story : `${story} throughout`}>
+    <svg height={LANE_HEIGHT} role="img" aria-label={points.length > 1 ? story : `${story} throughout`}>
       <svg viewBox={`0 0 100 ${LANE_HEIGHT}`} preserveAspectRatio="none" aria-hidden="true">
         {LEVELS.filter((each) => points.some(({ level }) => level === each)).map((level) => (
           <path key={level} class={level} d={shapeOf(level) ?? ''} />
         ))}
       </svg>
-      {changes.filter(isDemotion).map(({ seq, at, from, type, time }) => (
+      {demotions.map(({ seq, at, from, time }) => (
         <circle key={seq} cx={`${x(at).toFixed(2)}%`} cy={topOf(from)} r="4.5">
-          <title>{`${moment(time)}: ${CAUSES[type]}`}</title>
+          <title>{`Demoted on ${moment(time)}`}</title>
         </circle>
       ))}
     </svg>
@@ -136,10 +123,6 @@ function Steps({ lane: { start, changes }, x }: { lane: Lane; x: Scale }): VNode
 
 function topOf(level: Level): number {
   return LANE_HEIGHT - (LEVELS.indexOf(level) + 1) * STEP_HEIGHT + 2;
-}
-
-function isDemotion({ from, to }: Change): boolean {
-  return LEVELS.indexOf(to) < LEVELS.indexOf(from);
 }
 
 function Axis({ x }: { x: Scale }): VNode {

@@ -1,10 +1,15 @@
 import type { VNode } from 'preact';
 import { clip, count, listOf } from '../../../core/model/words.ts';
-import type { GroupView, MemberView } from '../view/group.ts';
+import type { GroupView, MemberRow, MemberView } from '../view/group.ts';
+import { longestWaitFirst } from '../view/rows.ts';
+import { FILTER_SCRIPT, FilteredList } from './list.tsx';
+import { HandsOffRecord } from './outcomes.tsx';
+import { Count, Figures } from './totals.tsx';
 import { renderPage } from './layout.tsx';
-import { INDEX_PAGE } from './paging.ts';
-import { Badge, byline, Card, LeftOut, LevelTag, Title, type Tone, WebLink } from './parts.tsx';
-import { duration, numeral, sentence } from './words.ts';
+import { INDEX_PAGE, LIST_PAGE } from './paging.ts';
+import { Badge, Card, LeftOut, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
+import { byline, LevelTag, Title } from './parts.tsx';
+import { duration, sentence } from '../../../core/render/page/words.ts';
 
 const MAX_WAITING = 100;
 
@@ -15,17 +20,24 @@ const HOLDS: Record<MemberView['holds'][number], [Tone, string]> = {
   observe: ['quiet', 'Observing'],
 };
 
-export function renderGroupPage(view: GroupView): string {
-  const children = <GroupOverview {...view} />;
-  return renderPage({ view, paging: { detailed: 0 }, section: 'overview', title: view.group, children });
+/** By file name. */
+export function renderGroupPages(view: GroupView): Map<string, () => string> {
+  const rows = view.members.flatMap(({ rows }) => rows).sort((a, b) => Date.parse(b.since) - Date.parse(a.since));
+  const list = <FilteredList rows={rows} hrefOf={({ project, href }) => href && `./${project}/${href}`} />;
+  const overview = <GroupOverview {...view} rows={rows} />;
+  const title = view.group;
+  return new Map([
+    [LIST_PAGE, () => renderPage({ view, section: 'requests', title, script: FILTER_SCRIPT, children: list })],
+    [INDEX_PAGE, () => renderPage({ view, section: 'overview', title, children: overview })],
+  ]);
 }
 
 function ProjectLink({ project }: { project: string }): VNode {
   return <a href={`./${project}/${INDEX_PAGE}`}>{project}</a>;
 }
 
-function GroupOverview({ group, frozen, members, failures, now }: GroupView): VNode {
-  const waiting = members.flatMap((member) => member.waiting).sort((a, b) => Date.parse(a.since) - Date.parse(b.since));
+function GroupOverview({ group, frozen, members, failures, now, rows }: GroupView & { rows: MemberRow[] }): VNode {
+  const waiting = longestWaitFirst(rows);
   return (
     <>
       <div class="heading">
@@ -56,6 +68,9 @@ function GroupOverview({ group, frozen, members, failures, now }: GroupView): VN
                     <Title request={request} />
                   </WebLink>
                 </p>
+                {request.reasons.map((reason) => (
+                  <p class="reason" key={reason}>{clip(reason, 200)}</p>
+                ))}
                 <p class="meta">
                   <ProjectLink project={request.project} /> · {byline(request)} · {duration(now - Date.parse(request.since))}
                 </p>
@@ -74,11 +89,13 @@ function GroupOverview({ group, frozen, members, failures, now }: GroupView): VN
           </ul>
         </Card>
       </div>
+      <Figures rows={rows} />
+      <HandsOffRecord rows={rows} />
     </>
   );
 }
 
-function Member({ project, waiting, levels, merges, holds }: MemberView): VNode {
+function Member({ project, rows, levels, holds }: MemberView): VNode {
   return (
     <li>
       <p class="title">
@@ -86,7 +103,7 @@ function Member({ project, waiting, levels, merges, holds }: MemberView): VNode 
         {holds.map((hold) => [' ', <Badge key={hold} tone={HOLDS[hold][0]}>{HOLDS[hold][1]}</Badge>])}
       </p>
       <p class="meta">
-        {count(merges, 'merge')} by agents · {numeral(waiting.length)} waiting
+        <Count rows={rows} of={{ project, mark: 'merged' }} noun="merge" /> · <Count rows={rows} of={{ project, mark: 'waiting' }} /> waiting
       </p>
       {(['hands_off', 'supervised'] as const).map((level) => {
         const held = levels.filter((row) => row.level === level).map(({ agent, category }) => `${agent} in ${category}`);

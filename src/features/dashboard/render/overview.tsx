@@ -5,12 +5,17 @@ import { Agents, shownAgents } from './agents.tsx';
 import { Audit } from './audit.tsx';
 import { Charts } from './charts.tsx';
 import { FirstSteps } from './first-steps.tsx';
-import { type PageProps, Time, WebLink } from './parts.tsx';
+import { Card, Time, WebLink } from '../../../core/render/page/parts.tsx';
+import { type PageProps } from './parts.tsx';
 import { Deployments, Incidents } from './production.tsx';
-import { Recent } from './recent.tsx';
+import { Rows } from './list.tsx';
+import { HandsOffRecord } from './outcomes.tsx';
+import { LIST_PAGE } from './paging.ts';
 import { Figures } from './totals.tsx';
 import { Waiting } from './waiting.tsx';
-import { sentence } from './words.ts';
+import { sentence } from '../../../core/render/page/words.ts';
+
+const MAX_RECENT = 6;
 
 export function Overview(props: PageProps): VNode {
   const { view } = props;
@@ -26,11 +31,18 @@ export function Overview(props: PageProps): VNode {
       <Notices view={view} />
       <div class={isNew ? 'first new' : 'first'}>
         {isNew ? <FirstSteps view={view} /> : <Waiting {...props} />}
-        <Agents view={view} agents={agents} />
+        <Agents title="Who may do what" agents={agents} others={view.agents.slice(agents.length)} />
       </div>
       <Charts {...props} agents={agents} />
-      {hasWork && <Figures totals={view.totals} />}
-      {hasWork && <Recent {...props} />}
+      {hasWork && (
+        <>
+          <Figures rows={view.requests} />
+          <HandsOffRecord rows={view.requests} />
+          <Card id="recent" title="Latest merge requests" aside={<a href={LIST_PAGE}>See all, and filter</a>}>
+            <Rows rows={view.requests.slice(0, MAX_RECENT)} hrefOf={({ mr }) => props.paging.hrefOf(mr)} />
+          </Card>
+        </>
+      )}
       {!isNew && (
         <div class="pair">
           <Deployments {...props} />

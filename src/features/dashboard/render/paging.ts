@@ -1,7 +1,10 @@
+import { hash } from 'node:crypto';
 import type { RequestView } from '../view/requests.ts';
+import type { RowFilter } from '../view/rows.ts';
 
 export const INDEX_PAGE = 'index.html';
-export const PAGE_NAMES = /^(index|merge-requests-\d+)\.html$/;
+export const LIST_PAGE = 'merge-requests.html';
+export const PAGE_NAMES = /^(index|merge-requests(-\d+)?|agent-[\w-]+)\.html$/;
 
 const PER_PAGE = 50;
 const DEFAULT_LIMIT = 2000;
@@ -16,6 +19,20 @@ export interface Paging {
 
 export function pageName(index: number): string {
   return `merge-requests-${index + 1}.html`;
+}
+
+/** Names can differ by case alone, which some file systems cannot tell, so an unusual one gets a hash. */
+export function agentPage(name: string): string {
+  const slug = name
+    .toLowerCase()
+    .replace(/[^a-z0-9_-]+/g, '-')
+    .slice(0, 64);
+  return `agent-${slug === name ? slug : `${slug}-${hash('sha256', name).slice(0, 8)}`}.html`;
+}
+
+export function listAddress(filter: RowFilter): string {
+  const query = new URLSearchParams(Object.entries(filter).filter(([, value]) => value !== undefined));
+  return query.size > 0 ? `${LIST_PAGE}?${query}` : LIST_PAGE;
 }
 
 export function pagingOf(requests: readonly RequestView[], limit = DEFAULT_LIMIT): Paging {

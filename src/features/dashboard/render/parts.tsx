@@ -1,30 +1,15 @@
-import type { ComponentChildren, VNode } from 'preact';
-import type { Level } from '../../../core/model/level.ts';
-import { LEVELS } from '../../../core/model/level.ts';
+import type { VNode } from 'preact';
+import { LEVELS, type Level } from '../../../core/model/level.ts';
 import { clip, listOf } from '../../../core/model/words.ts';
+import { Badge, type Parent, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
+import { levelName } from '../../../core/render/page/words.ts';
 import type { DashboardView } from '../view/index.ts';
-import type { RequestState, RequestView } from '../view/requests.ts';
+import type { Mark, RequestRow, RequestState } from '../view/rows.ts';
 import type { Paging } from './paging.ts';
-import { levelName, moment, numeral } from './words.ts';
 
 export interface PageProps {
   view: DashboardView;
   paging: Paging;
-}
-
-interface Parent {
-  children: ComponentChildren;
-}
-
-export type Tone = 'good' | 'info' | 'warn' | 'bad' | 'quiet';
-
-const MAX_URL_LENGTH = 1000;
-
-/** Only to a web address; with any other, the label stays text. */
-export function WebLink({ url, children }: Parent & { url?: string }): VNode {
-  const target = url !== undefined && URL.canParse(url) ? new URL(url) : undefined;
-  const isWeb = target && /^https?:$/.test(target.protocol) && target.href.length <= MAX_URL_LENGTH;
-  return isWeb ? <a href={target.href}>{children}</a> : <span>{children}</span>;
 }
 
 /** To the claims and evidence on this site, or else to GitLab. */
@@ -34,7 +19,7 @@ export function RequestLink(props: Parent & { paging: Paging; mr: number; url?: 
   return href ? <a href={href}>{children}</a> : <WebLink url={url}>{children}</WebLink>;
 }
 
-export function Title({ request: { mr, title } }: { request: RequestView }): VNode {
+export function Title({ request: { mr, title } }: { request: RequestRow }): VNode {
   return (
     <>
       <span class="number">!{mr}</span> <bdi>{clip(title, 255)}</bdi>
@@ -42,32 +27,15 @@ export function Title({ request: { mr, title } }: { request: RequestView }): VNo
   );
 }
 
-export function byline({ agent, categories }: RequestView): string {
+export function byline({ agent, categories }: RequestRow): string {
   return [agent ?? 'no listed agent', listOf(categories, 4)].filter(Boolean).join(' · ');
 }
 
-export function Card({
-  id,
-  title,
-  aside,
-  children,
-}: Parent & { id: string; title: string; aside?: ComponentChildren }): VNode {
-  return (
-    <section class="card" id={id} aria-labelledby={`${id}-title`}>
-      <header>
-        <h2 id={`${id}-title`}>{title}</h2>
-        {aside && <span class="aside">{aside}</span>}
-      </header>
-      {children}
-    </section>
-  );
-}
-
-export function Badge({ tone, children }: Parent & { tone: Tone }): VNode {
-  return <span class={`tag ${tone}`}>{children}</span>;
-}
-
-const STATES: Record<RequestState, [Tone, string]> = {
+export const STATE_LABELS: Record<RequestState, [Tone, string]> = {
+  hands_off: ['good', 'Merged hands-off'],
+  approved: ['info', 'Merged after approval'],
+  by_person: ['info', 'Merged by a person'],
+  past_gate: ['warn', 'Merged past the gate'],
   needs_approval: ['warn', 'Needs approval'],
   ready: ['info', 'Ready'],
   wait: ['quiet', 'Waiting'],
@@ -75,15 +43,31 @@ const STATES: Record<RequestState, [Tone, string]> = {
   blocked: ['bad', 'Blocked'],
   skip: ['quiet', 'Left to people'],
   gone: ['quiet', 'No longer open'],
-  hands_off: ['good', 'Merged hands-off'],
-  approved: ['info', 'Merged after approval'],
-  by_person: ['info', 'Merged by a person'],
-  reverted: ['bad', 'Reverted'],
 };
 
-export function StateTag({ state }: { state: RequestState }): VNode {
-  const [tone, label] = STATES[state] ?? ['quiet', state];
-  return <Badge tone={tone}>{label}</Badge>;
+/** One with no tone is for filtering alone. */
+export const MARK_LABELS: Record<Mark, [Tone | undefined, string]> = {
+  waiting: [undefined, 'Waits for a person'],
+  under_way: [undefined, 'Waits for something else'],
+  merged: [undefined, 'Merged in any way'],
+  overrode_block: ['bad', 'Was blocked'],
+  reverted: ['bad', 'Reverted'],
+  broke_pipeline: ['bad', 'Pipeline went red'],
+  false_claim: ['bad', 'False claim'],
+  spot_check: ['quiet', 'Spot check'],
+  spot_check_answered: [undefined, 'Spot check, answered'],
+  spot_check_rejected: ['bad', 'Rejected'],
+  failed: [undefined, 'Counts as a failure'],
+  counted: [undefined, 'Counts as clean or as a failure'],
+};
+
+export function StateTags({ request: { state, marks } }: { request: RequestRow }): VNode {
+  const labels = [STATE_LABELS[state] ?? ['quiet', state], ...marks.map((mark) => MARK_LABELS[mark])];
+  return (
+    <span class="tags">
+      {labels.map(([tone, label]) => tone && <Badge key={label} tone={tone}>{label}</Badge>)}
+    </span>
+  );
 }
 
 /** Its bars tell the levels apart without colour. */
@@ -97,19 +81,5 @@ export function LevelTag({ level }: { level: Level }): VNode {
       </span>
       {levelName(level)}
     </span>
-  );
-}
-
-export function Time({ at }: { at: string }): VNode {
-  return <time dateTime={at}>{moment(at)}</time>;
-}
-
-/** Says that a list was cut short, and where the rest is. */
-export function LeftOut({ total, shown, children }: Parent & { total: number; shown: number }): VNode | null {
-  if (total <= shown) return null;
-  return (
-    <p class="note">
-      Showing {numeral(shown)} of {numeral(total)}. {children}
-    </p>
   );
 }

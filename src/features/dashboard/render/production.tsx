@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { clip, shortSha } from '../../../core/model/words.ts';
-import { Badge, Card, LeftOut, type PageProps, RequestLink, Time, WebLink } from './parts.tsx';
-import { duration, numeral } from './words.ts';
+import { Badge, Card, LeftOut, Time, WebLink } from '../../../core/render/page/parts.tsx';
+import { type PageProps, RequestLink } from './parts.tsx';
+import { duration, numeral } from '../../../core/render/page/words.ts';
 
 const MAX_ROWS = 5;
 const MAX_SHIPPED = 8;

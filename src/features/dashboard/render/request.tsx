@@ -1,12 +1,14 @@
+import { hash } from 'node:crypto';
 import type { VNode } from 'preact';
 import type { LedgerRecord } from '../../../core/model/record.ts';
 import { type ClaimResult, type ClaimVerdict, claimLabel, type Pointer } from '../../../core/model/verification.ts';
 import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
 import { describeRecord } from '../../ledger/index.ts';
 import type { RequestView } from '../view/requests.ts';
-import { timeToMerge } from '../view/totals.ts';
-import { Badge, byline, LeftOut, StateTag, Time, Title, type Tone, WebLink } from './parts.tsx';
-import { duration, levelName } from './words.ts';
+import type { RequestState } from '../view/rows.ts';
+import { Badge, LeftOut, Time, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
+import { byline, StateTags, Title } from './parts.tsx';
+import { duration, levelName } from '../../../core/render/page/words.ts';
 
 const MAX_FINDINGS = 25;
 const MAX_POINTERS = 5;
@@ -20,18 +22,23 @@ const VERDICTS: Record<ClaimVerdict, Tone> = {
   unverifiable: 'quiet',
 };
 
+const LEADS: Partial<Record<RequestState, string>> = {
+  gone: 'It was closed, or merged at a commit that was not verified. When last verified:',
+  pushed: 'Its newest commit is not verified yet. At the one before:',
+};
+
 interface Props {
   request: RequestView;
   withdrawn: ReadonlySet<number>;
 }
 
 export function RequestCard({ request, withdrawn }: Props): VNode {
-  const { mr, url, state, since, verification, merge, contradictions } = request;
-  const { claims = [], guards = [], reasons = [] } = verification?.body ?? {};
+  const { mr, url, state, since, verification, merge, contradictions, reasons } = request;
+  const { claims = [], guards = [] } = verification?.body ?? {};
   // A claim that was edited away still demoted the agent, so its evidence stays on show.
   const earlier = contradictions.filter((record) => record !== verification && record.body.demotes);
   const findings = [
-    ...claims.map((claim) => <Claim key={claimLabel(claim)} claim={claim} />),
+    ...claims.map((claim) => <Claim key={claimLabel(claim)} claim={claim} url={url} />),
     ...guards.map(({ guard, reason, file, line }) => (
       <Finding
         key={guard}
@@ -39,7 +46,7 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
         word="guard"
         name={guard}
         reason={reason}
-        evidence={file ? [{ message: '', file, line }] : []}
+        evidence={file ? [inDiff({ message: '', file, line }, url)] : []}
       />
     )),
   ];
@@ -54,12 +61,19 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
           </h2>
           <p class="meta">
             {byline(request)} · <Time at={since} />
-            {verification && ` · head ${shortSha(verification.body.head)}`}
+            {verification && ` · head ${shortSha(verification.body.head)}`} · <WebLink url={`${url}/diffs`}>Changes</WebLink>
           </p>
         </div>
-        <StateTag state={state} />
+        <StateTags request={request} />
       </header>
-      <p class="outcome">{merge ? mergeStory(request, merge) : reasonsText(request, reasons)}</p>
+      <p class="outcome">{merge ? mergeStory(request, merge) : (LEADS[state] ?? 'Why:')}</p>
+      {(!merge || state === 'past_gate') && (
+        <ul class="reasons">
+          {reasons.map((reason) => (
+            <li key={reason}>{clip(reason, 400)}</li>
+          ))}
+        </ul>
+      )}
       {verification && withdrawn.has(verification.seq) && <p class="outcome">This result was since withdrawn.</p>}
       {findings.length > 0 && <ul class="findings">{findings.slice(0, MAX_FINDINGS)}</ul>}
       <LeftOut total={findings.length} shown={MAX_FINDINGS}>
@@ -73,7 +87,7 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
               .filter(({ verdict }) => verdict === 'contradicted')
               .slice(0, MAX_FINDINGS)
               .map((claim) => (
-                <Claim key={claimLabel(claim)} claim={claim} />
+                <Claim key={claimLabel(claim)} claim={claim} url={url} />
               ))}
           </ul>
         </div>
@@ -83,30 +97,25 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
   );
 }
 
-function reasonsText({ state }: RequestView, reasons: readonly { message: string }[]): string {
-  const said =
-    listOf(
-      reasons.map(({ message }) => clip(message, 400)),
-      5,
-    ) || 'no reason was recorded';
-  if (state === 'gone')
-    return `It was closed, or merged at a commit that was not verified. When last verified: ${said}.`;
-  if (state === 'pushed') return `Its newest commit is not verified yet. At the one before: ${said}.`;
-  return `Why: ${said}.`;
-}
-
-function mergeStory({ records }: RequestView, merge: LedgerRecord<'merge'>): string {
+function mergeStory({ records, state, tookMs = 0 }: RequestView, merge: LedgerRecord<'merge'>): string {
   const { level, approvals, by, mergedBy, commit } = merge.body;
   const approvers = records.flatMap(({ type, seq, body }) =>
     type === 'approval' && approvals.includes(seq) ? [body.approver.username] : [],
   );
   const merger = by === 'executor' ? 'the executor' : (mergedBy?.username ?? 'a person');
   const approved = approvers.length > 0 ? `, approved by ${listOf([...new Set(approvers)])}` : '';
-  const took = duration(timeToMerge(merge));
-  return `Merged by ${merger} as ${shortSha(commit)}, ${took} after it was opened${approved}. Its level was ${levelName(level).toLowerCase()}.`;
+  const took = duration(tookMs);
+  const past = state === 'past_gate' ? ' The gate had not let it through:' : '';
+  return `Merged by ${merger} as ${shortSha(commit)}, ${took} after it was opened${approved}. Its level was ${levelName(level).toLowerCase()}.${past}`;
 }
 
-function Claim({ claim }: { claim: ClaimResult }): VNode {
+/** GitLab names a file's place in the diff by the SHA-1 of its path. */
+function inDiff(pointer: Pointer, requestUrl: string): Pointer {
+  const { url, file } = pointer;
+  return url || !file ? pointer : { ...pointer, url: `${requestUrl}/diffs#${hash('sha1', file)}` };
+}
+
+function Claim({ claim, url }: { claim: ClaimResult; url: string }): VNode {
   const { verdict, reason, excuse, evidence } = claim;
   const said = excuse ? `${clip(reason, 400)} (no demotion: ${clip(excuse, 200)})` : reason;
   return (
@@ -115,7 +124,7 @@ function Claim({ claim }: { claim: ClaimResult }): VNode {
       word={verdict}
       name={claimLabel(claim)}
       reason={said}
-      evidence={evidence}
+      evidence={evidence.map((pointer) => inDiff(pointer, url))}
     />
   );
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { pageName } from './paging.ts';
 import type { PageProps } from './parts.tsx';
 import { RequestCard } from './request.tsx';
-import { numeral } from './words.ts';
+import { numeral } from '../../../core/render/page/words.ts';
 
 export function RequestsPage({ view, paging, index }: PageProps & { index: number }): VNode {
   const { pages, detailed } = paging;
@@ -10,9 +10,9 @@ export function RequestsPage({ view, paging, index }: PageProps & { index: numbe
   return (
     <>
       <div class="heading">
-        <h1>Merge requests</h1>
+        <h1>Claims and evidence</h1>
         <p>
-          What each claimed, and the evidence. The most recently active come first.
+          The most recently active come first.
           {detailed < total && (
             <>
               {' '}

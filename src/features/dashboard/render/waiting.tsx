@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { clip } from '../../../core/model/words.ts';
+import { Badge, Card, LeftOut, WebLink } from '../../../core/render/page/parts.tsx';
+import { duration, numeral } from '../../../core/render/page/words.ts';
 import type { OpenRequests } from '../model.ts';
 import type { RequestView } from '../view/requests.ts';
-import { Badge, byline, Card, LeftOut, type PageProps, RequestLink, StateTag, Title, WebLink } from './parts.tsx';
-import { duration, numeral } from './words.ts';
+import { type Mark, rowsWith } from '../view/rows.ts';
+import { listAddress } from './paging.ts';
+import { byline, type PageProps, StateTags, Title } from './parts.tsx';
 
-const MAX_OPEN = 4;
-const MAX_WAITING = 40;
-const MAX_UNDER_WAY = 4;
+const MAX_UNFOLDED = 4;
+const MAX_LISTED = 40;
 
 const SOURCES: Record<OpenRequests['source'], string> = {
   gitlab: "Checked against GitLab's open merge requests.",
@@ -16,47 +18,25 @@ const SOURCES: Record<OpenRequests['source'], string> = {
 };
 
 export function Waiting(props: PageProps): VNode {
-  const { view, paging } = props;
-  const { waiting, underWay, open } = view;
-  const list = (requests: readonly RequestView[]): VNode => (
-    <ul class="rows">
-      {requests.map((request) => (
-        <Item key={request.mr} {...props} request={request} />
-      ))}
-    </ul>
+  const { waiting, requests, open } = props.view;
+  const isBlocked = ({ state }: RequestView): number => Number(state === 'blocked');
+  const underWay = rowsWith(requests, { mark: 'under_way' }).sort((one, other) => isBlocked(other) - isBlocked(one));
+  const size = (
+    <a href={listAddress({ mark: 'waiting' })}>
+      <Badge tone="warn">{numeral(waiting.length)}</Badge>
+    </a>
   );
   return (
-    <Card
-      id="waiting"
-      title="Waiting for you"
-      aside={waiting.length > 0 && <Badge tone="warn">{numeral(waiting.length)}</Badge>}
-    >
-      {waiting.length === 0 ? <p class="empty">No merge request needs a person.</p> : list(waiting.slice(0, MAX_OPEN))}
-      {waiting.length > MAX_OPEN && (
-        <details class="more">
-          <summary>{numeral(waiting.length - MAX_OPEN)} more</summary>
-          {list(waiting.slice(MAX_OPEN, MAX_WAITING))}
-          <LeftOut total={waiting.length} shown={MAX_WAITING}>
-            These have waited longest.
-          </LeftOut>
-        </details>
+    <Card id="waiting" title="Waiting for you" aside={waiting.length > 0 && size}>
+      {waiting.length === 0 ? (
+        <p class="empty">No merge request needs a person.</p>
+      ) : (
+        <Queue {...props} requests={waiting} mark="waiting" />
       )}
       {underWay.length > 0 && (
         <>
           <h3>Waiting for an agent, a pipeline or the executor</h3>
-          <ul class="rows brief">
-            {underWay.slice(0, MAX_UNDER_WAY).map((request) => (
-              <li key={request.mr}>
-                <RequestLink paging={paging} mr={request.mr} url={request.url}>
-                  <Title request={request} />
-                </RequestLink>
-                <StateTag state={request.state} />
-              </li>
-            ))}
-          </ul>
-          <LeftOut total={underWay.length} shown={MAX_UNDER_WAY}>
-            These are the newest.
-          </LeftOut>
+          <Queue {...props} requests={underWay} mark="under_way" />
         </>
       )}
       <p class="note">{SOURCES[open.source]}</p>
@@ -64,18 +44,51 @@ export function Waiting(props: PageProps): VNode {
   );
 }
 
+function Queue({ requests, mark, ...props }: PageProps & { requests: readonly RequestView[]; mark: Mark }): VNode {
+  const list = (from: number, to: number): VNode => (
+    <ul class={mark === 'waiting' ? 'rows' : 'rows brief'}>
+      {requests.slice(from, to).map((request) => (
+        <Item key={request.mr} {...props} request={request} />
+      ))}
+    </ul>
+  );
+  return (
+    <>
+      {list(0, MAX_UNFOLDED)}
+      {requests.length > MAX_UNFOLDED && (
+        <details class="more">
+          <summary>{numeral(requests.length - MAX_UNFOLDED)} more</summary>
+          {list(MAX_UNFOLDED, MAX_LISTED)}
+          <LeftOut total={requests.length} shown={MAX_LISTED}>
+            <a href={listAddress({ mark })}>See all</a>
+          </LeftOut>
+        </details>
+      )}
+    </>
+  );
+}
+
 function Item({ view, paging, request }: PageProps & { request: RequestView }): VNode {
-  const { mr, url, state, since, verification } = request;
-  const reason = state === 'ready' ? 'ready for a person to merge' : verification?.body.reasons[0]?.message;
+  const { mr, url, state, marks, since } = request;
+  const isWaiting = marks.includes('waiting');
+  const reasons = state === 'ready' && isWaiting ? ['ready for a person to merge'] : request.reasons;
   const evidence = paging.hrefOf(mr);
   return (
     <li>
-      <p class="title">
-        <WebLink url={url}>
-          <Title request={request} />
-        </WebLink>
-      </p>
-      {reason && <p class="reason">{clip(reason, 200)}</p>}
+      <div class="spread">
+        <p class="title">
+          <WebLink url={url}>
+            <Title request={request} />
+          </WebLink>
+        </p>
+        {!isWaiting && <StateTags request={{ ...request, marks: [] }} />}
+      </div>
+      {state !== 'pushed' &&
+        reasons.map((reason) => (
+          <p class="reason" key={reason}>
+            {clip(reason, 200)}
+          </p>
+        ))}
       <p class="meta">
         {byline(request)} · {duration(view.now - Date.parse(since))}
         {evidence && ' · '}

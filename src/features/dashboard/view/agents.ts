@@ -1,14 +1,21 @@
+import { reachOf } from '../../../core/decide/earned.ts';
 import { type LevelRow, levelTable } from '../../../core/ledger/levels.ts';
 import { type Tally, upperBound } from '../../../core/model/failure-bound.ts';
+import { LEVELS } from '../../../core/model/level.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
+import type { Standing } from '../../../core/model/standing.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
+import { historiesOf, type LevelEvent } from './history.ts';
 import type { RequestView } from './requests.ts';
+import { rowsWith } from './rows.ts';
 
 const CONFIDENCE = 0.95;
 
 export interface TrackView extends LevelRow, Tally {
   /** The failure rate that the record rules out. Unset when nothing has counted yet. */
   bound?: number;
+  /** The largest change, in lines, that it could merge alone. */
+  reach: number;
 }
 
 export interface AgentView {
@@ -20,20 +27,20 @@ export interface AgentView {
   tracks: TrackView[];
   /** The others, where it is assisted. */
   untried: LevelRow[];
+  /** Newest first, as the requests are. */
+  history: LevelEvent[];
+  requests: RequestView[];
 }
 
-export interface AgentsView {
-  /** The busiest first. */
-  agents: AgentView[];
-  frozen?: string;
-}
-
+/** The most trusted first, and then the busiest. */
 export function agentsOf(
   records: readonly LedgerRecord[],
   policy: Policy,
+  standing: Standing,
   requests: readonly RequestView[],
-): AgentsView {
-  const { rows, frozen } = levelTable(records, policy);
+): AgentView[] {
+  const { rows } = levelTable(records, policy);
+  const histories = historiesOf(rows, records);
   const work = new Map<string | undefined, { rows: LevelRow[]; requests: RequestView[] }>();
   for (const row of rows) {
     if (!work.has(row.agent)) work.set(row.agent, { rows: [], requests: [] });
@@ -42,36 +49,30 @@ export function agentsOf(
   for (const request of requests) work.get(request.agent)?.requests.push(request);
 
   const agents = [...work].map(([name = '', own]): AgentView => {
-    const tracks = own.rows.map((row) => trackOf(row, own.requests));
-    const hasRecord = ({ runs, records }: TrackView): boolean => runs + records.length > 0;
+    const tracks = own.rows.map((row) => trackOf(row, own.requests, standing));
+    const hasRecord = ({ runs, records, level }: TrackView): boolean =>
+      runs + records.length > 0 || level !== 'assisted';
     return {
       name,
       listed: Object.hasOwn(policy.agents, name),
-      merges: own.requests.filter(({ merge }) => merge).length,
+      merges: rowsWith(own.requests, { mark: 'merged' }).length,
       tracks: tracks.filter(hasRecord).sort((one, other) => other.runs - one.runs),
       untried: tracks.filter((track) => !hasRecord(track)),
+      history: histories.get(name) ?? [],
+      requests: own.requests,
     };
   });
-  return { agents: agents.sort((one, other) => other.merges - one.merges), frozen };
+  return agents.sort((one, other) => rankOf(other) - rankOf(one) || other.merges - one.merges);
+}
+
+function rankOf({ tracks }: AgentView): number {
+  return Math.max(0, ...tracks.map(({ level }) => LEVELS.indexOf(level)));
 }
 
 /** Over the whole record: counting from the last demotion would leave out every failure. */
-function trackOf(row: LevelRow, requests: readonly RequestView[]): TrackView {
-  const tally = { runs: 0, failures: 0 };
-  for (const request of requests) {
-    if (hasFailed(request, row)) tally.failures++;
-    else if (!isClean(request) || !request.categories.includes(row.category)) continue;
-    tally.runs++;
-  }
-  return { ...row, ...tally, bound: tally.runs > 0 ? upperBound(tally, CONFIDENCE) : undefined };
-}
-
-/** A false claim counts in the categories that it was made about, whatever the merge request touched later. */
-function hasFailed({ state, categories, contradictions }: RequestView, { agent, category }: LevelRow): boolean {
-  if (state === 'reverted' && categories.includes(category)) return true;
-  return contradictions.some(({ body }) => body.demotes && body.agent === agent && body.categories.includes(category));
-}
-
-function isClean({ state, merge, contradictions }: RequestView): boolean {
-  return merge?.body.clean === true && state !== 'reverted' && contradictions.length === 0;
+function trackOf(row: LevelRow, requests: readonly RequestView[], standing: Standing): TrackView {
+  const counted = rowsWith(requests, { category: row.category, mark: 'counted' });
+  const tally = { runs: counted.length, failures: rowsWith(counted, { mark: 'failed' }).length };
+  const bound = tally.runs > 0 ? upperBound(tally, CONFIDENCE) : undefined;
+  return { ...row, ...tally, bound, reach: reachOf(standing, row.agent, row.category) };
 }

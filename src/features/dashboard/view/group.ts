@@ -1,15 +1,21 @@
 import type { LevelRow } from '../../../core/model/ledger-reports.ts';
 import type { DashboardView } from './index.ts';
-import type { RequestView } from './requests.ts';
+import type { RequestRow } from './rows.ts';
 
-/** As much of one project as the group's page shows, so that sixty ledgers are never held at once. */
+/** As much of one project as the group's pages show, so that sixty ledgers are never held at once. */
 export interface MemberView {
   project: string;
-  waiting: (RequestView & { project: string })[];
-  levels: (Pick<LevelRow, 'agent' | 'category' | 'level'> & { project: string })[];
-  merges: number;
+  rows: MemberRow[];
+  levels: Pick<LevelRow, 'agent' | 'category' | 'level'>[];
   /** What keeps its levels from applying. */
   holds: ('damaged' | 'frozen' | 'incident' | 'observe')[];
+}
+
+export interface MemberRow extends RequestRow {
+  project: string;
+  reasons: string[];
+  /** Where its claims and evidence are, within the project's own site. */
+  href?: string;
 }
 
 export interface GroupView {
@@ -20,8 +26,12 @@ export interface GroupView {
   now: number;
 }
 
-export function memberViewOf(project: string, view: DashboardView): MemberView {
-  const { waiting, agents, check, frozen, incidents, policy } = view;
+export function memberViewOf(
+  project: string,
+  view: DashboardView,
+  hrefOf: (mr: number) => string | undefined,
+): MemberView {
+  const { requests, agents, check, frozen, incidents, policy } = view;
   const holds = {
     damaged: check.problems.length > 0,
     frozen: frozen !== undefined,
@@ -30,11 +40,12 @@ export function memberViewOf(project: string, view: DashboardView): MemberView {
   };
   return {
     project,
-    waiting: waiting.map((request) => ({ ...request, project })),
-    levels: agents.flatMap(({ tracks }) =>
-      tracks.map(({ agent, category, level }) => ({ project, agent, category, level })),
-    ),
-    merges: agents.reduce((sum, { merges }) => sum + merges, 0),
+    rows: requests.map(({ verification, merge, contradictions, records, ...row }) => ({
+      ...row,
+      project,
+      href: hrefOf(row.mr),
+    })),
+    levels: agents.flatMap(({ tracks }) => tracks.map(({ agent, category, level }) => ({ agent, category, level }))),
     holds: (Object.keys(holds) as MemberView['holds']).filter((name) => holds[name]),
   };
 }

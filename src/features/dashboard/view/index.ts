@@ -1,11 +1,13 @@
 import { inForce } from '../../../core/ledger/fold.ts';
+import { standingOf } from '../../../core/ledger/levels.ts';
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import type { LedgerCheck, OpenRequests } from '../model.ts';
-import { type AgentsView, agentsOf } from './agents.ts';
+import { type AgentView, agentsOf } from './agents.ts';
 import { type DeploymentView, type IncidentView, productionOf } from './production.ts';
-import { type RequestState, type RequestView, requestsOf } from './requests.ts';
-import { type Totals, totalsOf } from './totals.ts';
+import { reasonsToday } from './reasons.ts';
+import { type RequestView, requestsOf } from './requests.ts';
+import { longestWaitFirst } from './rows.ts';
 
 export interface DashboardFacts {
   /** Unset offline. */
@@ -18,41 +20,39 @@ export interface DashboardFacts {
   now: number;
 }
 
-export interface DashboardView extends DashboardFacts, AgentsView {
+export interface DashboardView extends DashboardFacts {
+  agents: AgentView[];
+  frozen?: string;
   /** The most recently active first. */
   requests: RequestView[];
   /** Those that only a person can move on, the longest wait first. */
   waiting: RequestView[];
-  /** Those that wait for their agent, a pipeline or the executor. */
-  underWay: RequestView[];
   /** The seq of each record that a pardon or a green retry withdrew. */
   withdrawn: ReadonlySet<number>;
-  totals: Totals;
   deployments: DeploymentView[];
   incidents: IncidentView[];
   repairs: LedgerRecord<'repair'>[];
 }
 
-const OPEN: readonly RequestState[] = ['needs_approval', 'ready', 'blocked', 'wait', 'pushed'];
-
 export function viewOf(facts: DashboardFacts): DashboardView {
   const { records, policy, open } = facts;
-  const counted = inForce(records);
+  const [counted, standing] = [inForce(records), standingOf(records)];
   const withdrawn = withdrawnOf(records, counted);
-  const requests = requestsOf(records, withdrawn, open);
-  const unfinished = requests.filter(({ state }) => OPEN.includes(state));
-  const needsPerson = ({ state }: RequestView): boolean =>
-    state === 'needs_approval' || (state === 'ready' && policy.mode === 'observe');
+  const requests = requestsOf(records, {
+    withdrawn,
+    open,
+    isObserving: policy.mode === 'observe',
+    reasonsOf: (verification) => reasonsToday(verification, policy, standing),
+  });
   return {
     ...facts,
-    ...agentsOf(records, policy, requests),
     ...productionOf(counted),
+    agents: agentsOf(records, policy, standing, requests),
+    frozen: standing.frozen,
     project: facts.project ?? projectOf(requests),
     requests,
-    waiting: unfinished.filter(needsPerson).sort((one, other) => Date.parse(one.since) - Date.parse(other.since)),
-    underWay: unfinished.filter((request) => !needsPerson(request)),
+    waiting: longestWaitFirst(requests),
     withdrawn,
-    totals: totalsOf(requests),
     repairs: ofType(records, 'repair'),
   };
 }

@@ -1,39 +1,37 @@
 import { isContradiction } from '../../../core/ledger/fold.ts';
-import type { LedgerRecord } from '../../../core/model/record.ts';
+import { isHandsOff } from '../../../core/ledger/merges.ts';
+import type { LedgerRecord, RecordType } from '../../../core/model/record.ts';
 import { ENDINGS } from '../../../core/model/record-bodies.ts';
-import type { DecisionWord } from '../../../core/model/verification.ts';
 import type { OpenRequests } from '../model.ts';
+import type { Mark, MergeKind, RequestRow, RequestState } from './rows.ts';
 
-export type MergeKind = 'hands_off' | 'approved' | 'by_person';
-
-/** `gone` left without a recorded merge; `pushed` has a head that is not yet verified. */
-export type RequestState = DecisionWord | MergeKind | 'reverted' | 'gone' | 'pushed';
+type Verified = LedgerRecord<'verification'>;
 
 /** One merge request, as the ledger tells it. */
-export interface RequestView {
-  mr: number;
-  title: string;
-  url: string;
-  agent?: string;
-  categories: string[];
-  state: RequestState;
-  /** When it came to this state. */
-  since: string;
+export interface RequestView extends RequestRow {
   /** The one that its merge rested on, or else the newest. */
-  verification?: LedgerRecord<'verification'>;
+  verification?: Verified;
   merge?: LedgerRecord<'merge'>;
   /** Those that no pardon or green retry withdrew. */
-  contradictions: LedgerRecord<'verification'>[];
+  contradictions: Verified[];
+  /** Why it is not merged, or was not ready when a person merged it. */
+  reasons: string[];
   /** Oldest first. */
   records: LedgerRecord[];
 }
 
+export interface RequestSources {
+  withdrawn: ReadonlySet<number>;
+  open: OpenRequests;
+  /** Nothing merges by itself, so what is ready waits for a person too. */
+  isObserving: boolean;
+  reasonsOf(verification: Verified): string[];
+}
+
+const OPEN: readonly RequestState[] = ['needs_approval', 'ready', 'blocked', 'wait', 'pushed'];
+
 /** The most recently active first. */
-export function requestsOf(
-  records: readonly LedgerRecord[],
-  withdrawn: ReadonlySet<number>,
-  open: OpenRequests,
-): RequestView[] {
+export function requestsOf(records: readonly LedgerRecord[], sources: RequestSources): RequestView[] {
   const byRequest = new Map<number, LedgerRecord[]>();
   for (const record of records) {
     const mr = 'mr' in record.body ? record.body.mr : undefined;
@@ -44,20 +42,12 @@ export function requestsOf(
   }
   const newest = (request: RequestView): number => request.records.at(-1)?.seq ?? 0;
   return [...byRequest.values()]
-    .flatMap((own) => requestOf(own, withdrawn, open) ?? [])
+    .flatMap((own) => requestOf(own, sources) ?? [])
     .sort((one, other) => newest(other) - newest(one));
 }
 
-export function mergeKindOf({ body }: LedgerRecord<'merge'>): MergeKind {
-  if (body.by !== 'executor') return 'by_person';
-  return body.approvals.length > 0 ? 'approved' : 'hands_off';
-}
-
-function requestOf(
-  records: LedgerRecord[],
-  withdrawn: ReadonlySet<number>,
-  open: OpenRequests,
-): RequestView | undefined {
+function requestOf(records: LedgerRecord[], sources: RequestSources): RequestView | undefined {
+  const { withdrawn, open, isObserving, reasonsOf } = sources;
   const verifications = records.filter((record) => record.type === 'verification');
   const merge = records.find((record) => record.type === 'merge');
   const verification = verifications.find(({ seq }) => seq === merge?.body.verification) ?? verifications.at(-1);
@@ -65,28 +55,70 @@ function requestOf(
   if (!last) return undefined;
 
   const { mr, title, url, agent } = last.body;
-  const revert = records.find(({ type, seq }) => type === 'revert' && !withdrawn.has(seq));
-  const state = last.type === 'merge' ? mergeKindOf(last) : unmergedState(last, records, open);
-  return {
+  const state = last.type === 'merge' ? mergeKindOf(last, verification) : unmergedState(last, records, open);
+  const needsPerson = (word: RequestState): boolean => word === 'needs_approval' || (word === 'ready' && isObserving);
+  // A new push or a new look does not put it at the back of the line.
+  const unblocked = verifications.slice(verifications.findLastIndex(({ body }) => body.decision === 'blocked') + 1);
+  const firstAsked = needsPerson(state) ? unblocked.find(({ body }) => needsPerson(body.decision)) : undefined;
+  const contradictions = verifications.filter((record) => isContradiction(record) && !withdrawn.has(record.seq));
+  const isOpen = OPEN.includes(state);
+  const request: RequestView = {
     mr,
     title,
     url,
     agent,
-    categories: last.body.categories.map((each) => (typeof each === 'string' ? each : each.name)),
-    state: revert ? 'reverted' : state,
-    since: revert?.time ?? merge?.body.mergedAt ?? last.time,
+    // A false claim stays in the categories that it was made about, whatever the request touched later.
+    categories: [...new Set([last, ...contradictions].flatMap(categoriesOf))],
+    state,
+    marks: isOpen ? [needsPerson(state) ? 'waiting' : 'under_way'] : [],
+    since: merge?.body.mergedAt ?? (firstAsked ?? last).time,
+    tookMs: merge && Math.max(0, Date.parse(merge.body.mergedAt) - Date.parse(merge.body.openedAt)),
     verification,
     merge,
-    contradictions: verifications.filter((record) => isContradiction(record) && !withdrawn.has(record.seq)),
+    contradictions,
+    reasons:
+      verification && isOpen
+        ? reasonsOf(verification)
+        : (verification?.body.reasons.map(({ message }) => message) ?? []),
     records,
   };
+  request.marks.push(...marksOf(request, withdrawn));
+  return request;
 }
 
-function unmergedState(
-  { seq, body }: LedgerRecord<'verification'>,
-  records: readonly LedgerRecord[],
-  open: OpenRequests,
-): RequestState {
+function categoriesOf({ body }: Verified | LedgerRecord<'merge'>): string[] {
+  return body.categories.map((each) => (typeof each === 'string' ? each : each.name));
+}
+
+function mergeKindOf(merge: LedgerRecord<'merge'>, verification: Verified | undefined): MergeKind {
+  if (isHandsOff(merge)) return 'hands_off';
+  const decision = verification?.body.decision;
+  if (merge.body.by === 'person' && decision !== 'ready' && decision !== 'skip') return 'past_gate';
+  return merge.body.approvals.length > 0 ? 'approved' : 'by_person';
+}
+
+function marksOf(request: RequestView, withdrawn: ReadonlySet<number>): Mark[] {
+  const { merge, verification, contradictions, records } = request;
+  const has = (wanted: RecordType): boolean => records.some(({ type, seq }) => type === wanted && !withdrawn.has(seq));
+  const isFalse = contradictions.some(({ body }) => body.demotes);
+  const isDrawn = records.some(({ type, body }) => type === 'verification' && body.spotCheck);
+  const failed = isFalse || has('revert') || has('breakage') || has('rejection');
+  const marks: Partial<Record<Mark, boolean>> = {
+    merged: merge !== undefined,
+    overrode_block: merge && verification?.body.decision === 'blocked',
+    reverted: has('revert'),
+    broke_pipeline: has('red_pipeline'),
+    false_claim: isFalse,
+    spot_check: isDrawn,
+    spot_check_answered: isDrawn && (merge !== undefined || has('rejection')),
+    spot_check_rejected: has('rejection'),
+    failed,
+    counted: failed || (merge?.body.clean === true && contradictions.length === 0),
+  };
+  return (Object.keys(marks) as Mark[]).filter((mark) => marks[mark]);
+}
+
+function unmergedState({ seq, body }: Verified, records: readonly LedgerRecord[], open: OpenRequests): RequestState {
   if (open.source === 'gitlab') {
     const head = open.heads.get(body.mr);
     if (head === undefined) return 'gone';

@@ -1,47 +1,53 @@
-import type { Level } from '../../../core/model/level.ts';
+import { LEVELS, type Level } from '../../../core/model/level.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
-import type { AgentView, TrackView } from './agents.ts';
+import type { TrackView } from './agents.ts';
 
-/** More changes than these cannot be told apart in one lane, or would weigh the page down. */
-const MAX_PER_LANE = 16;
-const MAX_IN_ALL = 400;
+/** More changes than these cannot be told apart in one lane. */
+const SLOTS = 40;
 
 /** The time, in milliseconds, that every chart covers. */
 export interface Period {
   from: number;
   to: number;
-  /** It starts later than the ledger does. */
-  isCut: boolean;
 }
+
+export type LaneChange = TrackView['changes'][number] & { at: number };
 
 export interface Lane {
   /** The level when the period starts. */
   start: Level;
-  changes: (TrackView['changes'][number] & { at: number })[];
+  steps: LaneChange[];
+  demotions: LaneChange[];
+  /** What applies under today's policy, which can be less than was earned. */
+  today: Level;
 }
 
-export function periodOf(agents: readonly AgentView[], records: readonly LedgerRecord[]): Period {
+export function periodOf(records: readonly LedgerRecord[]): Period {
   const [first, to] = [Date.parse(records[0]?.time ?? ''), Date.parse(records.at(-1)?.time ?? '')];
-  const lanes = agents.flatMap(({ tracks }) => tracks.map(({ changes }) => changes.slice(-MAX_PER_LANE - 1)));
-  const times = lanes.flatMap((changes) => changes.map(({ time }) => Date.parse(time))).sort((a, b) => b - a);
-  const crowded = lanes.flatMap(([oldest, ...rest]) =>
-    oldest && rest.length === MAX_PER_LANE ? [Date.parse(oldest.time)] : [],
-  );
-  const limits = [...crowded, ...times.slice(MAX_IN_ALL, MAX_IN_ALL + 1)];
-  const isCut = limits.length > 0;
   // Clocks can disagree, and a scale needs some length.
-  return { from: Math.min(isCut ? Math.max(...limits) : first, to - 1000), to, isCut };
+  return { from: Math.min(first, to - 1000), to };
 }
 
-export function laneOf({ changes, earned }: TrackView, { from, to, isCut }: Period): Lane {
-  const shown = changes.slice(-MAX_PER_LANE).filter(({ time }) => !isCut || Date.parse(time) > from);
+export function laneOf({ changes, earned, level }: TrackView, period: Period): Lane {
   // The order is the ledger's, whatever the signers' clocks said.
-  let at = from;
+  let at = period.from;
+  const placed = changes.map((change) => {
+    at = Math.min(Math.max(at, Date.parse(change.time)), period.to);
+    return { ...change, at };
+  });
+  const demotions = placed.filter(({ from, to }) => LEVELS.indexOf(to) < LEVELS.indexOf(from));
   return {
-    start: shown[0]?.from ?? earned,
-    changes: shown.map((change) => {
-      at = Math.min(Math.max(at, Date.parse(change.time)), to);
-      return { ...change, at };
-    }),
+    start: changes[0]?.from ?? earned,
+    steps: thinned(placed, period),
+    demotions: thinned(demotions, period),
+    today: level,
   };
+}
+
+/** A crowded lane keeps the last change of each stretch of time. */
+function thinned(changes: LaneChange[], { from, to }: Period): LaneChange[] {
+  if (changes.length <= SLOTS) return changes;
+  return [
+    ...new Map(changes.map((change) => [Math.floor((SLOTS * (change.at - from)) / (to - from)), change])).values(),
+  ];
 }

@@ -25,15 +25,19 @@ export async function mendBranch(session: Session): Promise<void> {
     );
   };
   const merge = ofType(ledger.records, 'merge').findLast(({ body }) => body.commit === commit);
-  if (!merge || !isHandsOff(merge) || policy.mode !== 'enforce') return warn('');
+  if (!merge) return warn('');
   const { mr } = merge.body;
+  const [parent, url] = [await parentOf(session, merge), run.source.url ?? ''];
+  const before = earlier.find((one) => one.commit === parent);
+  // Reviewed merges are counted by the same rule, so that the dashboard can compare the two.
+  if (before?.result === 'green' && firstRed.failing.length > 0)
+    await record(session, { type: 'red_pipeline', body: { mr, merge: merge.seq, commit, url } });
+  if (!isHandsOff(merge) || policy.mode !== 'enforce') return warn('');
   const isAboutIt = ({ body }: LedgerRecord<'revert' | 'revert_request'>): boolean => body.merge === merge.seq;
   if (ofType(ledger.records, 'revert').some(isAboutIt)) return warn(`!${mr} has been reverted.`);
   const proposed = ofType(ledger.records, 'revert_request').find(isAboutIt);
   if (proposed) return warn(`!${proposed.body.request} was opened to revert !${mr}.`);
 
-  const parent = await parentOf(session, merge);
-  const before = earlier.find((one) => one.commit === parent);
   const remedy = remedyFor({
     isRunning: run.runningSince !== undefined,
     isDocsOnly: changesDocsOnly(merge),
@@ -43,7 +47,7 @@ export async function mendBranch(session: Session): Promise<void> {
   if (remedy.step === 'wait') return warn(`What !${mr} has to do with it is not known yet.`);
   if (remedy.step === 'report') return warn(`That is the merge of !${mr}, but nobody is blamed: ${remedy.why}.`);
   if (remedy.step === 'revert') {
-    await proposeRevert(session, merge, { ...remedy, parent, url: run.source.url ?? '' });
+    await proposeRevert(session, merge, { ...remedy, parent, url });
     return warn(`It fails twice with !${mr}, which a person should revert.`);
   }
   for (const { id, name } of remedy.jobs)

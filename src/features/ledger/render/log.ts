@@ -49,6 +49,8 @@ export function describeRecord({ type, body }: LedgerRecord): string {
       return `!${body.mr} by commit ${shortSha(body.commit)}`;
     case 'breakage':
       return `!${body.mr} as ${shortSha(body.commit)} failed twice in ${listOf(body.jobs)}`;
+    case 'red_pipeline':
+      return `the default branch went red with !${body.mr} as ${shortSha(body.commit)}`;
     case 'rejection':
       return `the spot check of !${body.mr} by ${body.agent}: ${body.by.username} ${body.how}`;
     case 'revert_request':

@@ -1,5 +1,5 @@
-import type { Level } from '../../../core/model/level.ts';
-import { count } from '../../../core/model/words.ts';
+import type { Level } from '../../model/level.ts';
+import { count } from '../../model/words.ts';
 
 const LEVEL_NAMES: Record<Level, string> = {
   assisted: 'Assisted',

@@ -3,7 +3,13 @@ import { lstat, mkdir, readdir, readFile, rename, rm, writeFile } from 'node:fs/
 import { join } from 'node:path';
 import { messageOf, PermitError } from '../../core/model/errors.ts';
 import { listOf } from '../../core/model/words.ts';
-import type { SiteChanges } from './model.ts';
+
+/** The names of the files in the directory, by what was done to each. */
+export interface SiteChanges {
+  written: string[];
+  /** Pages of an earlier build that this one no longer has. */
+  removed: string[];
+}
 
 export interface StaticSite {
   /** By file name. A page is rendered only when it is written, so a large site is never held whole. */
