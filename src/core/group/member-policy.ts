@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { PermitError } from '../model/errors.ts';
+import { listOf } from '../model/words.ts';
 import { ceilingOf, requiredClaims } from '../policy/categories.ts';
 import { GROUP_ONLY, type GroupMember } from '../policy/group.ts';
 import { ruleProblems } from '../policy/rules.ts';
@@ -65,6 +66,10 @@ export function memberPolicy(
     }
   }
   return { policy, overruled: [...new Set(overruled)] };
+}
+
+export function overruledNotice(keys: readonly string[]): string {
+  return `The group's policy overrules the project's own in ${listOf(keys, 8)}.`;
 }
 
 function isTree(value: unknown): value is Tree {

@@ -34,8 +34,10 @@ export type Summary = z.infer<typeof Summary>;
 export const Rest = z.object({
   mark: z.string().describe('A digest of its newest event and pipeline, its open merge requests and the policy.'),
   news: z.string().describe('A digest of what the other projects meant for it.'),
-  children: z.boolean().describe('Its merge requests may have child pipelines, which are listed apart.'),
-  reviews: z.record(z.string(), z.string()).describe('Threads and reviews change with no signal.'),
+  child: z.string().optional().describe('When a child pipeline last changed. Unset: there is none that matters.'),
+  polled: z
+    .array(z.object({ iid: z.int(), reviewMark: z.string().optional(), mergeStatus: z.string().optional() }))
+    .describe("Threads, reviews and GitLab's own refusals change with no signal."),
   until: z.number().optional(),
 });
 export type Rest = z.infer<typeof Rest>;

@@ -1,7 +1,9 @@
 import type { Command } from '@commander-js/extra-typings';
+import { PermitError } from '../../core/model/errors.ts';
 import { ExitCode } from '../../core/model/exit-codes.ts';
 import { plainJson } from '../../core/render/plain.ts';
 import { wholeNumber } from '../../io/terminal/arguments.ts';
+import { groupOption } from '../../io/terminal/group.ts';
 import { fail, print, printJson, useColour } from '../../io/terminal/output.ts';
 import type { OrderReport } from './orders.ts';
 
@@ -18,7 +20,13 @@ export function addMerge(program: Command): void {
     .option('--watch', 'keep going until stopped')
     .option('--interval <duration>', 'the pause between sweeps (default: 15s)')
     .option('--json', 'print each sweep as one line of JSON')
-    .action(async (project, options) => {
+    .addOption(groupOption())
+    .option('--shard <i/n>', "with --group: only this job's share of the projects, such as 2/4")
+    .action(async (project, { group, ...options }) => {
+      if (group !== undefined)
+        return (await import('./group/command.ts')).mergeGroupCommand({ group, project, ...options });
+      if (options.shard !== undefined)
+        throw new PermitError('USAGE', '--shard shares out the projects of a group. Add --group PATH.');
       const { runExecutor } = await import('./run.ts');
       const { renderSweep } = await import('./render/sweep.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
@@ -62,7 +70,12 @@ export function addMerge(program: Command): void {
   order(program.command('freeze'))
     .description('stop all merging by the executor')
     .option('--lift', 'end the freeze')
-    .action(async (options) => emit(await (await orders()).freeze(options), options));
+    .addOption(groupOption('in every project of this group'))
+    .action(async ({ group, ...options }) =>
+      group === undefined
+        ? emit(await (await orders()).freeze(options), options)
+        : (await import('./group/command.ts')).freezeGroupCommand({ group, ...options }),
+    );
 }
 
 type OrderCommand<Args extends unknown[]> = Command<

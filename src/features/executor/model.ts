@@ -20,6 +20,18 @@ export interface Visited {
   held?: string;
 }
 
+export interface GroupSweepReport {
+  schema: 'permit-group-sweep/1';
+  group: string;
+  dryRun: boolean;
+  /** How many projects were looked at. Those in which nothing has happened are not swept. */
+  projects: number;
+  sweeps: SweepReport[];
+  /** The projects that could not be swept at all. That stops no other, and the next run tries again. */
+  failures: { project: string; message: string }[];
+  expecting: boolean;
+}
+
 export interface SweepReport {
   schema: 'permit-sweep/1';
   project: string;

@@ -1,3 +1,4 @@
+import type { MemberPolicy } from '../../core/group/member-policy.ts';
 import { loadSigner, type Signer } from '../../core/ledger/keys.ts';
 import { LEDGER_BRANCH } from '../../core/ledger/layout.ts';
 import { findRepeat } from '../../core/ledger/repeats.ts';
@@ -12,6 +13,7 @@ import { currentUser, type ProjectRef, showProject, withToken } from '../../io/g
 import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { type LedgerWriter, openLedgerWriter } from '../../io/ledger/writer.ts';
 import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
+import type { GroupLink } from './group/link.ts';
 
 export interface ExecutorOptions {
   /** A project's URL, path or id. Default: the CI job's project. */
@@ -29,6 +31,7 @@ export interface ExecutorAccess {
   signer?: Signer;
   /** The project as the account that rebases reaches it. Unset where there is none. */
   asRebaser?: ProjectRef;
+  group?: GroupLink;
 }
 
 /** An account, and the project as its token reaches it. */
@@ -38,8 +41,7 @@ export interface Actor {
 }
 
 /** The project as the executor sees it at one moment. */
-export interface Executor extends ExecutorAccess {
-  policy: Policy;
+export interface Executor extends ExecutorAccess, MemberPolicy {
   /** The default branch's commit that the policy was read from. */
   tip: string;
   ledger: LedgerWriter;
@@ -50,24 +52,34 @@ export interface Executor extends ExecutorAccess {
 export function projectAddress({ project, env = process.env }: ExecutorOptions): string {
   const address = project ?? env.CI_PROJECT_PATH;
   if (!address) throw new PermitError('USAGE', 'No project is named. Pass its URL or path, such as group/project.');
+  requireToken(env);
+  return address;
+}
+
+export function requireToken(env: NodeJS.ProcessEnv): void {
   if (!env.GITLAB_TOKEN)
     throw new PermitError('UNAUTHORIZED', 'GITLAB_TOKEN is not set. Set it to an access token with the api scope.');
-  return address;
+}
+
+export function readSecrets({ env = process.env, dryRun }: ExecutorOptions): { signer?: Signer; rebaseToken?: string } {
+  if (!dryRun && !env.PERMIT_SIGNING_KEY)
+    throw new PermitError(
+      'KEY_INVALID',
+      'PERMIT_SIGNING_KEY is not set. Run `permit init`, or add --dry-run, which needs no key.',
+    );
+  return {
+    signer: dryRun ? undefined : loadSigner(env.PERMIT_SIGNING_KEY ?? ''),
+    rebaseToken: env[REBASE_VARIABLE]?.trim(),
+  };
 }
 
 export async function withIdentity<T>(
   options: ExecutorOptions,
   work: (identity: ExecutorAccess) => Promise<T>,
 ): Promise<T> {
-  const { env = process.env, dryRun } = options;
+  const { env = process.env } = options;
   const address = projectAddress(options);
-  if (!dryRun && !env.PERMIT_SIGNING_KEY)
-    throw new PermitError(
-      'KEY_INVALID',
-      'PERMIT_SIGNING_KEY is not set. Run `permit init`, or add --dry-run, which needs no key.',
-    );
-  const signer = dryRun ? undefined : loadSigner(env.PERMIT_SIGNING_KEY ?? '');
-  const rebaseToken = env[REBASE_VARIABLE]?.trim();
+  const { signer, rebaseToken } = readSecrets(options);
   return withProject(address, env, async (project) => {
     const asRebaser = rebaseToken ? withToken(project, rebaseToken) : undefined;
     return work({ project, signer, asRebaser, self: await currentUser(project.gitlab) });
@@ -80,7 +92,16 @@ export function withExecutor<T>(options: ExecutorOptions, work: (executor: Execu
 
 export async function openExecutor(identity: ExecutorAccess): Promise<Executor> {
   const { project, signer } = identity;
-  const { policy, tip } = await fetchPolicy(project);
+  const { policy, overruled, tip, control, runsAlone } = await fetchPolicy(project, identity.group?.policy());
+  const group = control?.replace(/\/[^/]+$/, '');
+  // By itself it would hear of no freeze or false claim in the group.
+  if (group && !identity.group)
+    throw new PermitError('USAGE', `${project.path} is gated by its group. Run \`permit merge --group ${group}\`.`);
+  if (runsAlone)
+    throw new PermitError(
+      'POLICY_INVALID',
+      `${project.path} was set up alone. To take over its ledger and stop its own executor, run \`permit init --group ${group}\`.`,
+    );
   const events = eventLog(project);
   const stored = await fetchBookmarks(project, policy);
   const newestOwnPush = await findNewestOwnPush(identity, policy, events, stored);
@@ -94,7 +115,7 @@ export async function openExecutor(identity: ExecutorAccess): Promise<Executor> 
   const ledger = signer
     ? await openLedgerWriter({ ...source, signer })
     : simulated(await readLedgerAt(project.repo, await fetchLedger(source), source), project.id);
-  return { ...identity, policy, tip, ledger, events, stored };
+  return { ...identity, policy, overruled, tip, ledger, events, stored };
 }
 
 /** A chain shows no cut-off tail, so the branch is held against what the executor last pushed to it. */

@@ -3,6 +3,7 @@ import { inForce } from '../../core/ledger/fold.ts';
 import { standingContradictions } from '../../core/ledger/levels.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { Order } from '../../core/model/inbox.ts';
+import type { Approver } from '../../core/model/request.ts';
 import { categoryNames } from '../../core/policy/categories.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { fetchPolicy, type Project, withProject } from '../../io/gather/project.ts';
@@ -73,22 +74,30 @@ function requireKnown(names: readonly string[], known: readonly string[], what: 
     throw new PermitError('USAGE', `The policy has no ${what} ${unknown}. It has: ${known.join(', ') || 'none'}.`);
 }
 
+export function requireReason(reason: string): void {
+  if (reason.trim() === '' || reason.length > 1000)
+    throw new PermitError('USAGE', '--reason takes 1 to 1,000 characters.');
+}
+
 /** The executor checks the pusher's role for itself. Checking it here too spares a silent refusal later. */
+export function requireEntitled(member: Approver, type: Order['type'], policy: Policy): void {
+  const refusal = whyNotOrderedBy(member, type, policy);
+  if (refusal)
+    throw new PermitError(
+      'FORBIDDEN',
+      `The executor would not admit this: ${refusal}. Use the token of a person who is a Maintainer.`,
+    );
+}
+
 async function give(
   options: OrderOptions,
   compose: (project: Project, policy: Policy) => Promise<Order>,
 ): Promise<OrderReport> {
-  if (options.reason.trim() === '' || options.reason.length > 1000)
-    throw new PermitError('USAGE', '--reason takes 1 to 1,000 characters.');
+  requireReason(options.reason);
   return withProject(projectAddress(options), options.env ?? process.env, async (project) => {
     const { policy } = await fetchPolicy(project);
     const order = await compose(project, policy);
-    const refusal = whyNotOrderedBy(await lookUpMember(project, await currentUser(project.gitlab)), order.type, policy);
-    if (refusal)
-      throw new PermitError(
-        'FORBIDDEN',
-        `The executor would not admit this: ${refusal}. Use the token of a person who is a Maintainer.`,
-      );
+    requireEntitled(await lookUpMember(project, await currentUser(project.gitlab)), order.type, policy);
     const submitted = options.dryRun ? undefined : await submitToInbox(project, { ...order, nonce: randomUUID() });
     const leftTrain = submitted && (await stopTrainsFor(order, project, policy));
     return { schema: 'permit-order/1', order, branch: submitted?.branch, leftTrain };

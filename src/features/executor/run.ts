@@ -21,9 +21,9 @@ export interface MergeOptions extends SweepOptions {
   interval?: string;
 }
 
-export interface MergeListener {
+export interface MergeListener<Report = SweepReport> {
   signal?: AbortSignal;
-  onSweep(report: SweepReport): void;
+  onSweep(report: Report): void;
   /** A sweep failed as a whole, and watching goes on. */
   onError(error: unknown): void;
 }

@@ -56,6 +56,8 @@ export interface PolicyInForce extends MemberPolicy {
   tip: string;
   /** The path of the control project, if the project is in a group. */
   control?: string;
+  /** Its own policy lists a current key that the group's does not know: it has an executor of its own. */
+  runsAlone?: boolean;
 }
 
 /** The policy at this moment. A project that lists no key has no executor of its own, so its group is looked for. */
@@ -68,7 +70,12 @@ export async function fetchPolicy(project: Project, given?: GroupPolicy): Promis
   if (!member)
     throw new PermitError('USAGE', `${group.control} does not list ${project.path}. Add it under group.projects.`);
   const { memberPolicy } = await import('../../core/group/member-policy.ts');
-  return { ...memberPolicy(group.policy, member, own), tip, control: group.control };
+  const merged = memberPolicy(group.policy, member, own);
+  const known = new Set(merged.policy.trust.keys.map(({ publicKey }) => publicKey));
+  const runsAlone = own?.policy.trust.keys.some(
+    ({ publicKey, lastSeq }) => lastSeq === undefined && !known.has(publicKey),
+  );
+  return { ...merged, tip, control: group.control, runsAlone };
 }
 
 export interface GroupPolicy {

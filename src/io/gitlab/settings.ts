@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import { Account } from '../../core/model/record-bodies.ts';
-import { EXECUTOR_ENVIRONMENT } from '../../core/model/setup.ts';
+import { EXECUTOR_ENVIRONMENT, MAINTAINER } from '../../core/model/setup.ts';
 import type { AccountRef } from '../../core/policy/fields.ts';
 import { type GitLab, ifAllowed, parsed, parsedList } from './client.ts';
 import type { ProjectRef } from './projects.ts';
+import { Refusal } from './requester.ts';
 
 const ALL = { perPage: 100 };
 
@@ -140,6 +141,14 @@ export async function accessLevelOf(project: ProjectRef, account: AccountRef): P
   );
   const isMeant = (member: Member): boolean => member.id === account || member.username.toLowerCase() === username;
   return members.find(isMeant)?.access_level ?? 0;
+}
+
+/** Only Maintainers push, and nobody by force. A rule of that name that exists already is left as it is. */
+export async function protectBranch({ gitlab, id }: ProjectRef, branch: string): Promise<void> {
+  const levels = { pushAccessLevel: MAINTAINER, mergeAccessLevel: MAINTAINER, allowForcePush: false } as const;
+  await gitlab.api.ProtectedBranches.protect(id, branch, levels).catch((error: unknown) => {
+    if (!(error instanceof Refusal && error.status === 409)) throw error;
+  });
 }
 
 export async function refusePipelineVariables({ gitlab, id }: ProjectRef): Promise<void> {

@@ -14,6 +14,7 @@ import { whyOffTrain } from '../decide/train.ts';
 import { lacksOnlyUpdate, readMergeStatus } from '../decide/visits.ts';
 import type { Actor } from '../open.ts';
 import { type Conclusion, heldByGitLab, ON_TRAIN, SETTLING_MS, soon } from './conclusions.ts';
+import { recordGroupNews } from './group-news.ts';
 import { abandonIntents } from './intents.ts';
 import { mergedOutcome, recordOwnMerge } from './landed.ts';
 import { takeTurn } from './queue.ts';
@@ -22,10 +23,11 @@ import { conclude, type Visit, visit } from './visit.ts';
 
 /** Verifies afresh, against the policy, ledger and target as they are now, and merges if it is still ready. */
 export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
-  const { policy, tip } = await fetchPolicy(session.project);
+  const { policy, tip } = await fetchPolicy(session.project, await session.group?.refresh());
   if (digestOf(policy) !== digestOf(session.policy)) session.policy = policy;
   Object.assign(session, { tip, events: eventLog(session.project), branch: undefined });
   await session.ledger.refresh();
+  await recordGroupNews(session);
 
   const visited = await visit(session, await awaitMergeStatus(session.project, iid));
   if (visited.request.state !== 'opened') {
@@ -40,6 +42,7 @@ async function advance(session: Session, visited: Visit, ignored: ReadonlySet<st
   if (!mayAdvance(session, visited)) return {};
   const held = await whyHeld(session, visited, ignored);
   if (held) return held;
+  if ((await session.group?.refresh()) && (await recordGroupNews(session))) return soon('there is news from its group');
   const isReady = visited.judgement.verification.decision === 'ready';
   if (await hasMergeTrains(session.project)) return isReady ? joinTrain(session, visited) : {};
   const queued = await takeTurn(session, visited);

@@ -14,6 +14,7 @@ import type { SweepReport } from '../model.ts';
 import type { Executor } from '../open.ts';
 import { type Admission, admitInbox } from './admit.ts';
 import { ON_TRAIN } from './conclusions.ts';
+import { recordGroupNews } from './group-news.ts';
 import { departed, settle } from './landed.ts';
 import { mayAdvance, mergeIfStillReady } from './merge-ready.ts';
 import { inQueueOrder, turnHolder } from './queue.ts';
@@ -50,12 +51,14 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   const session: Session = { ...executor, report, open, bookmarks: new Map() };
 
   const admission = await admitInbox(session, signals.pushes);
+  await recordGroupNews(session);
   await isolated(session, undefined, () => clearIfStopped(session));
   for (const iid of departed(session, new Set(open.map((request) => request.iid))))
     await isolated(session, iid, () => settle(session, iid));
   await recordReverts(session);
   const watch = await watchBranch(session, signals, all);
   const ready = await visitChanged(session, open, all || watch.hasTurned ? undefined : signals);
+  if (ready.length > 0) await session.group?.othersVerified(ledger.records, policy);
   for (const iid of inQueueOrder(session, ready)) {
     const isStillQueued = session.bookmarks.get(iid)?.queue === 'waiting' && turnHolder(session, iid) !== undefined;
     if (!isStillQueued) await isolated(session, iid, () => mergeIfStillReady(session, iid, admission.ignored));
