@@ -2,6 +2,7 @@ import type { Facts } from '../claims/check.ts';
 import type { Level } from '../model/level.ts';
 import type { Risk } from '../model/risk.ts';
 import type { Standing } from '../model/standing.ts';
+import type { Updates } from '../model/updates.ts';
 import type { ClaimResult, Reason, Tested } from '../model/verification.ts';
 import type { Identity } from './identity.ts';
 
@@ -14,6 +15,7 @@ export interface Case extends Facts {
   sizes: ReadonlyMap<string, number>;
   risk: Risk;
   tested?: Tested;
+  updates?: Updates;
   identity: Identity;
   level: Level;
   standing: Standing;

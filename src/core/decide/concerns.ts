@@ -17,6 +17,7 @@ import { aboutRisk } from './risk-concerns.ts';
 import { aboutStatements } from './statements.ts';
 import { aboutTestRuns } from './test-concerns.ts';
 import { aboutTesting } from './tested.ts';
+import { aboutUpdates } from './update-concerns.ts';
 
 const REVIEW = 'A person has to review the change and approve it.';
 const RELEASE_BRANCH = {
@@ -41,7 +42,7 @@ export function concernsOf(facts: Case, pipeline: PipelineState): Concern[] {
     ...aboutAgent(facts),
     ...(facts.results.length > 0 || facts.identity.agent ? aboutSection(facts) : []),
     ...(facts.level === 'hands_off' ? [...aboutRisk(facts.risk), ...aboutTesting(facts, pipeline)] : []),
-    ...(facts.level === 'hands_off' ? [...aboutReach(facts), ...aboutHandsOff(facts)] : []),
+    ...(facts.level === 'hands_off' ? [...aboutUpdates(facts), ...aboutReach(facts), ...aboutHandsOff(facts)] : []),
   ];
 }
 

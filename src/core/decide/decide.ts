@@ -11,6 +11,7 @@ import { BASELINE_RUNNING, type PipelineState, pipelineState } from './pipeline-
 import { isSpotChecked, SPOT_CHECK } from './spot-check.ts';
 import { ranUnasked } from './statements.ts';
 import { howToUnblock } from './unblock.ts';
+import { updateDelay } from './update-concerns.ts';
 
 export interface Decision {
   decision: DecisionWord;
@@ -50,6 +51,8 @@ export function decide(facts: Case): Decision {
   const holds = [...holdsOf(facts)];
   const waits = [...holds, ...waitsOf(facts, pipeline)];
   const concerns = concernsOf(facts, pipeline);
+  const delay = concerns.length === 0 ? updateDelay(facts) : undefined;
+  if (delay) concerns.push(delay.concern);
   const branch = branchState(facts);
   const spotChecked = isSpotChecked(facts, concerns.length + waits.length === 0 && !branch.awaited);
   if (spotChecked) concerns.push(SPOT_CHECK);
@@ -59,6 +62,11 @@ export function decide(facts: Case): Decision {
   }
   const approvals = concerns.length > 0 ? approvalState(facts, pipeline, concerns) : NO_APPROVALS;
   const remarks = [...approvalRemarks(approvals)];
+  // Time will settle it, so nobody is asked. An approval still lets an urgent fix through.
+  if (delay && approvals.awaiting) {
+    const waiting = outcome('wait', [...waits, ...remarks, delay.concern]);
+    return { ...waiting, expiresAt: Math.min(waiting.expiresAt ?? Infinity, delay.until) };
+  }
   if (holds.length === 0 && approvals.awaiting && canApproveNow(facts, pipeline, approvals)) {
     return { ...outcome('needs_approval', [...remarks, ...concerns, ...waits], approvals), spotChecked };
   }

@@ -1,6 +1,7 @@
 import { findRepeat } from '../ledger/repeats.ts';
 import { type Entry, type LedgerRecord, ofType } from '../model/record.ts';
 import type { Grade, Subject } from '../model/record-bodies.ts';
+import { isRoutine, releaseOf } from '../model/updates.ts';
 import { type ClaimResult, claimLabel, isUntrue } from '../model/verification.ts';
 import { ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
@@ -42,6 +43,7 @@ export function verificationEntry(
     spotCheck: judgement.spotCheck,
     // A flow cannot download coverage, so its gate takes the lines from here.
     tested: decision === 'needs_approval' && tested?.shown === false ? tested : undefined,
+    releases: releasesSeen(judgement),
     clean: judgement.clean,
     inbox,
     endsStreak: judgement.endsStreak || undefined,
@@ -60,6 +62,12 @@ export function verificationEntry(
   );
   const isNew = unexcused(claims).some((label) => !punished.has(label));
   return isNew || findRepeat(records, demoting) ? demoting : { type: 'verification', body };
+}
+
+/** Only a run that passed shows that a version exists. Otherwise its wait could be served before it is published. */
+function releasesSeen({ clean, verification: { updates } }: Judgement): string[] | undefined {
+  const releases = updates?.packages.filter(isRoutine).map(releaseOf) ?? [];
+  return clean && releases.length > 0 ? releases : undefined;
 }
 
 function contradictions(claims: readonly ClaimResult[]): ClaimResult[] {

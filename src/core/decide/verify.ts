@@ -13,6 +13,7 @@ import { categorizer, categoryNames } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
 import { sizesByCategory } from '../risk/category-sizes.ts';
 import { assessRisk } from '../risk/index.ts';
+import { readUpdates } from '../updates/index.ts';
 import type { ApprovalState } from './approvals.ts';
 import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
@@ -79,6 +80,7 @@ export function judgementOf(facts: Case): Judgement {
       risk: facts.risk,
       tested: facts.tested,
       survivors: survivorsOf(facts),
+      updates: facts.updates,
       verdicts,
       notices,
       agent: identity.agent,
@@ -133,6 +135,7 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
     sizes,
     risk,
     tested: testedState(facts),
+    updates: readUpdates(snapshot.changes, policy),
     identity,
     level,
     standing,

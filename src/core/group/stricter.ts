@@ -6,6 +6,7 @@ type Stricter = (own: never, group: never) => unknown;
 
 const lower: Stricter = (own: number, group: number) => Math.min(own, group);
 const higher: Stricter = (own: number, group: number) => Math.max(own, group);
+const longer: Stricter = (own: string, group: string) => (durationMs(own) >= durationMs(group) ? own : group);
 const lowerLevel: Stricter = (own, group) => lowestLevel([own, group]);
 const both: Stricter = (own: string[], group: string[]) => [...new Set([...own, ...group])];
 const common: Stricter = (own: string[], group: string[] | undefined) =>
@@ -36,5 +37,6 @@ export const STRICTER: Record<string, Stricter> = {
   'merge.spotChecks': higher,
   'merge.upToDate': firstOf('always', 'overlap', 'never'),
   // Past this limit a person may approve without the pipeline.
-  'merge.waitLimit': (own: string, group: string) => (durationMs(own) >= durationMs(group) ? own : group),
+  'merge.waitLimit': longer,
+  'merge.updateDelay': longer,
 };

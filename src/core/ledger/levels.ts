@@ -11,7 +11,13 @@ export type { LevelRow, LevelTable } from '../model/ledger-reports.ts';
 
 export function standingOf(records: readonly LedgerRecord[]): Standing {
   const counted = inForce(records);
-  return { ...standingOn(foldTracks(counted)), spotChecks: unansweredSpotChecks(counted), ...holdsOf(counted) };
+  const seen = firstSightings(counted);
+  return {
+    ...standingOn(foldTracks(counted)),
+    firstSeen: (release) => seen.get(release),
+    spotChecks: unansweredSpotChecks(counted),
+    ...holdsOf(counted),
+  };
 }
 
 /** It follows the tracks as they move. */
@@ -20,8 +26,16 @@ export function standingOn(tracks: Tracks): Standing {
     levelOf: (agent, category) => tracks.get(agent)?.get(category)?.level ?? 'assisted',
     largestApproved: (agent, category) => tracks.get(agent)?.get(category)?.largest ?? 0,
     isRevoked: (agent, category) => tracks.get(agent)?.get(category)?.revoked ?? false,
+    firstSeen: () => undefined,
     spotChecks: [],
   };
+}
+
+function firstSightings(records: readonly LedgerRecord[]): Map<string, number> {
+  const seen = new Map<string, number>();
+  for (const { body, time } of ofType(records, 'verification'))
+    for (const release of body.releases ?? []) if (!seen.has(release)) seen.set(release, Date.parse(time));
+  return seen;
 }
 
 /** A row for each of the policy's agents in each of its categories, and for any other that has a record. */

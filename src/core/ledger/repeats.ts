@@ -74,6 +74,7 @@ function outcomeOf({
   level,
   reasons,
   spotCheck,
+  releases,
   withdraws = [],
 }: BodyOf<'verification'>): string {
   return lineOf({
@@ -85,6 +86,7 @@ function outcomeOf({
     level,
     reasons: reasons.map(({ code }) => code).sort(),
     spotCheck,
+    releases,
     claims: claims.map(({ claim, argument, verdict }) => lineOf({ claim, argument, verdict })).sort(),
     guards: guards.map(lineOf).sort(),
     withdraws: withdraws.toSorted(),

@@ -38,8 +38,10 @@ export interface Manifest {
   opaque: string[];
   /** Forced versions and sources of packages that something else brings in: overrides, resolutions, patches. */
   overrides?: Dependency[];
-  /** The entries of `build` with their versions as written, for Gradle and MSBuild. */
+  /** The entries of `build` with their versions as written, for Gradle, Maven and MSBuild. */
   tools?: Dependency[];
+  /** The packages that a lockfile says run code of their own when they are installed. Not every format tells. */
+  scripted?: string[];
   checksums?: Checksum[];
 }
 
@@ -50,6 +52,8 @@ export interface ManifestSides {
   unreadable: boolean;
   /** Only its content says that it is a manifest. */
   guessed?: boolean;
+  /** In a manifest: where more than the versions of its dependencies changes. */
+  otherEdits?: { message: string; line?: number }[];
 }
 
 export interface ManifestFile {

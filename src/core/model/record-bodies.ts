@@ -33,6 +33,10 @@ const VerificationBody = Subject.extend({
   rank: ChangeRank,
   tested: Tested.optional().describe('Set when a person is asked and tests are not shown to exercise the change.'),
   spotCheck: z.array(z.string()).optional().describe('Set when it was drawn for a spot check: its main files.'),
+  releases: z
+    .array(z.string())
+    .optional()
+    .describe('When it is clean: the versions that its patch and minor updates bring.'),
   clean: z.boolean().describe('A merge of exactly this would earn, unless the MR has a recorded contradiction.'),
   demotes: z.enum(['everywhere', 'touched']).optional().describe('Set when a contradiction has no excuse.'),
   endsStreak: z.literal(true).optional().describe('Set when a plain statement is contradicted with no excuse.'),

@@ -16,6 +16,8 @@ export interface Standing {
   largestApproved(agent: string, category: string): number;
   /** A Maintainer's order named this category, so no other category's level stands in for it. */
   isRevoked(agent: string, category: string): boolean;
+  /** When a change that brings this version of a package first passed its checks, in milliseconds. */
+  firstSeen(release: string): number | undefined;
   spotChecks: readonly SpotCheck[];
   /** A merge request's lot in the draw for spot checks. Unset without the signing key. */
   lotOf?(mr: number): number;
@@ -29,5 +31,6 @@ export const NO_RECORD: Standing = {
   levelOf: () => 'assisted',
   largestApproved: () => 0,
   isRevoked: () => false,
+  firstSeen: () => undefined,
   spotChecks: [],
 };

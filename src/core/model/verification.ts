@@ -3,6 +3,7 @@ import { ExitCode } from './exit-codes.ts';
 import { GuardFinding } from './guard.ts';
 import { Level } from './level.ts';
 import { Risk, RiskSpot } from './risk.ts';
+import { Updates } from './updates.ts';
 
 export const ClaimVerdict = z.enum(['verified', 'contradicted', 'stale', 'unverifiable']);
 export type ClaimVerdict = z.infer<typeof ClaimVerdict>;
@@ -78,6 +79,7 @@ export const Verification = z.object({
     .array(RiskSpot)
     .optional()
     .describe('Planted faults that no test noticed. Unset when proof did not run.'),
+  updates: Updates.optional().describe('Unset when no dependency file changed.'),
   verdicts: z.array(
     z.object({ verifier: z.string(), outcome: z.string(), detail: z.string(), url: z.string().optional() }),
   ),

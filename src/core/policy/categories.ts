@@ -7,7 +7,15 @@ import type { Policy } from './schema.ts';
 type BuiltIn = (typeof BUILT_IN_CATEGORIES)[number];
 
 export const NEVER_HANDS_OFF: readonly string[] = ['permit', 'ci'];
-const HANDS_OFF_BY_DEFAULT: readonly string[] = ['docs', 'tests', 'translations', 'api', 'frontend', 'backend'];
+const HANDS_OFF_BY_DEFAULT: readonly string[] = [
+  'dependencies',
+  'docs',
+  'tests',
+  'translations',
+  'api',
+  'frontend',
+  'backend',
+];
 
 export function isBuiltIn(name: string): name is BuiltIn {
   return (BUILT_IN_CATEGORIES as readonly string[]).includes(name);

@@ -29,14 +29,16 @@ export const Claims = oneOrMany(
   }, z.string('expected one claim, such as tests_pass').min(1)),
 );
 
-export const Name = z
-  .string()
-  .regex(/^[A-Za-z][\w.-]{0,63}$/, 'a name starts with a letter, then letters, digits, _ . or -');
+const NAME_HINT = 'a name starts with a letter, then letters, digits, _ . or -';
+
+export const Name = z.string().regex(/^[A-Za-z][\w.-]{0,63}$/, NAME_HINT);
+/** In a history from GitHub, replay prints a name such as `dependabot[bot]`. */
+export const AgentName = z.string().regex(/^[A-Za-z][\w.-]{0,63}(?:\[bot\])?$/, NAME_HINT);
 
 const ACCOUNT_HINT = 'expected one GitLab username or numeric user id';
 
 export const AccountRef = z
-  .union([z.string().regex(/^@?[\w.-]+$/, ACCOUNT_HINT), z.int()], ACCOUNT_HINT)
+  .union([z.string().regex(/^@?[\w.-]+(?:\[bot\])?$/, ACCOUNT_HINT), z.int()], ACCOUNT_HINT)
   .describe('A username, or a user id, which a rename cannot hand to someone else.');
 export type AccountRef = z.infer<typeof AccountRef>;
 

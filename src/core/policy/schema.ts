@@ -3,7 +3,7 @@ import { Level } from '../model/level.ts';
 import { VerifierSettings } from '../verifiers.ts';
 import { AfterMerge } from './after-merge.ts';
 import { ExecutorSettings } from './executor.ts';
-import { AccountRef, Claims, Duration, Globs, Name, oneOrMany } from './fields.ts';
+import { AccountRef, AgentName, Claims, Duration, Globs, Name, oneOrMany } from './fields.ts';
 import { GroupSettings } from './group.ts';
 import { Trust } from './trust.ts';
 
@@ -44,7 +44,7 @@ export const Policy = z.strictObject({
     .overwrite(() => 1)
     .default(1),
   mode: z.enum(['enforce', 'observe']).default('observe').describe('observe records and earns, but never merges.'),
-  agents: z.record(Name, Agent).default({}),
+  agents: z.record(AgentName, Agent).default({}),
   categories: z.record(Name, Category).default({}),
   jobs: z
     .strictObject({
@@ -99,6 +99,9 @@ export const Policy = z.strictObject({
         .default(0.1)
         .describe('The share of hands-off merge requests that go to a person all the same. 0: none.'),
       upToDate: z.enum(['overlap', 'always', 'never']).default('overlap'),
+      updateDelay: Duration.default('3d').describe(
+        'How long new versions of dependencies wait before they merge alone.',
+      ),
       waitLimit: Duration.default('6h').describe('How long to wait for a pipeline before asking a person.'),
     })
     .prefault({}),

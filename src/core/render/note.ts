@@ -6,6 +6,7 @@ import { briefReasons, type Focus, focusOf } from './focus.ts';
 import { code, link, text } from './markdown.ts';
 import { spotLink } from './spot-link.ts';
 import { VERDICT_MARKS } from './terminal.ts';
+import { updateItems } from './updates.ts';
 
 export interface NoteOptions {
   /** In place of the decision's own heading and next step, when the executor has more to tell. Plain text. */
@@ -28,7 +29,7 @@ const TITLES = {
   skip: 'left to people',
 };
 /** How many of each fit on the first screen. */
-const FIRST_SCREEN = { reasons: 6, guards: 4, faults: 3 };
+const FIRST_SCREEN = { reasons: 6, guards: 4, faults: 3, updates: 5 };
 const MAX_GUARDS = 20;
 /** GitLab's own rule. `@all` would call the whole project. */
 const USERNAME = /^(?!all$)\w[\w.-]*$/;
@@ -44,6 +45,7 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
   const guards = guardItems(verification);
   const faults = (unblock?.faults ?? []).map((fault) => faultItem(fault, verification));
   const focus = focusOf(verification).flatMap((one) => focusItem(one, verification));
+  const updates = updateItems(verification, code);
   const isSettled = decision === 'ready' || decision === 'skip';
   const doubted = claims.filter(({ verdict }) => verdict !== 'verified');
   const addressee = mention && unblock?.account && USERNAME.test(unblock.account) ? `@${unblock.account} ` : '';
@@ -52,6 +54,7 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
     [`### Permit Gate: ${text(outcome?.title ?? TITLES[decision])}`],
     section(decision === 'needs_approval' ? 'Why a person is needed' : '', reasons.slice(0, FIRST_SCREEN.reasons)),
     section('At fault', faults.slice(0, FIRST_SCREEN.faults).flat()),
+    section('Updates', updates.slice(0, FIRST_SCREEN.updates)),
     section('Where to look', [
       ...(isSettled ? [] : focus),
       ...guards.slice(0, FIRST_SCREEN.guards),
@@ -63,6 +66,7 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
   const evidence = [
     section('More reasons', reasons.slice(FIRST_SCREEN.reasons)),
     section('More faults', faults.slice(FIRST_SCREEN.faults).flat()),
+    section('More updates', updates.slice(FIRST_SCREEN.updates)),
     section('More from guards', guards.slice(FIRST_SCREEN.guards)),
     section('The change', isSettled ? focus : []),
     section(
@@ -79,6 +83,7 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
     `${claims.length - doubted.length} of ${count(claims.length, 'claim')} verified`,
     ...overflow(reasons.length - FIRST_SCREEN.reasons, 'reason'),
     ...overflow(faults.length - FIRST_SCREEN.faults, 'fault'),
+    ...overflow((verification.updates?.packages.length ?? 0) - FIRST_SCREEN.updates, 'update'),
     ...overflow(verification.guards.length - FIRST_SCREEN.guards, 'guard finding'),
     ...(notices.length > 0 ? [count(notices.length, 'note')] : []),
   ].join(', ');

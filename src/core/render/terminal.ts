@@ -4,6 +4,7 @@ import { type AtFault, type ClaimResult, claimLabel, type Pointer, type Verifica
 import { clip, shortSha } from '../model/words.ts';
 import { briefReasons, type Focus, focusOf, placeLabel } from './focus.ts';
 import { plain } from './plain.ts';
+import { updateItems } from './updates.ts';
 
 type Style = Parameters<typeof styleText>[0];
 export type Paint = (style: Style, text: string) => string;
@@ -35,6 +36,10 @@ export function renderVerification(verification: Verification, colour: boolean):
     verdicts
       .filter(({ url }) => url)
       .map(({ verifier, outcome, detail }) => `  ${paint('bold', verifier)} ${outcome}: ${plain(detail)}`),
+    titled(
+      'Updates:',
+      updateItems(verification, String).map((item) => `  ${item}`),
+    ),
     guardLines(guards, paint),
     notices.map((notice) => paint('dim', plain(notice))),
     [

@@ -4,6 +4,7 @@ import type { Level } from '../../core/model/level.ts';
 import type { RequestFacts } from '../../core/model/request.ts';
 import type { Risk } from '../../core/model/risk.ts';
 import type { Snapshot } from '../../core/model/snapshot.ts';
+import type { Updates } from '../../core/model/updates.ts';
 import type { ClaimVerdict, DecisionWord, Reason } from '../../core/model/verification.ts';
 
 /** A merged change, as it stood when it was merged. */
@@ -58,6 +59,7 @@ export interface ReplayedChange {
   pusherAssumed: boolean;
   revertedBy?: string;
   risk?: Risk;
+  updates?: Updates;
   /** It touches product code, and not only tests, docs, translations, manifests or settings. */
   code: boolean;
   /** Of the values of `merge.riskBudget` that were tried, those under which it would have merged alone. */
@@ -94,7 +96,10 @@ export interface ReplayReport {
   changes: ReplayedChange[];
   /** What each agent would hold at the end, in the categories that it has worked in. */
   levels: Pick<LevelRow, 'agent' | 'category' | 'level' | 'ceiling' | 'progress'>[];
+  /** Before spot checks, of which replay draws none. */
   approvalsSaved: number;
+  /** The policy's `merge.spotChecks`. */
+  spotChecks: number;
   /** The commits of those changes that would have merged with no approval and were later reverted. */
   revertedHandsOff: string[];
   /** How many of the agents' changes had their CI evidence in each state. */

@@ -143,6 +143,7 @@ async function judgeAll(history: History, options: ReplayOptions, context: RunCo
     policy: policyName,
     agents,
     ...run.finish(),
+    spotChecks: policy.merge.spotChecks,
     unread,
   };
   if (options.outcomes === false) return report;

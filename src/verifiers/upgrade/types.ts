@@ -7,6 +7,7 @@ export type FindingKind =
   | 'require-esm'
   | 'engines'
   | 'peer'
+  | 'install-script'
   | 'type-error'
   | 'changed-argument'
   | 'untyped'

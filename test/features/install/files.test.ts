@@ -39,9 +39,7 @@ it('sets up the files of a Python project with no token, and a second run change
   const repo = checkout(PYTHON_PROJECT);
   const { code, stdout } = await permit(['init'], { cwd: join(repo.dir, 'shop'), env: NO_GITLAB });
   expect(code).toBe(0);
-  expect(stdout).toMatch(
-    /migrations +shop\/migrations\/0001_initial.py\n +dependencies +pyproject.toml\n +auth +shop\/login.py/,
-  );
+  expect(stdout).toMatch(/migrations +shop\/migrations\/0001_initial.py\n +auth +shop\/login.py/);
   expect(stdout).toContain('Set GITLAB_TOKEN');
   expect(repo.policy()).toMatchObject({ mode: 'observe', jobs: { tests: ['pytest'] } });
   expect(repo.read(CI)).toBe(`${PYTHON_CI}\ninclude:\n  - local: ${COPY}\n    inputs:\n      stage: check\n`);

@@ -91,9 +91,9 @@ it("counts only the policy's agents, by name or by a forge's private address", a
     'person <p@example.com>',
   ];
   const { repo } = historyOf(authors.map((author) => docs({ author })));
-  const policy = policyWith({ agents: { updates: { accounts: ['Renovate'] }, duo: { accounts: [77] } } });
+  const policy = policyWith({ agents: { 'renovate[bot]': { accounts: ['Renovate[bot]'] }, duo: { accounts: [77] } } });
   const agentsOf = async (more = {}) => (await replay({ repo, policy, ...more })).changes.map(({ agent }) => agent);
-  expect(await agentsOf()).toEqual(['updates', 'duo', undefined]);
+  expect(await agentsOf()).toEqual(['renovate[bot]', 'duo', undefined]);
   expect(await agentsOf({ allAuthors: true })).toEqual(['renovate[bot]', 'Duo', 'person']);
   const nobody = await replay({ repo, policy: policyWith({ agents: { other: { accounts: ['other'] } } }) });
   expect(textOf(nobody)).toContain("None is the work of the policy's agents");

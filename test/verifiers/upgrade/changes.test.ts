@@ -83,15 +83,9 @@ it.each<[string, Contents, Contents, string[]]>([
     { 'package.json': {}, 'a.js': "require('lib')" },
     ['unsure lib'],
   ],
-  ['Python', { 'requirements.txt': 'flask==2.0.0\n' }, { 'requirements.txt': 'flask==3.0.0\n' }, ['unsure flask']],
-  ['a format that is not read', { 'build.sbt': 'a' }, { 'build.sbt': 'b' }, ['unsure build.sbt']],
-  ['a computed name', { 'setup.py': 'a' }, { 'setup.py': 'b' }, ['unsure setup.py']],
-  [
-    'a Gradle plugin',
-    { 'build.gradle': "plugins { id 'a.b' version '1' }" },
-    { 'build.gradle': "plugins { id 'a.b' version '2' }" },
-    ['unsure a.b'],
-  ],
+  ['Python', { 'requirements.txt': 'flask==2.0.0\n' }, { 'requirements.txt': 'flask==3.0.0\n' }, []],
+  ['a format that is not read', { 'bun.lockb': 'a' }, { 'bun.lockb': 'b' }, ['unsure bun.lockb']],
+  ['another ecosystem that is not read', { 'build.sbt': 'a' }, { 'build.sbt': 'b' }, []],
 ])('%s', async (_name, before, after, expected) => {
   const [base, head] = [project(before), project(after)];
   const { upgrades, findings } = mergedChanges([await directChanges(base, head, registry), otherChanges(base, head)]);

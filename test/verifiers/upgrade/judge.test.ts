@@ -187,6 +187,13 @@ const rows: Row[] = [
     { ...lib('lib.a();'), ...node('>=18') },
     [],
   ],
+  [
+    'a new install script',
+    one,
+    js('', { scripts: { postinstall: 'node x' } }),
+    lib(),
+    ['package.json:3 unsure install-script'],
+  ],
   ['a Node version that is dropped', one, js('', { engines: { node: '>=22' } }), lib(), ['a.js:1 breaks engines']],
   [
     'a Node version that was dropped before',

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
 import { addChecksums } from './checksums.ts';
-import { type Contents, emptyContents } from './contents.ts';
+import { addScripted, type Contents, emptyContents } from './contents.ts';
 import { sourceOf } from './source.ts';
 import { parseManifestJson } from './syntax.ts';
 
@@ -15,7 +15,13 @@ const Lock = z.lazy(() => {
     })
     .nullish();
   const packages = z.array(
-    z.object({ name: z.string(), version: z.coerce.string().optional(), source: origin, dist: origin }),
+    z.object({
+      name: z.string(),
+      version: z.coerce.string().optional(),
+      type: z.unknown().optional(),
+      source: origin,
+      dist: origin,
+    }),
   );
   return z.object({ packages, 'packages-dev': packages.nullish() });
 });
@@ -23,7 +29,7 @@ const Lock = z.lazy(() => {
 export function readComposerLock(text: string): Contents {
   const lock = shaped(Lock, parseManifestJson(text), 'composer.lock');
   const contents = emptyContents();
-  for (const { name, version, source, dist } of [...lock.packages, ...(lock['packages-dev'] ?? [])]) {
+  for (const { name, version, type, source, dist } of [...lock.packages, ...(lock['packages-dev'] ?? [])]) {
     // Composer installs the archive when there is one.
     const url = dist?.url || source?.url;
     const release = { name: name.toLowerCase(), version, file: 'package' };
@@ -33,6 +39,7 @@ export function readComposerLock(text: string): Contents {
       addChecksums(contents, release, dist?.shasum && `sha1:${dist.shasum}`);
       addChecksums(contents, release, commit && `commit:${commit}`);
     }
+    if (type === 'composer-plugin') addScripted(contents, release.name);
     if (dist?.type === 'path') contents.local.push(name.toLowerCase());
     else contents.dependencies.push({ name: name.toLowerCase(), version, source: url ? sourceOf(url) : undefined });
   }

@@ -16,6 +16,11 @@ export function addTool(contents: Contents, name: string, version: string | unde
   contents.tools.push({ name, version });
 }
 
+export function addScripted(contents: Contents, name: string): void {
+  contents.scripted ??= [];
+  contents.scripted.push(name);
+}
+
 /** Replaces each reference whose value is known. Values may refer to each other, even in a circle. */
 export function expandReferences(text: string, reference: RegExp, lookUp: (key: string) => string | undefined): string {
   let expanded = text;

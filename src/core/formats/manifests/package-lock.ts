@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { shaped } from '../reports/malformed.ts';
 import { addChecksums, npmArchive } from './checksums.ts';
-import { type Contents, emptyContents, entriesOf } from './contents.ts';
+import { addScripted, type Contents, emptyContents, entriesOf } from './contents.ts';
 import { isLocalSpec, npmSource, resolveAlias } from './npm-spec.ts';
 import { parseManifestJson } from './syntax.ts';
 
@@ -14,6 +14,7 @@ const Entries = z.lazy(() => {
     resolved: text.catch(undefined),
     integrity: text.catch(undefined),
     link: z.boolean().optional(),
+    hasInstallScript: z.unknown().optional(),
     dependencies: z.unknown().optional(),
   });
   return z.record(z.string(), entry).optional();
@@ -40,6 +41,7 @@ export function readPackageLock(text: string): Contents {
     if (at === -1) continue;
     const key = path.slice(at + FOLDER.length);
     const name = entry.name ?? key;
+    if (entry.hasInstallScript) addScripted(contents, name);
     if (entry.link || isLocalSpec(entry.resolved ?? '')) contents.local.push(name);
     else {
       const alias = name === key ? undefined : key;

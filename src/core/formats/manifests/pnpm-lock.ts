@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { malformed, shaped } from '../reports/malformed.ts';
 import { addChecksums, npmArchive } from './checksums.ts';
-import { type Contents, emptyContents, entriesOf, valuesOf } from './contents.ts';
+import { addScripted, type Contents, emptyContents, entriesOf, valuesOf } from './contents.ts';
 import { isLocalSpec, npmSource } from './npm-spec.ts';
 import { parseLockYaml } from './syntax.ts';
 
@@ -15,7 +15,9 @@ const Lock = z.lazy(() => {
   return importer.extend({
     lockfileVersion: z.string(),
     importers: z.record(z.string(), importer.nullable()).nullish(),
-    packages: z.record(z.string(), z.object({ name: text, version: text, resolution }).nullable()).nullish(),
+    packages: z
+      .record(z.string(), z.object({ name: text, version: text, resolution, requiresBuild: text }).nullable())
+      .nullish(),
   });
 });
 
@@ -44,6 +46,7 @@ function addDocument(contents: Contents, text: string): void {
     const name = entry?.name ?? keyName;
     const { tarball, repo, directory, integrity } = entry?.resolution ?? {};
     const version = entry?.version ?? keyVersion;
+    if (entry?.requiresBuild === 'true') addScripted(contents, name);
     addChecksums(contents, { name, version, file: npmArchive(tarball) }, integrity);
     if (directory !== undefined || isLocalSpec(tarball ?? '')) contents.local.push(name);
     else

@@ -1,7 +1,7 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser';
 import * as z from 'zod';
 import { malformed, shaped } from '../reports/malformed.ts';
-import { type Contents, emptyContents, entriesOf, expandReferences } from './contents.ts';
+import { addTool, type Contents, emptyContents, entriesOf, expandReferences } from './contents.ts';
 
 const Pom = z.lazy(() => {
   const text = z.string().optional();
@@ -51,12 +51,12 @@ export function readPom(text: string): Contents {
       ...plugins.flatMap((plugin) => plugin.dependencies?.dependency ?? []),
       ...(build?.extensions?.extension ?? []),
     ];
-    for (const { groupId = 'org.apache.maven.plugins', artifactId } of tools)
-      contents.build.push(expand(`${groupId}:${artifactId}`));
+    for (const { groupId = 'org.apache.maven.plugins', artifactId, version } of tools)
+      addTool(contents, expand(`${groupId}:${artifactId}`), version && expand(version));
   }
   // A parent outside the project's own group brings its plugins and dependencies with it.
   if (project.parent?.groupId && project.parent.groupId !== group)
-    contents.build.push(`${project.parent.groupId}:${project.parent.artifactId}`);
+    addTool(contents, `${project.parent.groupId}:${project.parent.artifactId}`, project.parent.version);
   return contents;
 }
 

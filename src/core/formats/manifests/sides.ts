@@ -1,6 +1,7 @@
 import type { FileChange } from '../../model/change.ts';
 import type { Manifest, ManifestSides } from '../../model/manifest.ts';
 import { isFixturePath } from '../../policy/path-rules.ts';
+import { otherEditsIn } from '../../updates/manifest-edits.ts';
 import { isDependencyFile, manifestKind } from './names.ts';
 import { looksLikeRequirements } from './requirements-shape.ts';
 
@@ -22,7 +23,11 @@ function sidesAs(role: Manifest['role'], change: FileChange, read: Read): Manife
   if (was || is) {
     const before = was ? read(change.oldPath, change.before) : undefined;
     const after = is ? read(change.path, change.after) : undefined;
-    return { before, after, unreadable: (was && !before) || (is && !after) };
+    const otherEdits =
+      role === 'manifest' && before && after
+        ? otherEditsIn(change, after, (text) => read(change.path, text))
+        : undefined;
+    return { before, after, unreadable: (was && !before) || (is && !after), otherEdits };
   }
   if (role !== 'manifest' || !isUnnamedRequirements(change)) return undefined;
   const [before, after] = [change.before, change.after].map((text) => read('requirements.txt', text));

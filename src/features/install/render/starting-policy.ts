@@ -18,7 +18,7 @@ mode: observe
 agents:
 
 ${jobs}
-# permit, ci, migrations, dependencies, auth and other always wait for a person. To add files, or a category:
+# permit, ci, migrations, auth, payments and other always wait for a person. To add files, or a category:
 #   categories:
 #     auth: { paths: [src/session/**] }
 #     billing: { paths: [src/billing/**], ceiling: supervised }

@@ -31,7 +31,8 @@ type Outcome = Pick<ReplayReport, 'changes' | 'levels' | 'approvalsSaved' | 'rev
  */
 export function startReplay(rules: ReplayRules): { add(change: PastChange): void; finish(): Outcome } {
   const fold = startFold();
-  const standing = standingOn(fold.tracks);
+  // History does not tell how long an update was open, so each is taken to have waited.
+  const standing = { ...standingOn(fold.tracks), firstSeen: () => 0 };
   const categoryOf = categorizer(rules.policy);
   const records: LedgerRecord[] = [];
   const changes: ReplayedChange[] = [];
@@ -140,6 +141,7 @@ function describe(change: PastChange, facts: Case, { verification }: Judgement, 
     pusherAssumed,
     revertedBy: revert?.commit,
     risk: facts.risk,
+    updates: facts.updates,
     code: touchedPaths(snapshot.changes).some((path) => isCodePath(path, facts.categoryOf)),
     aloneUnder: aloneUnder(facts),
   };

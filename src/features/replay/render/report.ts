@@ -95,6 +95,11 @@ const OBSTACLES: Record<string, [string, string?]> = {
   changed_expectation: ['it changed what an existing test expects'],
   sensitive_files: ['it touched security or money'],
   untested: ['tests were not shown to exercise it'],
+  beyond_record: ["larger than the agent's record covers"],
+  major_update: ['a major update'],
+  unranked_update: ['an update that is neither a patch nor a minor one'],
+  new_package: ['a new package'],
+  beyond_update: ['a dependency file changed more than versions'],
   too_large: ['too many changed lines', 'merge.maxLines'],
   behind_target: ['the target had changed under it', 'merge.upToDate'],
   opaque_change: ['a binary file, link or submodule'],
@@ -124,7 +129,7 @@ const EVIDENCE: Record<EvidenceState, string> = {
 };
 
 function assumptions(
-  { source, agents, evidence, changes, outcomes }: ReplayReport,
+  { source, agents, evidence, changes, outcomes, approvalsSaved, spotChecks }: ReplayReport,
   own: readonly ReplayedChange[],
 ): string[] {
   const isLocal = source.kind === 'commits';
@@ -153,6 +158,10 @@ function assumptions(
     isLocal
       ? 'Commit authors stood in for who pushed, and each change was taken to be up to date.'
       : unattested > 0 && `GitLab does not tell who pushed ${count(unattested, 'change')}; the author stood in.`,
+    approvalsSaved * spotChecks > 0 &&
+      `No spot check was drawn. ${Number((100 * spotChecks).toFixed(1))}% of the hands-off changes would go to a person after all (merge.spotChecks).`,
+    own.some((change) => isHandsOff(change) && change.updates) &&
+      'Each dependency update was taken to have waited out merge.updateDelay.',
     'No test was run, and no verifier that has to run the project.',
     'All of these were merged once, so work that review stopped is not seen.',
     outcomes

@@ -1,5 +1,4 @@
 import semver from 'semver';
-import { COMPUTED } from '../../../core/formats/manifests/contents.ts';
 import { manifestKind } from '../../../core/formats/manifests/names.ts';
 import type { Dependency } from '../../../core/model/manifest.ts';
 import { count } from '../../../core/model/words.ts';
@@ -18,23 +17,14 @@ export function otherChanges(base: NpmProject, head: NpmProject): Changes {
 function changesIn(path: string, base: NpmProject, head: NpmProject): Partial<Changes>[] {
   const kind = manifestKind(path);
   const skip = (name: string, why: string): Partial<Changes> => notCompared(head, path, name, why);
-  if (!kind) return [skip(path, `${path} changed, and its dependencies cannot be read`)];
+  if (path.endsWith('bun.lockb')) return [skip(path, `${path} changed, and its dependencies cannot be read`)];
+  if (kind?.ecosystem !== 'npm') return [{ notes: [`Not compared: ${path}, which is not npm's.`] }];
   const [was, is] = [base.listing(path), head.listing(path)];
-  if (is?.opaque.includes(COMPUTED)) return [skip(path, `${path} changed, and computes its dependencies`)];
   const hidden = added(was?.opaque, is?.opaque).map((part) =>
     skip(path, `${path} gained ${part}, which cannot be compared`),
   );
   const entries = added(was?.dependencies, is?.dependencies);
   const overrides = added(was?.overrides, is?.overrides);
-  if (kind.ecosystem !== 'npm') {
-    const names = new Set([...entries, ...overrides, ...added(was?.tools, is?.tools)].map(({ name }) => name));
-    return [
-      ...hidden,
-      ...[...names].map((name) =>
-        skip(name, `${name} is a ${kind.ecosystem} dependency; only npm packages are compared`),
-      ),
-    ];
-  }
   if (kind.role === 'lockfile') return lockfileChanges(path, entries, base, head);
   const lockfile = head.lockfileOf(path);
   if (lockfile && base.files.get(lockfile) !== head.files.get(lockfile)) return hidden;

@@ -46,3 +46,10 @@ export function judgePeers({ name, before, after, project, manifest }: Requirer)
     return [(home ? breaks : unsure)('peer', `${needs}, and the project has ${have}`)];
   });
 }
+
+/** Some lockfiles do not tell, and this is how a poisoned release gets to run. */
+export function judgeInstallScripts({ name, before, after }: Requirer): UpgradeProblem | undefined {
+  const [was, is] = [before.manifest.scripts, after.manifest.scripts];
+  const hook = ['preinstall', 'install', 'postinstall'].find((one) => is[one] && is[one] !== was[one]);
+  return hook ? unsure('install-script', `${name} ${after.version} has a new ${hook} script`) : undefined;
+}

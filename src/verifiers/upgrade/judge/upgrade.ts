@@ -11,7 +11,7 @@ import type { Typed } from '../uses/program.ts';
 import { traceUses } from '../uses/trace.ts';
 import { pathOf, placeOfNode, type Use } from '../uses/use.ts';
 import { requiresEsm } from './loads.ts';
-import { judgeEngines, judgePeers, type Requirer } from './requirements.ts';
+import { judgeEngines, judgeInstallScripts, judgePeers, type Requirer } from './requirements.ts';
 import { judgeUnimported, unfollowedImports, unparsedFiles } from './unseen.ts';
 import { judgeUses, type Located } from './uses.ts';
 import { PackageVersion, type Versions } from './version.ts';
@@ -122,6 +122,7 @@ function judgeRequirements(
   return [
     ...engines.filter(({ reason }, index) => engines.findIndex((other) => other.reason === reason) === index),
     ...peers,
+    ...at(home, judgeInstallScripts(requirer(undefined))),
     ...at(home, unimported),
   ];
 }

@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { stepBetween } from '../../../src/core/updates/step.ts';
+
+it.each([
+  ['npm', '^1.2.3', '^1.2.4', 'patch'],
+  ['npm', '~1.9.0', '~1.10.0', 'minor'],
+  ['npm', '^4.21.2', '^5.0.0', 'major'],
+  ['npm', '0.3.1', '0.3.2', 'patch'],
+  ['npm', '^0.3.1', '^0.4.0', 'major'],
+  ['npm', '0.0.1', '0.0.2', 'major'],
+  ['npm', '1.2.4', '1.2.3', 'other'],
+  ['npm', '1.2.3', '1.3.0-beta.1', 'other'],
+  ['npm', '^1.2.3', '>=1.2.4', 'other'],
+  ['npm', '^1.2.3', '^1.2.3 || ^2.0.0', 'other'],
+  ['npm', '^1.2.3', 'latest', 'other'],
+  ['npm', 'github:a/b#1a2b3c4', 'github:a/b#1f00ba5', 'other'],
+  ['python', '==4.2.1', '==4.2.2', 'patch'],
+  ['python', '==4.2', '==4.2.post1', 'patch'],
+  ['python', '==4.2.*', '==4.3.*', 'minor'],
+  ['python', '==4.2', '==4.3rc1', 'other'],
+  ['python', '==1.0', '==1!1.1', 'other'],
+  ['python', '>=1.0,<1.5', '>=1.0,<2', 'minor'],
+  ['python', '>=1.0,<2.0', '>=1.0,<2.1', 'major'],
+  ['python', '<0.23', '<0.24', 'major'],
+  ['go', 'v1.8.4', 'v1.9.0', 'minor'],
+  ['go', 'v2.0.1+incompatible', 'v2.0.2+incompatible', 'patch'],
+  ['go', 'v0.0.0-20230101000000-aaaaaaaaaaaa', 'v0.0.0-20240101000000-bbbbbbbbbbbb', 'other'],
+  ['cargo', '1', '1.2', 'minor'],
+  ['cargo', '0.8', '0.9', 'major'],
+  ['bundler', '~> 7.0.4', '~> 7.0.4.1', 'patch'],
+  ['bundler', '7.0.4', '7.1.0.rc1', 'other'],
+  ['maven', '33.0.0-jre', '33.1.0-jre', 'minor'],
+  ['maven', '4.1.99.Final', '4.1.100.Final', 'patch'],
+  ['maven', '3.0.0', '3.1.0-M1', 'other'],
+  ['maven', '[1.0,2.0)', '[1.0,2.1)', 'major'],
+  ['composer', 'v6.4.1', 'v6.4.2', 'patch'],
+  ['nuget', '8.0.1', '8.1.0', 'minor'],
+] as const)('%s %s to %s is %s', (ecosystem, from, to, step) => {
+  expect(stepBetween(ecosystem, from, to)).toBe(step);
+});
