@@ -61,6 +61,8 @@ verdict-gate:measure:
   rules:
     - if: '"$[[ inputs.flaky-jobs ]]" == "1" || $CI_PIPELINE_SOURCE != "merge_request_event"'
       when: never
+    - if: $CI_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
+      when: never
     - if: '"$[[ inputs.always ]]" =~ /flaky/ || $CI_MERGE_REQUEST_LABELS =~ /verdict:+ *flaky/i'
     - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /flak/i || $CI_MERGE_REQUEST_DESCRIPTION =~ /flaky.{0,3}fixed/i
   script:
@@ -94,6 +96,9 @@ verdict-gate:verify:
   # Their branch words and claims are generated from the verifiers' registry.
   rules:
     - if: $CI_PIPELINE_SOURCE != "merge_request_event"
+      when: never
+    # A fork need not have the branch permit/executor, and its pipeline is no evidence.
+    - if: $CI_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
       when: never
     - if: '"$[[ inputs.always ]]" != "" || $CI_MERGE_REQUEST_LABELS =~ /verdict:/i'
     - if: $CI_MERGE_REQUEST_SOURCE_BRANCH_NAME =~ /api|swagger|i18n|l10n|translate|translation|upgrade|bump|deps|renovate|dependabot|a11y|accessibility|flaky|flake|flakiness|migration|perf/i

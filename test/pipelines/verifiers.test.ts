@@ -113,6 +113,14 @@ it('adds no job to a merge request that calls for no verifier', async () => {
   expect(await listCi(world, { mr })).toEqual([]);
 });
 
+it("adds no job to a fork's pipeline, which may lack the tool's branch and is no evidence", async () => {
+  const files = { '.gitlab-ci.yml': ciFile({ 'flaky-jobs': 2 }) };
+  const mr = await world.openMr({ files, branch: 'fix/flaky-in-a-fork', fork: true });
+  const inFork = { CI_PROJECT_ID: String(mr.state.sourceProject.id) };
+  expect(await listCi(world, { mr, variables: inFork })).toEqual([]);
+  expect(await listCi(world, { mr })).toContain('verdict-gate:verify');
+});
+
 it('measures the quarantine and the outdated dependencies on a schedule', async () => {
   const { jobs } = await runCi(world, { source: 'schedule', variables });
   expect(jobs).toMatchObject([{ name: 'verdict-gate:monitor', exitCode: 2, allowFailure: true }]);

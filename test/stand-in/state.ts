@@ -227,6 +227,8 @@ export interface JobSpec {
   log?: string;
   /** Makes `name 1/N` to `name N/N`, each with its own overrides. */
   parallel?: Partial<JobSpec>[];
+  /** One job of a `parallel:matrix`. Name it as GitLab does: `test: [a, b]`. */
+  matrix?: boolean;
   /** Makes this a trigger job, with a child pipeline of these jobs. */
   child?: JobSpec[];
   /** With `depend` the trigger job mirrors its child. */
@@ -275,6 +277,8 @@ export const defaultSwitches = () => ({
   flowDownloadsArtifacts: false,
   /** Before 19.4 `?file_type=` is ignored and the zip is returned. */
   honoursFileType: true,
+  /** The report types that a release stores and answers 400 for. */
+  undownloadableTypes: ['annotations'],
   /** Older releases have no `approved_at`. */
   approvedAt: true,
   /** Whether downloads are a 302 to object storage. */

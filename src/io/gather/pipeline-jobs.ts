@@ -21,6 +21,8 @@ export interface CiRun extends Pipeline {
 
 const ENDED = ['success', 'failed', 'canceled', 'skipped', 'manual'];
 const MAX_CHILD_DEPTH = 2;
+/** What GitLab takes off a job's name to group it. */
+const SHARD_OR_BRACKETS = /([\s:]+(\[.*\]|\d+[\s:/\\]+\d+)){1,3}\s*$/;
 
 export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth = 0): Promise<CiRun> {
   const [items, bridges] = await Promise.all([
@@ -119,7 +121,7 @@ function lastAttempts(items: readonly JobItem[], pipelineId: number): CiJob[] {
       pipelineId,
       item,
       name: item.name,
-      group: item.name.replace(/(:? \[.*\]|[ :]+\d+[/ :]+\d+)$/, ''),
+      group: item.name.replace(SHARD_OR_BRACKETS, ''),
       status: statusOf(item),
       detail: (item.status === 'failed' && item.failure_reason) || item.status,
       allowFailure: item.allow_failure,

@@ -42,12 +42,12 @@ export async function readTestReport(
       source,
     );
 
-  const hasCases = (job: CiJob): boolean => (suites.get(suiteName(job))?.total_count ?? 0) > 0;
+  const hasCases = (job: CiJob): boolean => (suiteOf(job, suites)?.total_count ?? 0) > 0;
   const silent = jobs.filter((job) => !hasCases(job));
   const once = silent.length > 0 ? await suitesOf(silent, (id) => testSummary(project, id)) : undefined;
   const expired = silent.find(
     (job) =>
-      (once?.get(suiteName(job))?.total_count ?? 0) > 0 || (job.reports.includes('junit') && hasExpired(job, now)),
+      (suiteOf(job, once)?.total_count ?? 0) > 0 || (job.reports.includes('junit') && hasExpired(job, now)),
   );
   if (expired)
     return absent('expired', `the test report of job ${expired.name} has expired, or is closed to this token`, source);
@@ -61,12 +61,27 @@ export async function readTestReport(
     (reporting.some(({ group }) => group === job.group) || (job.status === 'failed' && !hasCases(job)));
   const lost = jobs.find(isLost);
   if (lost) return absent('unreadable', `job ${lost.name} left no test report, so the results are partial`, source);
+  const mixed = run.jobs.find((job) => spoilsSuite(job, jobs, suites));
+  if (mixed)
+    return absent(
+      'unreadable',
+      `GitLab reports the tests of job ${mixed.name}, which failed, as one suite with those of jobs that passed; give it a name that differs before the brackets`,
+      source,
+    );
   return present({ cases: [...suites.values()].flatMap(casesOf), suiteErrors: [] }, commit, source);
 }
 
-/** Shards share a suite; matrix jobs keep their own. */
-function suiteName({ name, group }: CiJob): string {
-  return name.endsWith(']') ? name : group;
+/** Only a matrix job has a suite of its own name, and nothing in a job's listing says that it is one. */
+function suiteOf({ name, group }: CiJob, suites?: ReadonlyMap<string, Suite>): Suite | undefined {
+  return suites?.get(name) ?? suites?.get(group);
+}
+
+/** A failure that does not count, in one suite with tests that do, would pass for theirs. */
+function spoilsSuite(job: CiJob, testJobs: readonly CiJob[], suites: ReadonlyMap<string, Suite>): boolean {
+  const suite = suiteOf(job, suites);
+  if (!suite || job.status !== 'failed' || !job.reports.includes('junit')) return false;
+  const binding = testJobs.filter((other) => !other.allowFailure && suiteOf(other, suites) === suite);
+  return binding.length > 0 && binding.every(({ status }) => status === 'passed');
 }
 
 /** Each pipeline is asked for its own jobs: only a newer GitLab puts a child pipeline in the report of its parent. */
@@ -78,8 +93,9 @@ async function suitesOf(
   for (const pipeline of new Set(jobs.map((job) => job.pipelineId))) {
     const found = await ifAllowed(read(pipeline));
     if (!found) return undefined;
-    const names = jobs.filter((job) => job.pipelineId === pipeline).map(suiteName);
-    for (const suite of found.filter(({ name }) => names.includes(name)))
+    const byName = new Map(found.map((suite) => [suite.name, suite]));
+    const wanted = jobs.filter((job) => job.pipelineId === pipeline).map((job) => suiteOf(job, byName));
+    for (const suite of found.filter((each) => wanted.includes(each)))
       suites.set(suite.name, joined(suites.get(suite.name), suite));
   }
   return suites;

@@ -4,6 +4,7 @@ import { decodeText } from '../../core/formats/text.ts';
 import { messageOf, PermitError } from '../../core/model/errors.ts';
 import { MAX_FILE_BYTES } from '../system/files.ts';
 import type { ProjectRef } from './projects.ts';
+import { Refusal } from './requester.ts';
 
 export interface ArtifactFile {
   name: string;
@@ -16,7 +17,7 @@ export async function jobLog({ gitlab, id }: ProjectRef, job: number): Promise<s
 
 /**
  * A job's report of one type, or its archive. Before 19.4 GitLab ignores the type and sends the archive all the same;
- * then the result is the archive's files whose names match.
+ * then, and for a type that it does not hand out, the result is the archive's files whose names match.
  */
 export async function jobFiles(
   { gitlab, id }: ProjectRef,
@@ -24,9 +25,11 @@ export async function jobFiles(
   names: RegExp,
   fileType?: string,
 ): Promise<ArtifactFile[]> {
-  const bytes = await gitlab.download(
-    `projects/${id}/jobs/${job}/artifacts${fileType ? `?file_type=${fileType}` : ''}`,
-  );
+  const archive = `projects/${id}/jobs/${job}/artifacts`;
+  const bytes = await gitlab.download(fileType ? `${archive}?file_type=${fileType}` : archive).catch((error: unknown) => {
+    if (!fileType || !(error instanceof Refusal) || error.status !== 400) throw error;
+    return gitlab.download(archive);
+  });
   const magic = bytes.toString('latin1', 0, 2);
   try {
     if (magic === 'PK') return unzip(bytes, names);

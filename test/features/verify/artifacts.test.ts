@@ -56,6 +56,14 @@ describe('security reports', () => {
     ]);
   });
 
+  it('takes a report from the archive when GitLab answers 400 for its type', async () => {
+    world.gitlab.switches.undownloadableTypes = ['sast'];
+    expect((await checkJobs(CLAIM, [scanner('sast', [['old', 3]])])).results).toEqual(['verified']);
+    expect((await checkJobs(CLAIM, [scanner('sast', [], { paths: undefined })])).claims).toMatchObject([
+      { verdict: 'unverifiable', reason: expect.stringContaining('artifacts:paths') },
+    ]);
+  });
+
   it('trap 23: a finding with another id and line is the old one, and object storage gets no token', async () => {
     expect((await checkJobs(CLAIM, [scanner('sast', [['other', 30]])])).results).toEqual(['verified']);
     const { storageRequests } = world.gitlab;

@@ -128,6 +128,25 @@ describe('trap 14: no failed test is not a pass', () => {
   });
 });
 
+describe('jobs whose names end in brackets', () => {
+  const job = (name: string, tests, more = {}) => testJob(tests, { name, ...more });
+
+  it.each([
+    ['plain jobs', [job('test [unit]', BASE_TESTS), job('test [e2e] 1/1', ['pays'])]],
+    ['matrix jobs', [job('test: [a]', BASE_TESTS, { matrix: true }), job('test: [b]', ['pays'], { matrix: true })]],
+  ])('keep their tests as %s', async (_, jobs) => {
+    expect(await checkJobs(['tests_pass: 4'], jobs)).toMatchObject({ results: ['verified'], fired: [] });
+  });
+
+  it.each([
+    { allowFailure: true, verdict: 'unverifiable' },
+    { allowFailure: false, verdict: 'contradicted' },
+  ])('share a suite, whose failure under allow_failure: $allowFailure is $verdict', async ({ verdict, ...more }) => {
+    const jobs = [job('test [stable]', BASE_TESTS), job('test [next]', [failing('pays')], more)];
+    expect((await checkJobs(['tests_pass'], jobs)).results).toEqual([verdict]);
+  });
+});
+
 it('trap 15: a failure that was retried to green is said', async () => {
   const mr = await open(['tests_pass']);
   await mr.runPipeline({ jobs: RED });

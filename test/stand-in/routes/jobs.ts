@@ -55,7 +55,8 @@ export const jobRoutes = [
   route(`GET ${JOB}/artifacts`, 'flow job anon', (request) => {
     const { gl } = request;
     const job = jobToDownload(request);
-    const type = gl.switches.honoursFileType ? oneOf(request, 'file_type', FILE_TYPES, 'archive') : 'archive';
+    const offered = FILE_TYPES.filter((each) => !gl.switches.undownloadableTypes.includes(each));
+    const type = gl.switches.honoursFileType ? oneOf(request, 'file_type', offered, 'archive') : 'archive';
     const { data, filename } = found(artifactsOf(job).find((artifact) => artifact.file_type === type));
     if (!gl.switches.redirectsArtifacts) return new Reply(200, data, { 'content-type': 'application/octet-stream' });
     const path = `/artifacts/${job.id}/${filename}?signature=${randomUUID()}`;

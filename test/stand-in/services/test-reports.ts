@@ -44,11 +44,11 @@ function readCases(xml: string, suite: Suite) {
   parser.write(xml).close();
 }
 
-/** A suite is a job: parallel shards share one, matrix jobs do not. */
+/** A suite is a job's group, so shards share one, as do `test [a]` and `test [b]`. Only matrix jobs keep their names. */
 function suitesOf(jobs: Job[]) {
   const suites = new Map<string, Suite>();
   for (const job of jobs.filter((each) => each.reports?.junit !== undefined && each.finishedAt)) {
-    const name = job.name.replace(/[\s:]+\d+[\s:/\\]+\d+\s*$/, '');
+    const name = job.matrix ? job.name : job.name.replace(/(?:[\s:]+(?:\d+[\s:/\\]+\d+|\[.*\])){1,3}\s*$/, '');
     const suite: Suite = suites.get(name) ?? { name, error: null, cases: new Map(), jobIds: [] };
     suites.set(name, suite);
     suite.jobIds.push(job.id);
