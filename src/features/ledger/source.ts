@@ -45,7 +45,7 @@ export async function withLedgerSource<T>(
 
   // Imported here so that reading offline does not load the GitLab client.
   const { fetchPolicy, ledgerRemote, withProject } = await import('../../io/gather/project.ts');
-  const { pushedToLedger } = await import('./pushes.ts');
+  const { pushedToLedger } = await import('../../io/ledger/pushes.ts');
   return withProject(url, env, async (project) => {
     const { repo, id } = project;
     const policy = given ?? (await fetchPolicy(project, options.inGroup)).policy;

@@ -35,14 +35,15 @@ export async function verifyRequest(
     const request = await showMergeRequest(project, iid);
     const policy =
       options.policy === undefined ? (await fetchPolicy(project)).policy : await loadPolicyFile(options.policy);
-    const { records, problems } = await fetchRecords(project, policy);
+    const events = eventLog(project);
+    const { records, problems } = await fetchRecords(project, policy, events);
     const now = Date.now();
     const { snapshot } = await gatherMergeRequest(
       {
         project,
         policy,
         records,
-        events: eventLog(project),
+        events,
         now,
         recompute,
         branch: (tip) => readBranch(project, tip, records),

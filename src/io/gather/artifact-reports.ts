@@ -96,7 +96,8 @@ async function filesOf(
 }
 
 function notDownloadable(job: CiJob, kind: ArtifactKind): Absent {
-  const advice = 'before GitLab 19.4, or where GitLab does not hand out its type, it has to be listed under artifacts:paths too';
+  const advice =
+    'before GitLab 19.4, or where GitLab does not hand out its type, it has to be listed under artifacts:paths too';
   return absent('unreadable', `no ${REPORT_NAMES[kind]} came from job ${job.name}; ${advice}`, jobSource(job));
 }
 

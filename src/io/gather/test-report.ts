@@ -46,8 +46,7 @@ export async function readTestReport(
   const silent = jobs.filter((job) => !hasCases(job));
   const once = silent.length > 0 ? await suitesOf(silent, (id) => testSummary(project, id)) : undefined;
   const expired = silent.find(
-    (job) =>
-      (suiteOf(job, once)?.total_count ?? 0) > 0 || (job.reports.includes('junit') && hasExpired(job, now)),
+    (job) => (suiteOf(job, once)?.total_count ?? 0) > 0 || (job.reports.includes('junit') && hasExpired(job, now)),
   );
   if (expired)
     return absent('expired', `the test report of job ${expired.name} has expired, or is closed to this token`, source);

@@ -26,10 +26,12 @@ export async function jobFiles(
   fileType?: string,
 ): Promise<ArtifactFile[]> {
   const archive = `projects/${id}/jobs/${job}/artifacts`;
-  const bytes = await gitlab.download(fileType ? `${archive}?file_type=${fileType}` : archive).catch((error: unknown) => {
-    if (!fileType || !(error instanceof Refusal) || error.status !== 400) throw error;
-    return gitlab.download(archive);
-  });
+  const bytes = await gitlab
+    .download(fileType ? `${archive}?file_type=${fileType}` : archive)
+    .catch((error: unknown) => {
+      if (!fileType || !(error instanceof Refusal) || error.status !== 400) throw error;
+      return gitlab.download(archive);
+    });
   const magic = bytes.toString('latin1', 0, 2);
   try {
     if (magic === 'PK') return unzip(bytes, names);
