@@ -11,6 +11,9 @@ const CONSEQUENCES: Record<string, string> = {
   handoff: 'The executor may not have been woken. It finds any approval on its next scheduled run.',
   declined: 'Nothing was approved.',
   verdicts: 'The verdicts could not be copied.',
+  diagnose: 'The repair did not get started, and nothing was committed.',
+  brief: 'The repair did not get started, and nothing was committed.',
+  commit: 'The repair did not finish. The branch shows whether its commit was pushed.',
 };
 
 const NOTE = 'failure';

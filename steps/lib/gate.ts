@@ -9,8 +9,8 @@ import type { Approver } from '../../src/core/model/request.ts';
 import { shortSha } from '../../src/core/model/words.ts';
 import { isListed } from '../../src/core/policy/fields.ts';
 import type { Advised } from './advice.ts';
-import { fingerprint } from './fingerprint.ts';
 import type { GateOffer, Shown } from './model.ts';
+import { shortDigest } from './short-digest.ts';
 
 /** Who takes part in a session. Either is unset when GitLab does not name them. */
 export interface Parties {
@@ -48,8 +48,8 @@ export function shownOf(advised: Advised): Shown {
   // The executor takes an approval to have seen all that was known by the time it was recorded.
   const late = concernsOf(facts, pipelineState(facts)).filter(({ since }) => since !== undefined);
   const guards = guardKeys.length > 0 ? [guardKeys.toSorted()] : [];
-  const findings = [...guards, ...late.map(({ message }) => message)].map(fingerprint);
-  return { mr, head, target: fingerprint(target), claims: fingerprint(claimsHash), findings };
+  const findings = [...guards, ...late.map(({ message }) => message)].map(shortDigest);
+  return { mr, head, target: shortDigest(target), claims: shortDigest(claimsHash), findings };
 }
 
 /** Why a yes to what was shown is no yes to the merge request as it is now. */
@@ -71,5 +71,5 @@ export function whyMoved(shown: Shown, advised: Advised): string | undefined {
 export function occasionOf(advised: Advised): string {
   const { facts } = advised;
   const { settledAt, awaited } = pipelineState(facts);
-  return fingerprint([subjectOf(advised), facts.request?.draft, settledAt, awaited?.code]);
+  return shortDigest([subjectOf(advised), facts.request?.draft, settledAt, awaited?.code]);
 }

@@ -1,7 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { messageOf, PermitError } from '../../src/core/model/errors.ts';
+import { briefStep } from '../brief.ts';
 import { checkStep } from '../check.ts';
+import { commitStep } from '../commit.ts';
 import { declinedStep } from '../declined.ts';
+import { diagnoseStep } from '../diagnose.ts';
 import { failedStep } from '../failed.ts';
 import { handOffStep } from '../handoff.ts';
 import { recordStep } from '../record.ts';
@@ -19,6 +22,9 @@ const STEPS = new Map<string, (session: FlowSession, argument?: string) => strin
   ['handoff', handOffStep],
   ['declined', declinedStep],
   ['verdicts', verdictsStep],
+  ['diagnose', diagnoseStep],
+  ['brief', briefStep],
+  ['commit', commitStep],
   ['failed', failedStep],
 ]);
 

@@ -9,6 +9,8 @@ export interface FlowSession extends Trigger {
   id: string;
   /** Where the steps of one job leave things for each other. The flow's commands name it too. */
   dir: string;
+  /** The flow's service account, as git should name it. */
+  author?: { name: string; email: string };
   withProject<T>(work: (project: Project) => Promise<T>): Promise<T>;
 }
 
@@ -26,7 +28,9 @@ export function openSession(variables: NodeJS.ProcessEnv): FlowSession {
     context: variables.DUO_WORKFLOW_ADDITIONAL_CONTEXT_CONTENT ?? '',
     projectUrl: `${configuredConnection(env).host}/${path}`,
   });
-  return { ...trigger, id, dir: `/tmp/permit-gate-${id}`, withProject: (work) => withProject(path, env, work) };
+  const { DUO_WORKFLOW_GIT_AUTHOR_USER_NAME: name, DUO_WORKFLOW_GIT_AUTHOR_EMAIL: email = '' } = variables;
+  const author = name ? { name, email } : undefined;
+  return { ...trigger, id, author, dir: `/tmp/permit-gate-${id}`, withProject: (work) => withProject(path, env, work) };
 }
 
 /** For the steps that a session with no merge request never reaches. */

@@ -1,5 +1,5 @@
-import { fingerprint } from './fingerprint.ts';
 import type { Shown } from './model.ts';
+import { shortDigest } from './short-digest.ts';
 
 /**
  * The gate's lines, and a last one that says what they are about and ends in a digest of all before it.
@@ -7,7 +7,7 @@ import type { Shown } from './model.ts';
  */
 export function sealed(lines: string, { mr, head, target, claims, findings }: Shown): string {
   const bound = `${lines}\n\nBound to: mr ${mr} head ${head} target ${target} claims ${claims} findings ${findings.join(' ') || 'none'}`;
-  return `${bound} lines ${fingerprint(bound)}`;
+  return `${bound} lines ${shortDigest(bound)}`;
 }
 
 const RESULT = /^Exit code: 0\n(.*) lines (\w+)\n?$/s;
@@ -17,6 +17,6 @@ const BINDING = /\nBound to: mr (\d+) head (\w+) target (\w+) claims (\w+) findi
 export function readShown(result: string): Shown | undefined {
   const [, bound = '', digest] = RESULT.exec(result) ?? [];
   const [, mr, head = '', target = '', claims = '', findings = ''] = BINDING.exec(bound) ?? [];
-  if (!mr || digest !== fingerprint(bound)) return undefined;
+  if (!mr || digest !== shortDigest(bound)) return undefined;
   return { mr: Number(mr), head, target, claims, findings: findings === 'none' ? [] : findings.split(' ') };
 }

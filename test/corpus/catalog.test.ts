@@ -28,7 +28,7 @@ it("installs only what passes the catalog's schemas", async ({ onTestFinished })
     const ids = tools.map((id) => Number(id.split('/').at(-1)));
     return isAgent({ system_prompt: systemPrompt, user_prompt: userPrompt, tools: ids });
   });
-  expect(accepted).toEqual([true, true, true]);
+  expect(accepted).toEqual([true, true, true, true]);
 });
 
 // Every key and every listed value that the catalog's schema mentions, so that none is missing from ours unnoticed.

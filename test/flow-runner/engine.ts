@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { sanitise } from './sanitise.ts';
+import { redact, sanitise } from './sanitise.ts';
 
 export type Status = 'completed' | 'error' | 'waiting' | 'cancelled';
 
@@ -16,10 +16,13 @@ export interface Component {
   [field: string]: any;
 }
 
+type ToolCall = (name: string, parameters: Record<string, any>) => Promise<string>;
+
 /** What the graph needs from outside. A tool that throws makes its step `failed`. */
 export interface Outside {
   tool(step: string, name: string, parameters: Record<string, any>): Promise<string>;
-  model(prompt: { system: string; user: string }): string | Promise<string>;
+  /** `call` runs a tool as the model, and returns what the model would read. */
+  model(prompt: { system: string; user: string }, call: ToolCall): string | Promise<string>;
 }
 
 const MAX_STEPS = 600;
@@ -81,12 +84,16 @@ export class Graph {
   }
 
   private async ask(component: Component, outside: Outside): Promise<object> {
-    if (component.toolset?.length !== 0) throw new Error('The runner plays only agents with `toolset: []`.');
+    const call: ToolCall = async (name, parameters) => {
+      if (!component.toolset.includes(name)) return `Tool ${name} not found`;
+      const clean = name === 'get_repository_file' ? redact : sanitise;
+      return outside.tool(component.name, name, parameters).then(clean, String);
+    };
     const { system, user } = this.flow.prompts.find(
       (each: any) => each.prompt_id === component.prompt_id,
     ).prompt_template;
     const inputs = this.inputsOf(component);
-    return { final_answer: await outside.model({ system: fill(system, inputs), user: fill(user, inputs) }) };
+    return { final_answer: await outside.model({ system: fill(system, inputs), user: fill(user, inputs) }, call) };
   }
 
   private next(name: string): string {

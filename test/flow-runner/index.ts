@@ -14,7 +14,7 @@ const EXECUTOR_BRANCH = 'permit/executor';
 
 export interface FlowOptions extends Dialect, JobOptions {
   /** A file of `flows/`. Default `permit`. */
-  flow?: 'permit' | 'verdict';
+  flow?: 'permit' | 'verdict' | 'repair';
   /** Default `mention`, which also posts the comment. */
   event?: FlowEvent;
   mr?: MrHandle;
@@ -122,6 +122,7 @@ function sandboxVariables(world: World, occasion: Occasion, id: string) {
     DUO_WORKFLOW_SOURCE_BRANCH: occasion.on?.branch ?? 'main',
     DUO_WORKFLOW_GIT_USER_NAME: owner.username,
     DUO_WORKFLOW_GIT_AUTHOR_USER_NAME: account,
+    DUO_WORKFLOW_GIT_AUTHOR_EMAIL: `${account}@noreply.example.com`,
     GIT_TERMINAL_PROMPT: '0',
     GIT_CONFIG_NOSYSTEM: '1',
     GIT_COMMITTER_NAME: owner.username,

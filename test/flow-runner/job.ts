@@ -15,12 +15,12 @@ export interface JobOptions {
 
 const DEFAULT_TIMEOUT = 120;
 
-export function exclusionMessage(path: string, exclusions: string[] = []) {
+function exclusionMessage(path: string, exclusions: string[] = []) {
   const rule = exclusions.findLast((each) => minimatch(path, each.replace(/^!/, ''), { dot: true, matchBase: true }));
   return rule && !rule.startsWith('!') ? `Files excluded due to policy, continue without files:\n${path}` : undefined;
 }
 
-/** One CI job of a session: an empty directory, and the two tools as GitLab's executor runs them. */
+/** One CI job of a session: an empty directory, and the tools as GitLab's executor runs them. */
 export function startJob(env: Record<string, string>, { image, exclusions, onSpawn }: JobOptions) {
   const cwd = mkdtempSync(join(tmpdir(), 'flow-job-'));
   const scratchDir = `/tmp/permit-gate-${env.DUO_WORKFLOW_WORKFLOW_ID}`;
@@ -59,10 +59,22 @@ export function startJob(env: Record<string, string>, { image, exclusions, onSpa
     return 'File written successfully';
   }
 
+  async function getRepositoryFile({ project_id, ref, file_path }: Record<string, any>) {
+    const excluded = exclusionMessage(file_path, exclusions);
+    if (excluded) throw new Error(excluded);
+    const path = `projects/${project_id}/repository/files/${encodeURIComponent(file_path)}?ref=${ref}`;
+    const headers = { authorization: `Bearer ${env.GITLAB_TOKEN}` };
+    const response = await fetch(`${env.GITLAB_BASE_URL}/api/v4/${path}`, { headers });
+    if (!response.ok) throw new Error(`Get repository file: HTTP ${response.status}`);
+    const { content } = (await response.json()) as { content: string };
+    return Buffer.from(content, 'base64').toString();
+  }
+
   return {
     async tool(step: string, name: string, parameters: Record<string, any>) {
       if (name === 'run_command') return runCommand(step, parameters);
       if (name === 'create_file_with_contents') return createFile(parameters);
+      if (name === 'get_repository_file') return getRepositoryFile(parameters);
       throw new Error(`The runner has no tool ${name}.`);
     },
     /** Throws away the job's files. Returns what its steps wrote to standard error. */

@@ -1,6 +1,7 @@
 import type { Account } from '../model/record-bodies.ts';
 import type { Pushers } from '../model/request.ts';
 import { isListed } from '../policy/fields.ts';
+import { isRepairAccount } from '../policy/repair-account.ts';
 import type { Policy } from '../policy/schema.ts';
 
 export interface Identity {
@@ -19,6 +20,7 @@ export function identify(pushers: Pushers | undefined, policy: Policy, wroteClai
   const { accounts = [], ofHead, duoFlow = '', unknown } = pushers ?? {};
   const byFlow = Object.entries(policy.agents).find(([, { duoFlows }]) => duoFlows.includes(duoFlow))?.[0];
   const agentOf = (account: Account | undefined): string | undefined => {
+    if (account && isRepairAccount(account.username)) return undefined;
     const name = account && (agentOfAccount(policy, account) ?? (account.id === ofHead?.id ? byFlow : undefined));
     return name && policy.agents[name]?.shared && !wroteClaims ? undefined : name;
   };

@@ -1,7 +1,7 @@
 import type { Account } from './record-bodies.ts';
 
 /** The files under flows/. */
-export const CATALOG_ITEMS = ['permit', 'verdict', 'reporter'] as const;
+export const CATALOG_ITEMS = ['permit', 'verdict', 'reporter', 'repair'] as const;
 export type CatalogItemKey = (typeof CATALOG_ITEMS)[number];
 
 /** Our word for each event that can start a flow, and GitLab's number for it. */

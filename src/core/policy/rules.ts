@@ -3,6 +3,7 @@ import { parseClaim } from '../formats/claim-item.ts';
 import { isBuiltIn, NEVER_HANDS_OFF } from './categories.ts';
 import { accountKey } from './fields.ts';
 import { CONTROL_NAME, GROUP_ONLY, membersOf } from './group.ts';
+import { isRepairAccount } from './repair-account.ts';
 import { Policy } from './schema.ts';
 
 export interface PolicyProblem {
@@ -12,7 +13,7 @@ export interface PolicyProblem {
 
 /** What is wrong with a policy whose every field is well formed. */
 export function ruleProblems(policy: Policy): PolicyProblem[] {
-  return [...categoryProblems(policy), ...agentProblems(policy), ...groupProblems(policy)];
+  return [...categoryProblems(policy), ...agentProblems(policy), ...groupProblems(policy), ...repairProblems(policy)];
 }
 
 function* categoryProblems({ categories }: Policy): Generator<PolicyProblem> {
@@ -65,6 +66,19 @@ function* groupProblems(policy: Policy): Generator<PolicyProblem> {
   for (const [index, key] of (policy.group?.mayLoosen ?? []).entries())
     if (!sections.includes(key.split('.')[0] ?? ''))
       yield { path: ['group', 'mayLoosen', index], message: `expected a key under one of ${sections.join(', ')}` };
+}
+
+function* repairProblems({ agents, trust }: Policy): Generator<PolicyProblem> {
+  const pushes = 'is the repair flow, which pushes what a model wrote';
+  for (const [index, account] of trust.flowAccounts.entries())
+    if (isRepairAccount(account))
+      yield {
+        path: ['trust', 'flowAccounts', index],
+        message: `${account} ${pushes} and so must not record approvals`,
+      };
+  for (const [name, { accounts }] of Object.entries(agents))
+    for (const account of accounts.filter(isRepairAccount))
+      yield { path: ['agents', name, 'accounts'], message: `${account} ${pushes} and always needs a person` };
 }
 
 function* claimProblems(claims: readonly string[], path: PropertyKey[]): Generator<PolicyProblem> {

@@ -12,6 +12,10 @@ export interface NewCommit {
   startFrom?: string | null;
   /** Added to those files, or written over them. */
   files: Record<string, string | Uint8Array>;
+  /** Those of `files` that may be run. */
+  executable?: readonly string[];
+  /** Default: the committer. */
+  author?: { name: string; email: string };
   /** Put `[skip ci]` in it if the push should start no pipeline. */
   message: string;
 }
@@ -20,18 +24,23 @@ const SCRATCH_REF = 'refs/permit/scratch';
 
 /** Makes a commit in one process, with no index or work tree, and moves no ref. */
 export async function commitFiles(repo: Repository, commit: NewCommit): Promise<string> {
-  const { parent, otherParents = [], startFrom, files, message } = commit;
+  const { parent, otherParents = [], startFrom, files, executable = [], author, message } = commit;
   // A push rule may insist on the pusher's own address.
   const { GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email } = { ...process.env, ...repo.env };
   const tree = startFrom && (await git(repo, ['rev-parse', `${startFrom}^{tree}`]));
   const script = [
-    `commit ${SCRATCH_REF}\nmark :1\ncommitter ${name || 'Permit Gate'} <${email || 'permit-gate@noreply.invalid'}> now\n`,
+    `commit ${SCRATCH_REF}\nmark :1\n`,
+    author ? `author ${author.name} <${author.email}> now\n` : '',
+    `committer ${name || 'Permit Gate'} <${email || 'permit-gate@noreply.invalid'}> now\n`,
     ...data(message),
     parent ? `from ${parent}\n` : '',
     ...otherParents.map((other) => `merge ${other}\n`),
     startFrom === null ? 'deleteall\n' : '',
     tree ? `M 040000 ${tree} ""\n` : '',
-    ...Object.entries(files).flatMap(([path, content]) => [`M 100644 inline ${quoted(path)}\n`, ...data(content)]),
+    ...Object.entries(files).flatMap(([path, content]) => [
+      `M ${executable.includes(path) ? 100755 : 100644} inline ${quoted(path)}\n`,
+      ...data(content),
+    ]),
     `\nget-mark :1\nreset ${SCRATCH_REF}\n\n`,
   ];
   const input = Buffer.concat(script.map((part) => Buffer.from(part)));

@@ -54,6 +54,15 @@ describe('an agent at hands_off', () => {
       'needs_approval',
       'verdict_unsure',
     ],
+    [
+      "a repair, even by an account that is listed as the agent's by its id",
+      {
+        request: pushedBy({ id: 9, username: 'ai-gate-repair-acme' }, AGENT),
+        policy: { agents: { agent: { accounts: ['agent', 9] } } },
+      },
+      'needs_approval',
+      'second_pusher',
+    ],
     ['a second pusher', { request: pushedBy(AGENT, REVIEWER) }, 'needs_approval', 'second_pusher'],
     [
       'an unknown pusher',

@@ -79,6 +79,8 @@ describe('reading', () => {
     ['agents: { a: { shared: true } }', 'needs accounts or duoFlows'],
     ['agents: { a: { accounts: Bot }, b: { accounts: "@bot" } }', 'already listed under agents.a'],
     ['agents: { a: { accounts: x } }\ntrust: { flowAccounts: x }', 'already listed under trust.flowAccounts'],
+    ['trust: { flowAccounts: [ai-permit-acme, "@AI-Gate-Repair-acme"] }', 'must not record approvals'],
+    ['agents: { a: { accounts: ai-gate-repair-acme } }', 'always needs a person'],
     ['agents: { a: { accounts: x, shared: true, standingClaims: docs_only } }', "the person's own work"],
   ])('%j is refused: %s', (text, cause) => expect(() => parse(text)).toThrow(cause));
 

@@ -1,7 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
-  CATALOG_ITEMS,
   type CatalogInstall,
   type CatalogItemKey,
   type ItemPlan,
@@ -18,7 +17,7 @@ import { showProject } from '../../../io/gitlab/projects.ts';
 import { originAddress } from '../origin.ts';
 import { applyItem } from './apply.ts';
 import { readPolicyFile, trustAccount, useImage } from './files.ts';
-import { GATE_FLOW, shippedItem } from './items.ts';
+import { defaultItems, GATE_FLOW, shippedItem } from './items.ts';
 import { planItem } from './plan.ts';
 
 export interface InstallOptions {
@@ -32,7 +31,7 @@ export interface InstallOptions {
 }
 
 export async function installCatalog(options: InstallOptions): Promise<CatalogInstall> {
-  const { only = CATALOG_ITEMS, dryRun = false, env = process.env } = options;
+  const { only = defaultItems(options.triggers), dryRun = false, env = process.env } = options;
   // All that can be wrong locally is found before GitLab is changed.
   const repo = await openRepository(options.repo ?? '.');
   const root = repo.workTree ?? repo.gitDir;

@@ -1,6 +1,12 @@
 import { parse } from 'yaml';
-import type { CatalogItemKey, TriggerEvent, WantedItem } from '../../../core/model/ai-catalog.ts';
+import {
+  CATALOG_ITEMS,
+  type CatalogItemKey,
+  type TriggerEvent,
+  type WantedItem,
+} from '../../../core/model/ai-catalog.ts';
 import { PermitError } from '../../../core/model/errors.ts';
+import { REPAIR_FLOW } from '../../../core/policy/repair-account.ts';
 import { ChatAgent } from '../flow-lint/chat-agent.ts';
 import { readPackageFile } from '../package-files.ts';
 import { triggerOn } from './plan.ts';
@@ -19,7 +25,17 @@ const FLOWS = {
     description: "Posts the verdicts of a merge request's pipeline in one note, unchanged.",
     events: ['mention', 'pipeline'],
   },
+  repair: {
+    name: REPAIR_FLOW,
+    description: "Commits a model's fix for a failed upgrade or translation, or tests for faults that survived.",
+    events: ['mention'],
+  },
 } satisfies Record<string, { name: string; description: string; events: TriggerEvent[] }>;
+
+/** What is installed unless `--only` says otherwise. Nothing but a mention starts a repair. */
+export function defaultItems(allowed?: readonly TriggerEvent[]): CatalogItemKey[] {
+  return CATALOG_ITEMS.filter((key) => key !== 'repair' || (allowed?.includes('mention') ?? true));
+}
 
 /** A file under flows/, as the catalog should hold it. */
 export async function shippedItem(key: CatalogItemKey, allowed?: readonly TriggerEvent[]): Promise<WantedItem> {

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { parsePolicy } from '../../../../src/core/policy/parse.ts';
+import { isRepairAccount } from '../../../../src/core/policy/repair-account.ts';
 import { trustAccount } from '../../../../src/features/install/ai-catalog/files.ts';
 import { type InstallOptions, installCatalog } from '../../../../src/features/install/ai-catalog/install.ts';
 import { permit, ROOT } from '../../../kit/cli.ts';
@@ -51,11 +52,14 @@ it('installs from a checkout with no argument, and a second run changes nothing'
     ['FLOW', 'PRIVATE', true],
     ['FLOW', 'PRIVATE', true],
     ['AGENT', 'PRIVATE', true],
+    ['FLOW', 'PRIVATE', true],
   ]);
   expect(item('Permit').versions).toEqual([{ definition: readFileSync(join(ROOT, 'flows/permit.yml'), 'utf8') }]);
   const rules = [{ field: 'object_attributes.status', operator: 'in', value: ['success', 'failed'] }];
   expect(item('Permit').triggers).toMatchObject([{ eventTypes: [0, 2, 3, 4], filter: { pipeline_hooks: { rules } } }]);
   expect(item('Verdict').triggers).toMatchObject([{ eventTypes: [0, 3] }]);
+  expect(item('Gate Repair').triggers).toMatchObject([{ eventTypes: [0] }]);
+  expect(isRepairAccount(item('Gate Repair').account!.username)).toBe(true);
 
   git('commit', '-am', 'Trust the flow');
   world.gitlab.clearLog();
@@ -71,6 +75,7 @@ it('shows the plan on a dry run and writes nothing', async () => {
     'create,enable,set_triggers',
     'create,enable,set_triggers',
     'create,enable',
+    'create,enable,set_triggers',
   ]);
   expect(report.files.map(({ path }) => path)).toEqual([POLICY, CONFIG]);
   expect(world.gitlab.writes()).toEqual([]);
@@ -83,10 +88,15 @@ it('brings an edited, public or retriggered flow back, and keeps its earlier ver
   item('Permit').versions.push({ definition: 'version: "v1"\n' });
   item('Verdict').visibility = 'PUBLIC';
   const report = await install({ triggers: ['mention', 'ready'] });
-  expect(report.items.map(({ steps }) => steps.join())).toEqual(['update,set_triggers', 'update,set_triggers', '']);
+  expect(report.items.map(({ steps }) => steps.join())).toEqual(['update,set_triggers', 'update,set_triggers', '', '']);
   expect(item('Permit').versions).toHaveLength(3);
   expect(item('Permit').triggers).toEqual([expect.objectContaining({ eventTypes: [0, 4], filter: {} })]);
   expect(item('Verdict').visibility).toBe('PRIVATE');
+});
+
+it('leaves the repair flow out when no mention may start a flow', async () => {
+  const { items } = await checkout().install({ triggers: ['pipeline'], dryRun: true });
+  expect(items.map(({ name }) => name)).toEqual(['Permit', 'Verdict', 'Verdict Gate reporter']);
 });
 
 it('leaves several triggers of one flow alone, and says so', async () => {
@@ -102,7 +112,7 @@ it.each([1, 2, 3, 4, 7, 8])('finishes without a duplicate when the answer to wri
   world.gitlab.fail({ write: true, nth }, { with: 502, when: 'after' });
   await expect(install()).rejects.toThrow('502');
   await install();
-  expect(world.gitlab.writes()).toHaveLength(8);
+  expect(world.gitlab.writes()).toHaveLength(11);
   expect(read(POLICY)).toContain('- ai-permit-acme');
 });
 

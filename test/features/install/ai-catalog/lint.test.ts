@@ -10,7 +10,7 @@ const found = (text: string) => lintFlow(text).map(({ line, severity, rule }) =>
 
 it('finds nothing in the shipped flows', async () => {
   expect((await lintFlows([])).files).toEqual(
-    ['permit', 'verdict', 'reporter'].map((name) => ({ file: `flows/${name}.yml`, findings: [] })),
+    ['permit', 'verdict', 'reporter', 'repair'].map((name) => ({ file: `flows/${name}.yml`, findings: [] })),
   );
 });
 
