@@ -10,7 +10,8 @@ spec:
       default: node:22
       description: An image with git and Node 20.19 or later.
     linger:
-      default: 5m
+      # Longer than the schedule's hour, so that the next run is there to take over.
+      default: 70m
       regex: ^\d+(\.\d+)? ?[smhd]$
       description: How long a run keeps going while a candidate waits for its pipeline.
     production:
@@ -57,11 +58,12 @@ spec:
     - if: $CI_PIPELINE_SOURCE =~ /^(schedule|web|api)$/
       when: always
 
-# The webhook fires for the executor's own merges too. Such a run ends at once and writes nothing, so no loop can start.
+# The webhook fires for the executor's own merges too. Unless something waits, such a run ends at once, so no loop can start.
 permit:merge:
   extends: .permit
   stage: build
   resource_group: permit
+  timeout: 3h
   rules:
     - !reference [.permit:rules, own-branch]
     - !reference [.permit:rules, when-woken]
@@ -84,6 +86,8 @@ permit:deployed:
 permit:monitor:
   extends: .permit
   stage: test
+  # An outage does not wait for a run that lingers.
+  needs: []
   resource_group: permit-production
   rules:
     - if: '"$[[ inputs.production ]]" != "true"'

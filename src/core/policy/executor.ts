@@ -13,6 +13,6 @@ export const ExecutorSettings = z.strictObject({
   image: Text.optional().describe('An image with git and Node 20.19 or later. Unset: node:22.'),
   tags: oneOrMany(Text).default([]).describe('The tags of the runners that may run it.'),
   linger: Duration.optional().describe(
-    'How long a run keeps going while a candidate waits for its pipeline. Unset: 5m.',
+    'How long a run keeps going while a candidate waits for its pipeline. Unset: 70m.',
   ),
 });

@@ -1,10 +1,6 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import * as z from 'zod';
-import { readJsonAs } from '../../core/formats/json.ts';
-import { hasCode } from '../../core/model/errors.ts';
-import { millisecondsOf } from '../../core/policy/fields.ts';
-import { hasMergeTrains } from '../../io/gitlab/merging.ts';
-import { readText } from '../../io/system/files.ts';
+import { fetchPolicy } from '../../io/gather/project.ts';
+import { fetchBookmarks } from './bookmarks/fetch.ts';
+import { isOwnEcho, sweepLoop } from './linger.ts';
 import type { SweepReport } from './model.ts';
 import { type ExecutorAccess, type ExecutorOptions, openExecutor, withExecutor, withIdentity } from './open.ts';
 import { sweepOnce } from './sweep/sweep.ts';
@@ -24,7 +20,7 @@ export interface MergeOptions extends SweepOptions {
 export interface MergeListener<Report = SweepReport> {
   signal?: AbortSignal;
   onSweep(report: Report): void;
-  /** A sweep failed as a whole, and watching goes on. */
+  /** A sweep failed as a whole, and watching or lingering goes on. */
   onError(error: unknown): void;
 }
 
@@ -34,42 +30,23 @@ export function sweep(options: SweepOptions): Promise<SweepReport> {
 }
 
 /** Sweeps once, or on while it lingers or watches. Returns the last report; none when it was woken by its own write. */
-export async function runExecutor(
-  options: MergeOptions,
-  { signal, onSweep, onError }: MergeListener,
-): Promise<SweepReport | undefined> {
-  const [deadline, intervalMs] = [
-    Date.now() + millisecondsOf(options.linger ?? '0s', '--linger'),
-    millisecondsOf(options.interval ?? '15s', '--interval'),
-  ];
+export async function runExecutor(options: MergeOptions, listener: MergeListener): Promise<SweepReport | undefined> {
+  const repeat = sweepLoop(options, listener);
   return withIdentity(options, async (identity) => {
-    if (await isOwnEcho(identity, options.env ?? process.env)) return undefined;
+    if ((await isOwnEcho(identity.self, options.env ?? process.env)) && !(await wasExpecting(identity)))
+      return undefined;
     let report: SweepReport | undefined;
-    for (let first = true; !signal?.aborted; first = false) {
-      try {
-        report = await sweepOnce(await openExecutor(identity), first && options.all === true);
-        onSweep(report);
-      } catch (error) {
-        if (!options.watch || hasCode(error, 'UNAUTHORIZED', 'KEY_INVALID')) throw error;
-        onError(error);
-      }
-      if (!options.watch && !(report?.expecting && Date.now() + intervalMs < deadline)) break;
-      await sleep(intervalMs, undefined, { signal }).catch(() => {});
-    }
+    await repeat(async () => {
+      report = await sweepOnce(await openExecutor(identity), !report && options.all === true);
+      listener.onSweep(report);
+      return report.expecting;
+    });
     return report;
   });
 }
 
-const Delivery = z.object({
-  user: z.object({ id: z.int() }),
-  object_attributes: z.object({ action: z.string().optional() }).optional(),
-});
-
-/** The webhook fires for the executor's own merges and edits too. It never approves: that is a person who lent it their token. */
-async function isOwnEcho({ project, self }: ExecutorAccess, { TRIGGER_PAYLOAD }: NodeJS.ProcessEnv): Promise<boolean> {
-  const delivery = TRIGGER_PAYLOAD ? readJsonAs(Delivery, await readText(TRIGGER_PAYLOAD)) : undefined;
-  if (delivery?.user.id !== self.id) return false;
-  const action = delivery.object_attributes?.action ?? 'update';
-  // A train merges in the executor's name long after its run, and that merge has yet to be recorded.
-  return action === 'update' || (action === 'merge' && !(await hasMergeTrains(project)));
+/** The run before may have left its lingering to this one, or a request on a train that has merged it since. */
+async function wasExpecting({ project }: ExecutorAccess): Promise<boolean> {
+  const { policy } = await fetchPolicy(project);
+  return (await fetchBookmarks(project, policy)).bookmarks?.expecting === true;
 }

@@ -4,6 +4,8 @@ export interface Connection {
   /** The instance's address with no closing slash. It may end in a path. */
   host: string;
   token?: string;
+  /** A CI job's own token, which has a header of its own. */
+  jobToken?: string;
   /** Why a token that is set is not being sent. */
   withheld?: string;
   timeoutMs: number;

@@ -59,6 +59,12 @@ export function listJobs({ gitlab, id }: ProjectRef, pipelineId: number): Promis
   return parsedList(JobItem, gitlab.api.Jobs.all(id, { pipelineId, includeRetried: true, perPage: 100 }));
 }
 
+/** The newest jobs that wait for their resource group. */
+export function listQueuedJobs({ gitlab, id }: ProjectRef): Promise<{ name: string; ref: string }[]> {
+  const filter = { scope: 'waiting_for_resource', perPage: 100, maxPages: 1 } as const;
+  return parsed(z.array(z.object({ name: z.string(), ref: z.string() })), gitlab.api.Jobs.all(id, filter));
+}
+
 export async function retryJob({ gitlab, id }: ProjectRef, jobId: number): Promise<void> {
   await gitlab.api.Jobs.retry(id, jobId);
 }

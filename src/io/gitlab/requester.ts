@@ -31,10 +31,11 @@ export function createRequester(connection: Connection): Requester {
 
   async function attempt(method: string, url: URL, json?: string): Promise<HttpResponse> {
     if (notBefore > Date.now()) await sleep(notBefore - Date.now());
-    const { token, timeoutMs } = connection;
+    const { token, jobToken, timeoutMs } = connection;
     const limits = { timeoutMs, maxBytes: MAX_FILE_BYTES };
     const headers = {
       ...(token && { authorization: `Bearer ${token}` }),
+      ...(jobToken && { 'job-token': jobToken }),
       ...(json && { 'content-type': 'application/json' }),
     };
     let response = await send(url, { method, headers, body: json, ...limits });

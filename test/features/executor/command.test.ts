@@ -31,7 +31,7 @@ it('ends at once when its own change fired the webhook', async () => {
   const mr = await world.greenMr();
   const payload = JSON.stringify({ object_kind: 'merge_request', user: { id: world.users.executor.id } });
   const { code } = await merge([], { TRIGGER_PAYLOAD: join(tempDir({ payload }), 'payload') });
-  expect([code, mr.merged, world.gitlab.requests.length]).toEqual([0, false, 2]);
+  expect([code, mr.merged, world.gitlab.apiRequests().length]).toEqual([0, false, 2]);
 });
 
 it('sweeps when the owner of its token fired the webhook by approving', async () => {

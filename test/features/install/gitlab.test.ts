@@ -54,7 +54,7 @@ describe('one project, from nothing', () => {
   it('a dry run changes nothing, and with nobody to ask no setting is changed', async () => {
     world.gitlab.clearLog();
     const dry = await clone.init({ dryRun: true });
-    expect(dry.settings).toHaveLength(8);
+    expect(dry.settings).toHaveLength(9);
     expect(await clone.git('status', '--porcelain')).toBe('');
     const unasked = await cli('init', '--json');
     expect(unasked.code).toBe(3);

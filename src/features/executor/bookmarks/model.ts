@@ -9,10 +9,8 @@ export const Bookmark = z.object({
   categories: z.array(z.string()),
   again: z.boolean().optional().describe('It waits on something that sends no signal.'),
   reviewMark: z.string().optional().describe('It has threads or reviewers, which change with no signal.'),
-  branch: z
-    .enum(['awaited', 'held'])
-    .optional()
-    .describe("The default branch's pipeline stands in its way. `awaited`: it merges once that passes."),
+  candidate: z.boolean().optional().describe('It may merge once pipelines end, so a run lingers for it.'),
+  branch: z.boolean().optional().describe('A pipeline of the default branch or of its target stands in its way.'),
   queue: z.enum(['turn', 'waiting']).optional().describe('`turn`: the queue has rebased it, and others wait for it.'),
   parent: z.int().optional().describe('It waits for this merge request to leave.'),
   expiresAt: z.number().optional(),
@@ -32,5 +30,6 @@ export const Bookmarks = z.object({
   requests: z.record(z.string(), Bookmark),
   unattested: z.record(z.string(), z.number()).describe('When each inbox commit with no push event was first seen.'),
   branch: z.enum(['red', 'again']).optional().describe('The default branch was red, or could not be dealt with.'),
+  expecting: z.boolean().optional().describe('The sweep left something for the next run to linger for.'),
 });
 export type Bookmarks = z.infer<typeof Bookmarks>;

@@ -1,6 +1,7 @@
 import type { Judgement } from '../../../core/decide/verify.ts';
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { RequestFacts } from '../../../core/model/request.ts';
+import { isCandidate } from './waits.ts';
 
 /** Each rebase costs a pipeline. After these, the rule of shared files and names decides. */
 const MAX_LOST_REBASES = 2;
@@ -31,14 +32,12 @@ export function queueStep({ mergeStatus, judgement, isUntested, records }: Queue
   return mergeStatus === 'mergeable' && isBehind && lost < MAX_LOST_REBASES ? 'rebase' : 'pass';
 }
 
-const AWAITS_PIPELINE = ['stale', 'pipeline_missing', 'pipeline_running', 'baseline_running', 'branch_pending'];
-
 /** The queue has rebased it and only pipelines stand in its way. Any merge meanwhile would waste them. */
 export function hasTurn(
-  { verification: { reasons } }: Pick<Judgement, 'verification'>,
+  { verification }: Pick<Judgement, 'verification'>,
   request: RequestFacts | undefined,
   isJustRebased: boolean,
 ): boolean {
-  if (reasons.some(({ code }) => code === 'preparing')) return isJustRebased;
-  return request?.byQueue === true && reasons.every(({ code }) => AWAITS_PIPELINE.includes(code));
+  if (verification.reasons.some(({ code }) => code === 'preparing')) return isJustRebased;
+  return request?.byQueue === true && isCandidate(verification, isJustRebased);
 }

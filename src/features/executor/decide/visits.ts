@@ -55,24 +55,6 @@ export function isBookmarkCurrent(
   );
 }
 
-const PASSING_WAITS = ['preparing', 'pipeline_running', 'baseline_running'];
-
-/** It waits on GitLab or on a pipeline, which will end by itself. */
-export function isInMotion({ reasons }: Verification): boolean {
-  return reasons.some(({ code }) => PASSING_WAITS.includes(code));
-}
-
-/** It waits only for things that end by themselves, so the executor stays to see them end. */
-export function isCandidate({ decision, reasons }: Verification): boolean {
-  return decision === 'wait' && reasons.every(({ code }) => PASSING_WAITS.includes(code) || code === 'branch_pending');
-}
-
-/** Set when the default branch's pipeline stands in its way, so that news of that pipeline wakes it. */
-export function branchWaitOf(verification: Verification): Bookmark['branch'] {
-  if (!verification.reasons.some(({ code }) => code.startsWith('branch_'))) return undefined;
-  return isCandidate(verification) ? 'awaited' : 'held';
-}
-
 /** It would merge hands-off, had the target not moved on or had the target's own pipeline passed. */
 export function lacksOnlyUpdate({ reasons }: Verification): boolean {
   return reasons.every(({ code }) => code === 'behind_target' || code === 'branch_pending');

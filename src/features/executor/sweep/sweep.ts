@@ -66,7 +66,9 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
 
   const merged = new Set<number | undefined>(report.visited.filter((one) => one.merged).map(({ iid }) => iid));
   const isNext = ({ queue, parent }: Bookmark): boolean => queue === 'turn' || merged.has(parent);
-  report.expecting ||= admission.pending || (!report.dryRun && [...session.bookmarks.values()].some(isNext));
+  const left = [...session.bookmarks.values()];
+  report.expecting ||=
+    admission.pending || left.some(({ candidate }) => candidate) || (!report.dryRun && left.some(isNext));
   await isolated(session, undefined, () => remember(session, signals, admission, watch));
   return report;
 }
@@ -108,15 +110,13 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       const isQuiet =
         signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
       const isWoken =
-        (last?.branch !== undefined && signals?.branches.has(project.defaultBranch)) ||
+        (last?.branch && [project.defaultBranch, listed.target_branch].some((name) => signals?.branches.has(name))) ||
         (last?.parent !== undefined && !open.some((other) => other.iid === last.parent));
       const isUnchanged =
         isQuiet &&
         !isWoken &&
         isBookmarkCurrent(last, listed, folded(session).keyOf, Date.now()) &&
         (last.reviewMark === undefined || last.reviewMark === (await readReviewMark(project, listed)));
-      if (isUnchanged && last.branch === 'awaited' && session.policy.mode === 'enforce')
-        session.report.expecting = true;
       if (isUnchanged && last.queue === 'waiting') ready.push(iid);
       if (isUnchanged && last.mergeStatus === undefined) return bookmarks.set(iid, last);
       if (await isPlainlyNotOurs(session, listed))
@@ -150,6 +150,7 @@ async function remember(
     requests,
     unattested,
     branch: watch.state,
+    expecting: report.expecting || undefined,
   };
   const isSame = (part: 'requests' | 'unattested'): boolean =>
     canonicalize(next[part]) === canonicalize(stored.bookmarks?.[part] ?? {});
@@ -160,6 +161,7 @@ async function remember(
     isSame('requests') &&
     isSame('unattested') &&
     watch.state === stored.bookmarks?.branch &&
+    next.expecting === stored.bookmarks?.expecting &&
     !watch.wasRead &&
     !wasSignalled &&
     report.actions.length === 0 &&

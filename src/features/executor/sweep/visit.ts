@@ -7,15 +7,13 @@ import { messageOf } from '../../../core/model/errors.ts';
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Standing } from '../../../core/model/standing.ts';
 import type { Verification } from '../../../core/model/verification.ts';
-import { durationMs } from '../../../core/policy/fields.ts';
 import { renderHowToApprove, renderNote, renderUnverifiable } from '../../../core/render/note.ts';
 import { authorOf, findEvent, isPushTo } from '../../../io/gitlab/events.ts';
 import { listNotes, type MergeRequest, type Note } from '../../../io/gitlab/merge-requests.ts';
 import { findOwnNote, isNoteCurrent, type NoteUpdate, upsertNote } from '../../../io/notes.ts';
 import { markReady } from '../apply/merge.ts';
-import { hasTurn, rebasesOf } from '../decide/queue.ts';
-import { branchWaitOf, isCandidate, isInMotion } from '../decide/visits.ts';
-import { type Conclusion, SETTLING_MS } from './conclusions.ts';
+import { bookmarkOf } from './bookmark.ts';
+import type { Conclusion } from './conclusions.ts';
 import { abandonIntents, reviewIntent } from './intents.ts';
 import { act, folded, isLasting, type JudgedRequest, judgeRequest, record, type Session } from './session.ts';
 import { recordChangeRequest } from './spot-checks.ts';
@@ -93,7 +91,7 @@ export async function conclude(
   { merged = false, held, bookmark, outcome }: Conclusion = {},
 ): Promise<void> {
   const { project, policy, report } = session;
-  const { request, judgement, snapshot, notes, recorded } = visited;
+  const { request, judgement, notes, recorded } = visited;
   const { decision, reasons, agent, categories } = judgement.verification;
   const { iid, title, web_url: url } = request;
 
@@ -115,44 +113,15 @@ export async function conclude(
   // Our own first note is no news to the next sweep.
   const comments = (request.user_notes_count ?? 0) + (recorded && !findOwnNote(update) ? 1 : 0);
   const key = folded(session).keyOf({ ...request, user_notes_count: comments }, { agent, categories });
-  const isReviewed = recorded && (request.reviewers.length > 0 || snapshot.request?.review?.comments?.length);
-  const reviewMark = isReviewed ? visited.reviewMark : undefined;
   const marksReady = policy.mode === 'enforce' && isScopeApproved(visited, notes);
   if (marksReady) await act(session, { action: 'mark_ready', mr: iid }, () => markReady(project, request));
 
-  const again = isInMotion(judgement.verification) || snapshot.request?.pushers.unknown === 'pending' || undefined;
-  const branch = branchWaitOf(judgement.verification);
   if (merged) session.bookmarks.delete(iid);
-  else {
-    const [{ expiresAt }, parent] = [judgement, snapshot.request?.parent];
-    const rebasedAt = Date.parse(rebasesOf(session.ledger.records, iid).at(-1)?.time ?? '');
-    const isAboutToMerge = snapshot.request?.byQueue && bookmark?.again && !visited.isRiding;
-    const isFirst = isAboutToMerge || hasTurn(judgement, snapshot.request, Date.now() - rebasedAt < SETTLING_MS);
-    const queue = isFirst && !bookmark?.mergeStatus ? 'turn' : undefined;
-    session.bookmarks.set(iid, {
-      key,
-      agent,
-      categories,
-      again,
-      reviewMark,
-      branch,
-      queue,
-      parent,
-      expiresAt,
-      ...bookmark,
-    });
-  }
+  else session.bookmarks.set(iid, bookmarkOf(session, visited, key, bookmark));
   report.visited.push({ iid, title, url, decision, reasons, merged, held });
   report.expecting ||= bookmark?.again === true;
   // Its own edit wakes no run, so this one has to ask for the second step.
   report.expecting ||= marksReady && !report.dryRun;
-  report.expecting ||= policy.mode === 'enforce' && isCandidate(judgement.verification) && !isStuck(session, visited);
-}
-
-/** GitLab can stay behind a push for good, and lingering for it would spend CI minutes at every run. */
-function isStuck({ policy }: Session, { snapshot, recorded }: Visit): boolean {
-  const waitedMs = recorded ? Date.now() - Date.parse(recorded.time) : 0;
-  return snapshot.request?.preparing === true && waitedMs > durationMs(policy.merge.waitLimit);
 }
 
 function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
