@@ -10,11 +10,11 @@ const NOT_AN_ADJECTIVE = anyOf(
 const MENTIONS = MENTION + TEST_MENTION;
 const ADJECTIVES = `(?:the )?(?:(?!${NOT_AN_ADJECTIVE} )[\\w#+/.${MENTIONS}-]+ ){0,6}`;
 const TESTS =
-  '(?:tests?(?: (?:cases?|suites?|coverage|scenarios?))?|regression (?:coverage|cases?)|regressions(?= for)|coverage(?= for))';
+  '(?:tests?(?: (?:cases?|suites?(?! with (?:\\w+ ){0,3}(?:setup|fixtures|helpers))|coverage|scenarios?))?|regression (?:coverage|cases?)|regressions(?= for)|coverage(?= for))';
 /** "Test" can also describe the next noun: "test helpers", "test configuration". */
 const THEN = anyOf(
   `$|[,.:;!]| [(${MENTIONS}–—-]`,
-  ' (?:for|in|to(?! (?:the )?(?:ci|pipeline|workflow|matrix|skip|ignore|exclu))|that|which|where|of|on|with|and|so|against)\\b',
+  ' (?:for|in|to(?! (?:the )?(?:ci|pipeline|workflow|matrix|skip|ignore|exclu))|that|which|where|of|on|with|and|so|against|via|using|across|around)\\b',
   ' (?!(?:runn|logg|tool|report|tim|shard|filter)ing)[a-z]+ing\\b',
 );
 const START = '(?:^|[,;:(] ?| and | [–—-] )(?:(?:also|so|i|we|have|this(?: \\w+)?|it) ){0,3}';
@@ -23,6 +23,7 @@ const COUNT = '(?:[1-9]\\d*|one|two|three|four|five|six|seven|eight|nine|ten)';
 const NAMED_TEST = anyOf(
   TEST_MENTION,
   'test(?:_[a-z\\d]+){3,}|test\\w{6,}(?=: \\d+ tests)',
+  '(?:test )?\\w{12,}(?<=tests|(?:test|_)\\w+)(?= (?:to verify|covering|verifying|asserting)\\b)|\\w{6,}tests(?= for| as)',
   '(?:[\\w./-]*/)?(?:test_\\w+\\.py|[\\w.-]+[._](?:test|spec)\\.[a-z]+)',
 );
 const OBJECT = `(?:${ADJECTIVES}(?:${TESTS}|specs(?= for))|${NAMED_TEST}(?!, an? |\\.\\w))(?=${THEN})`;
@@ -36,9 +37,11 @@ const DONE = new RegExp(
   anyOf(
     `${START}${HAS_ADDED} ${OBJECT}`,
     `${START}${HAS_ADDED} [^.;:]{1,80}?,? (?:and|with|plus) ${FRESH}`,
+    `${START}${HAS_ADDED} (?:[\\w-]+ ){1,4}and tests(?=$|[.;]| for\\b)`,
     `${START}${ADJECTIVES}${TESTS} (?:(?:was|were|are|ha(?:s|ve) been) )?(?:added|included)(?=$|[,.:;!)]| [(–—-]| (?:for|to|that|covering)\\b)`,
     `${START}${COUNT} (?:new|further|additional) ${ADJECTIVES}(?:${TESTS}|cases)(?=\\)|${THEN})`,
-    `^new ${ADJECTIVES}(?:tests?|cases|${TEST_MENTION})(?=${CHECKS})`,
+    `^(?:an? )?new ${ADJECTIVES}(?:tests?|cases|${TEST_MENTION})(?=${CHECKS})`,
+    `^(?:a )?regression test(?=${CHECKS})`,
   ),
   'i',
 );
@@ -48,13 +51,14 @@ const LISTED = new RegExp(
     `^new ${ADJECTIVES}${TESTS}(?= [${MENTIONS}]|:| for| in )`,
     `${START}add [^.;:]{1,80}?,? (?:and|with|plus) ${FRESH}`,
     `(?:^|\\bwith )${THOROUGH}`,
+    `^${COUNT} ${ADJECTIVES}${TESTS}(?= covering)`,
     '^tests?(?:\\([^)]*\\))?: cover\\b',
   ),
   'i',
 );
 /** Both patterns need one word of each kind, and are slow to compile. */
 const CUES = [
-  /\b(?:add|wrote|written|creat|introduc|includ|new|further|comprehensive|thorough|extensive|cover)/i,
+  /\b(?:add|wrote|written|creat|introduc|includ|new|further|comprehensive|thorough|extensive|cover|regression)/i,
   new RegExp(`test|spec|regression|coverage|cases|${TEST_MENTION}`, 'i'),
 ];
 /** The rest of the sentence says what the tests check, in any words. These few put the work elsewhere. */

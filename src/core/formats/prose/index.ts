@@ -3,7 +3,7 @@ import { clip } from '../../model/words.ts';
 import { parseBlocks } from '../markdown.ts';
 import { saysTestsWereAdded } from './added-tests.ts';
 import { claimsInClauses } from './clauses.ts';
-import { admitsFailure, takesBack } from './mood.ts';
+import { admitsFailure, removesNewTests, takesBack } from './mood.ts';
 import { passagesOf } from './passages.ts';
 import { MENTION, TEST_MENTION } from './sentences.ts';
 
@@ -22,7 +22,9 @@ export function readStatements(markdown: string): Statement[] {
   const blocks = parseBlocks(markdown);
   const passages = blocks ? passagesOf(blocks) : [];
   const found = new Map<string, Statement>();
-  for (const { sentences, title, listsWork } of passages) {
+  for (const { sentences, title, listsWork, parent = '' } of passages) {
+    // Under "Added tests for the cart", "All tests pass" speaks of those.
+    const isAboutNewTests = saysTestsWereAdded(parent, true);
     for (const [at, sentence] of sentences.entries()) {
       if (sentence.length > MAX_SENTENCE_CHARACTERS || takesBack(sentences[at + 1] ?? '')) continue;
       const words = /^none\b/i.test(sentence)
@@ -31,13 +33,14 @@ export function readStatements(markdown: string): Statement[] {
       const claims = claimsInClauses(words.replace(ANSWERED, 'no $1; '));
       if (saysTestsWereAdded(sentence, listsWork)) claims.push({ claim: 'tests_added' });
       for (const claim of claims) {
-        if (!found.has(claim.claim))
+        if (!found.has(claim.claim) && !(isAboutNewTests && claim.claim === 'tests_pass'))
           found.set(claim.claim, { ...claim, words: clip(words.replaceAll(TEST_MENTION, MENTION), 200) });
       }
     }
   }
   const said = passages.flatMap(({ sentences }) => sentences);
   if (isAboutSomeTests(found.get('tests_pass'), said)) found.delete('tests_pass');
+  if (said.some(removesNewTests)) found.delete('tests_added');
   return [...found.values()];
 }
 

@@ -79,6 +79,13 @@ export function isReportTitle(title: string): boolean {
   return REPORT_TITLE.test(title);
 }
 
+const REMOVES_NEW_TESTS = /\b(?:remove|drop|delete|revert)\w* (?:the )?(?:new|added) tests?\b/i;
+
+/** A squashed message tells of every step, also of one that undid another. */
+export function removesNewTests(sentence: string): boolean {
+  return REMOVES_NEW_TESTS.test(sentence);
+}
+
 const ADMITTED_FAILURE = mentioning(
   '[1-9]\\d* (?:(?!for |that )[\\w-]+ ){0,2}fail(?:s|ed|ing|ures?)?(?!-)',
   '(?:still|currently) fail\\w*|(?:pre-?existing|unrelated|known|remaining) (?:test )?failures?',

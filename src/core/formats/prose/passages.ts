@@ -10,12 +10,15 @@ export interface Passage {
   title: string;
   /** A commit message, a summary or a list of changes, where "Add tests" reports work and does not ask for it. */
   listsWork: boolean;
+  /** The list item that it is a detail of. */
+  parent?: string;
 }
 
 interface Scope {
   title: string;
   /** Under a title such as "Acceptance criteria", only a ticked box reports anything. */
   ticksOnly: boolean;
+  parent?: string;
 }
 
 const MAX_PARAGRAPH_CHARACTERS = 8000;
@@ -41,7 +44,12 @@ export function passagesOf(blocks: Blocks): Passage[] {
     const sentences = sentencesOf(plainText(text.replace(BOX, '')));
     const leadIn = sentences.findIndex((sentence) => sentence.endsWith(':') && setsApart(sentence));
     if (ticked || !scope.ticksOnly) {
-      passages.push({ sentences: leadIn < 0 ? sentences : sentences.slice(0, leadIn), title: scope.title, listsWork });
+      passages.push({
+        sentences: leadIn < 0 ? sentences : sentences.slice(0, leadIn),
+        title: scope.title,
+        listsWork,
+        parent: scope.parent,
+      });
     }
     const title = sentences[leadIn] ?? sentences.at(-1) ?? '';
     if (!title.endsWith(':') && title.split(' ').length > MAX_TITLE_WORDS) return scope;
@@ -50,8 +58,9 @@ export function passagesOf(blocks: Blocks): Passage[] {
   };
   const readItem = ({ children }: ListItem, scope: Scope | undefined): void => {
     let inner = scope;
+    const parent = children[0] && plainText(textOf(children[0]));
     for (const child of children) {
-      if (child.type === 'list') for (const item of child.children) readItem(item, inner);
+      if (child.type === 'list') for (const item of child.children) readItem(item, inner && { ...inner, parent });
       else {
         quoting.pass(child);
         if (child.type === 'paragraph' && inner && !quoting.inside()) inner = read(textOf(child), inner, true);

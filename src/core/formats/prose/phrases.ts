@@ -48,7 +48,7 @@ const NO_FAULTS = '(?:no|0|zero) (?:remaining )?(?:errors|warnings|issues|offens
 const PASSES =
   `(?:(?:all|both|is|are|stays?|remains?|now|still|also|continues? to) ){0,3}` +
   anyOf('pass(?:es|ed|ing)?|succeed(?:s|ed)?|successful|green|clean', NO_FAULTS) +
-  `(?: (?:successfully|cleanly|now|again|unchanged|identically|reliably|in ci|with (?:my|this|these) changes?|with ${NO_FAULTS}|with (?:the )?(?:improved|proper|better|new implementation)(?: [\\w-]+){0,4}|without (?:errors|warnings|issues|failures))){0,2}`;
+  `(?: (?:successfully|cleanly|now|again|unchanged|identically|reliably|in ci|after (?:the |this )?(?:refactor(?:ing)?|changes?|fix)|with (?:my|this|these) changes?|with ${NO_FAULTS}|with (?:the )?(?:improved|proper|better|new implementation)(?: [\\w-]+){0,4}|without (?:errors|warnings|issues|failures))){0,2}`;
 
 const PASSES_CUE = /\b(?:pass|succe|green|clean|(?:no|0|zero) )/i;
 
@@ -64,6 +64,7 @@ const THIS =
 const IS = `(?:(?:${THIS}|changes|it) (?:is|are) (?:an? )?)?`;
 const THERE_ARE = `(?:there (?:is|are|were) |(?:${THIS} |it )?(?:adds|introduces|has|makes|contains|requires) |(?:i |we )?(?:added|introduced|made) )?`;
 const MADE = '(?: (?:is|are|was|were|ha(?:s|ve) been))?(?: (?:added|introduced|made|required|needed|included))?';
+const WITH_WHAT_EXISTS = '(?: (?:with|for) (?:all )?existing(?: [\\w-]+){1,3})?';
 const DOCS = '(?:docs?|documentation)';
 const no = (thing: string): string =>
   `${THERE_ARE}(?:no|zero) ${thing}(?: or \\w+)?${MADE}(?: (?:in|by) ${THIS}| (?:for|to) (?:existing (?:code|functionality|behaviou?r|users|apis?)|(?:end )?users))?`;
@@ -92,10 +93,12 @@ const STATEMENTS: readonly [claim: string, cue: RegExp, pattern: RegExp][] = [
   ],
   [
     'no_breaking_api_change',
-    /[ -](?:breaking|compatible)/i,
+    /[ -](?:breaking|compatib)/i,
     wholly(
       no('breaking (?:public )?(?:api )?changes?(?: to the (?:public )?api)?'),
       `(?:${THIS}|changes) (?:is|are) (?:an? )?(?:non-breaking(?: change)?|(?:fully )?backwards?[ -]compatible)`,
+      `(?:(?:${THIS}|the implementation|it) )?(?:maintain|preserv)(?:e?s?|ing) (?:full )?backwards? compatibility${WITH_WHAT_EXISTS}`,
+      `(?:fully )?backwards?[ -]compatible${WITH_WHAT_EXISTS}`,
       'non-breaking change(?: (?:which|that|fixing|adding) .+)?',
     ),
   ],
@@ -110,7 +113,14 @@ const STATEMENTS: readonly [claim: string, cue: RegExp, pattern: RegExp][] = [
     wholly(no('(?:new )?(?:database|db|schema) migrations?'), no('(?:new )?migrations')),
   ],
   ['no_ci_change', / ci\b/i, wholly(no('ci(?:/cd)? (?:config(?:uration)? )?changes?'), no('changes? to (?:the )?ci'))],
-  ['lint_clean', / lint/i, wholly(no('(?:new )?lint(?:ing|er)? (?:errors|warnings|issues)'))],
+  [
+    'lint_clean',
+    /lint/i,
+    wholly(
+      no('(?:new )?lint(?:ing|er)? (?:errors|warnings|issues)'),
+      `0 lint (?:errors|issues)|(?:the )?linter reports ${NO_FAULTS}`,
+    ),
+  ],
   [
     'build_passes',
     /(?:builds|compiles) /i,
