@@ -54,6 +54,23 @@ describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
     ]);
   });
 
+  it('replays, and proves a change with the grammars that it ships', async () => {
+    const repo = makeRepo({ 'cart.cjs': 'exports.fee = 1;\n', 'test/cart.cjs': '' });
+    repo.branch();
+    const test = "require('node:assert').equal(require('../cart.cjs').total(2, 3), 5);\n";
+    repo.commit({ 'cart.cjs': 'exports.fee = 1;\nexports.total = (a, b) => a + b;\n', 'test/cart.cjs': test });
+    const replayed = await permit(['replay', '--json'], repo.dir);
+    expect(JSON.parse(replayed.stdout).changes.at(-1)).toMatchObject({ categories: ['tests', 'backend'] });
+    const { stdout } = await permit(
+      ['verdict', 'proof', '--base', 'main', '--command', 'node test/cart.cjs'],
+      repo.dir,
+    );
+    expect(lastVerdict(stdout)).toMatchObject({
+      outcome: 'PASS',
+      evidence: expect.arrayContaining([expect.objectContaining({ kind: 'caught' })]),
+    });
+  });
+
   it('sets a project up from the files that it ships', async () => {
     const { dir } = makeRepo();
     expect(await permit(['init', '--mcp'], dir)).toMatchObject({ code: 0, stderr: '' });

@@ -18,10 +18,10 @@ stages: [check, ship]
 
 pytest:
   stage: check
-  script: pytest --junitxml=junit.xml   # all of them
+  script: pytest --junitxml=junit.xml --cov --cov-report=xml   # all of them
   artifacts:
     when: always
-    reports: { junit: junit.xml }
+    reports: { junit: junit.xml, coverage_report: { coverage_format: cobertura, path: coverage.xml } }
 `;
 
 export const PYTHON_PROJECT = {
