@@ -83,6 +83,8 @@ verdict-gate:measure-proof:
   variables:
     PERMIT_SHARDED: proof
   rules:
+    - if: $CI_PROJECT_ID != $CI_MERGE_REQUEST_PROJECT_ID
+      when: never
     - if: '"$[[ inputs.proof-jobs ]]" != "1" && $CI_PIPELINE_SOURCE == "merge_request_event"'
 
 verdict-gate:verify:

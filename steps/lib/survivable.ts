@@ -1,4 +1,8 @@
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
+const SECRET_NAME = String.raw`(?:key|pass|pwd|secret|contrase)[\p{L}\w]*`;
+const QUOTED = String.raw`(['"\x60])\w(?:(?!\1).)*\1`;
+const SECRET_VALUE = new RegExp(String.raw`(?<=${SECRET_NAME}[\]'"]{0,2} *[:=!>]{1,3} *)${QUOTED}`, 'giu');
+const COMPARED_VALUE = new RegExp(String.raw`${QUOTED}(?= *[!=]{2,3} *\w*${SECRET_NAME})`, 'giu');
 
 /** The same Markdown, written so that the engine's clean-up of a step's output finds nothing to take out. */
 export function survivable(lines: string): string {
@@ -13,5 +17,8 @@ export function survivable(lines: string): string {
       .replace(CODE_SPAN, (span, fence: string, content: string) =>
         content.startsWith(' ') ? span : `${fence} ${content} ${fence}`,
       )
+      // A quoted line of code may hold a real one. Left out here, it reaches no model and the digest still fits.
+      .replace(SECRET_VALUE, '$1…$1')
+      .replace(COMPARED_VALUE, '$1…$1')
   );
 }

@@ -114,7 +114,7 @@ it('adds no job to a merge request that calls for no verifier', async () => {
 });
 
 it("adds no job to a fork's pipeline, which may lack the tool's branch and is no evidence", async () => {
-  const files = { '.gitlab-ci.yml': ciFile({ 'flaky-jobs': 2 }) };
+  const files = { '.gitlab-ci.yml': ciFile({ 'flaky-jobs': 2, 'proof-jobs': 2 }) };
   const mr = await world.openMr({ files, branch: 'fix/flaky-in-a-fork', fork: true });
   const inFork = { CI_PROJECT_ID: String(mr.state.sourceProject.id) };
   expect(await listCi(world, { mr, variables: inFork })).toEqual([]);

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { code, link, text } from '../../src/core/render/markdown.ts';
+import { code, link } from '../../src/core/render/markdown.ts';
 import { readShown, sealed } from '../../steps/lib/shown-line.ts';
 import { survivable } from '../../steps/lib/survivable.ts';
 import { sanitise } from '../flow-runner/sanitise.ts';
@@ -23,8 +23,16 @@ it.each(TITLES)('writes lines that the engine leaves alone, whatever their wordi
   expect(sanitise(survivable(lines))).toBe(survivable(lines));
 });
 
-it('hides no quoted secret from the engine', () => {
-  expect(sanitise(survivable(text('Set password="hunter2"')))).not.toContain('hunter2');
+it.each([
+  'const password = "hunter2";',
+  "login({ 'api_key': 'hunter2', user })",
+  'secret = `hunter2`',
+  'if ("hunter2" == db_password) {',
+])('leaves out a quoted secret itself, and no more: %s', (line) => {
+  const lines = `- ${code(line)}\n- ${code('tests_pass')}`;
+  expect(sanitise(lines)).not.toBe(lines);
+  expect(sanitise(survivable(lines))).toBe(survivable(lines));
+  expect(survivable(lines).replace(/[\s`]/g, '')).toBe(lines.replace('hunter2', '…').replace(/[\s`]/g, ''));
 });
 
 it('reads no binding from lines of which any part was changed', () => {
