@@ -4,8 +4,8 @@ import { readJsonAs } from '../../../src/core/formats/json.ts';
 const ProposedEdit = z.object({ path: z.string(), old: z.string().default(''), new: z.string() });
 export type ProposedEdit = z.infer<typeof ProposedEdit>;
 
-const Answer = z.object({ summary: z.string().default(''), edits: z.array(ProposedEdit) });
-export type Answer = z.infer<typeof Answer>;
+const Proposal = z.object({ summary: z.string().default(''), edits: z.array(ProposedEdit) });
+export type Proposal = z.infer<typeof Proposal>;
 
 /** Why nothing is committed. It ends the sentence "Nothing was committed: …". */
 export class RepairRefused extends Error {}
@@ -15,12 +15,12 @@ const REDACTED = '[REDACTED]';
 const PLAIN_PATH = /^(?!(.*\/)?(\.\.?|\.git)(\/|$))[^/\\\p{Cc}]+(\/[^/\\\p{Cc}]+)*$/iu;
 
 /** A model may put a fence or a sentence around its JSON. */
-export function readAnswer(text: string): Answer {
+export function readAnswer(text: string): Proposal {
   if (Buffer.byteLength(text) > MAX_ANSWER_BYTES)
     throw new RepairRefused(`the model's answer is over ${MAX_ANSWER_BYTES / 1024} KB`);
   const fenced = /^```(?:json)?\r?\n(.*?)\n```/ms.exec(text)?.[1];
   const answer =
-    readJsonAs(Answer, fenced) ?? readJsonAs(Answer, text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
+    readJsonAs(Proposal, fenced) ?? readJsonAs(Proposal, text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1));
   if (!answer) throw new RepairRefused('the model did not answer with a list of edits');
   const odd = answer.edits.find(({ path }) => !PLAIN_PATH.test(path));
   if (odd) throw new RepairRefused(`the model named ${odd.path}, which is no plain path in the repository`);
