@@ -4,7 +4,10 @@ import axe from 'axe-core';
 import type { Browser, Page } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { dashboard } from '../../src/features/dashboard/build.ts';
+import { replay } from '../../src/features/replay/run.ts';
+import { openReplaySite } from '../../src/features/replay/site.ts';
 import { stagedLedger } from '../features/dashboard/staged.ts';
+import { historyOf } from '../features/replay/history.ts';
 import { bareRepo, buildLedger, entries, policyFile } from '../kit/ledger.ts';
 import { tempDir } from '../kit/repo.ts';
 import { launchChromium } from './chromium.ts';
@@ -53,11 +56,22 @@ async function markupLedger() {
   return { repo: gitDir, policy: policyFile({ mode: 'observe' }) };
 }
 
+/** Every change rewrites the one before it, and calls itself a fix. */
+function markupHistory() {
+  const fix = (_: unknown, at: number) => ({
+    files: { 'src/a.py': `a = ${at}\n` },
+    message: `Fix ${MARKUP}`,
+    day: 20 * at,
+  });
+  return historyOf(Array.from({ length: 16 }, fix));
+}
+
 beforeAll(async () => {
   const launching = launchChromium();
   const empty = { repo: bareRepo().gitDir, policy: policyFile() };
   for (const [name, source] of Object.entries({ staged: await stagedLedger(), markup: await markupLedger(), empty }))
     expect(await dashboard({ ...source, out: join(root, name) })).toMatchObject({ problems: [] });
+  await (await openReplaySite(join(root, 'replay'))).write(await replay({ repo: markupHistory().repo }));
   browser = await launching;
   page = await browser.newPage({ offline: true });
   page.on('request', (request) => request.url().startsWith(rootUrl) || surprises.push(request.url()));
@@ -90,6 +104,8 @@ it.each([
   ['markup/index', 'dark', DESKTOP],
   ['markup/merge-requests-1', 'light', PHONE],
   ['empty/index', 'light', PHONE],
+  ['replay/index', 'light', PHONE],
+  ['replay/index', 'dark', DESKTOP],
 ] as const)('%s, %s, %j: no axe violation, and nothing runs off the side', async (name, scheme, viewport) => {
   await visit(name, viewport, scheme);
   expect(await violations()).toEqual([]);

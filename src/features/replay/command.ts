@@ -8,7 +8,7 @@ import type { ReplayReport } from './model.ts';
 export function addReplay(program: Command): void {
   program
     .command('replay')
-    .description("show what a policy would have done with a project's past; writes nothing and grants no level")
+    .description("show what a policy would have done with a project's past; changes nothing there and grants no level")
     .argument('[project-url]', "a GitLab project's merged merge requests, in place of a local repository's commits")
     .option('--repo <dir>', 'the local repository (default: the current directory)')
     .option('--head <rev>', 'where its history ends (default: HEAD)')
@@ -20,13 +20,15 @@ export function addReplay(program: Command): void {
     .option('--no-outcomes', 'do not look for the changes that a later fix rewrote')
     .option('--changes', 'also list each change with its outcome')
     .option('--json', 'print JSON')
-    .addOption(groupOption())
-    .action(async (url, { group, ...options }) => {
+    .option('--html <dir>', 'also write a page to show your team, as index.html')
+    .addOption(groupOption().conflicts('html'))
+    .action(async (url, { group, html, ...options }) => {
+      const site = html === undefined ? undefined : await (await import('./site.ts')).openReplaySite(html);
       const { replay } = await import('./run.ts');
       const { withRunContext } = await import('../../io/terminal/run-context.ts');
       const { renderReplay } = await import('./render/report.ts');
       const render = (report: ReplayReport): string =>
-        renderReplay(report, { colour: useColour(), everyChange: options.changes });
+        renderReplay(report, { colour: useColour(), everyChange: options.changes, page: site?.page });
       if (group !== undefined) {
         const { renderGroupReplay, replayGroup } = await import('./group.ts');
         const all = await withRunContext((context) => replayGroup({ group, url, ...options }, context));
@@ -37,6 +39,7 @@ export function addReplay(program: Command): void {
         );
       }
       const report = await withRunContext((context) => replay({ url, ...options }, context));
+      await site?.write(report);
       if (options.json) printJson(report);
       else print(render(report));
       if (report.changes.length === 0 && report.unread.length > 0) process.exitCode = ExitCode.broken;

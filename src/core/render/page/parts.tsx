@@ -50,3 +50,15 @@ export function LeftOut({ total, shown, children }: Parent & { total: number; sh
     </p>
   );
 }
+
+/** One entry of a `dl.figures`. */
+export function Figure({ name, value, children }: Parent & { name: string; value: VNode | string }): VNode {
+  return (
+    <div>
+      <dt>{name}</dt>
+      <dd>
+        <b>{value}</b> {children}
+      </dd>
+    </div>
+  );
+}

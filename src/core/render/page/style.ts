@@ -90,5 +90,15 @@ const FIGURES = `
 @media (forced-colors: active) { .tag, .notice { border: 1px solid } }
 `;
 
+const OUTCOMES = `
+.outcomes { width: 100%; border-collapse: collapse; table-layout: fixed }
+.outcomes :is(th, td) { padding: 9px 8px; text-align: left; vertical-align: top; font-weight: 400; border-top: 1px solid var(--line) }
+.outcomes :is(th, td):first-child { padding-left: 18px }
+.outcomes thead th { font-size: .75rem; font-weight: 550; color: var(--muted); background: var(--band) }
+.outcomes tbody th { font-weight: 550 }
+.outcomes small { display: block }
+.verdict { padding: 0 18px 11px }
+`;
+
 /** What every page has. */
-export const PAGE_STYLE = [THEME, BASE, FRAME, FIGURES].join('');
+export const PAGE_STYLE = [THEME, BASE, FRAME, FIGURES, OUTCOMES].join('');

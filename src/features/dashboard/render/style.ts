@@ -77,16 +77,6 @@ const LISTS = `
 .pager span { padding-inline: 8px }
 `;
 
-const OUTCOMES = `
-.outcomes { width: 100%; border-collapse: collapse; table-layout: fixed }
-.outcomes :is(th, td) { padding: 9px 8px; text-align: left; vertical-align: top; font-weight: 400; border-top: 1px solid var(--line) }
-.outcomes :is(th, td):first-child { padding-left: 18px }
-.outcomes thead th { font-size: .75rem; font-weight: 550; color: var(--muted); background: var(--band) }
-.outcomes tbody th { font-weight: 550 }
-.outcomes small { display: block }
-.verdict { padding: 0 18px 11px }
-`;
-
 const FILTERED = `
 [hidden] { display: none !important }
 .filters { display: flex; flex-wrap: wrap; align-items: end; gap: 10px 12px; padding: 12px 18px }
@@ -121,4 +111,4 @@ const WIDTHS = `
 }
 `;
 
-export const DASHBOARD_STYLE = [LEVELS, CHARTS, LISTS, OUTCOMES, FILTERED, WIDTHS].join('');
+export const DASHBOARD_STYLE = [LEVELS, CHARTS, LISTS, FILTERED, WIDTHS].join('');

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { median } from '../../../core/model/median.ts';
 import { count } from '../../../core/model/words.ts';
-import type { Parent } from '../../../core/render/page/parts.tsx';
+import { Figure } from '../../../core/render/page/parts.tsx';
 import { duration, numeral } from '../../../core/render/page/words.ts';
 import { type MergeKind, type RequestRow, type RowFilter, rowsWith } from '../view/rows.ts';
 import { listAddress } from './paging.ts';
@@ -50,13 +50,3 @@ function TimeToMerge({ name, outcome, ...counted }: Countable & { name: string; 
   );
 }
 
-function Figure({ name, value, children }: Parent & { name: string; value: VNode | string }): VNode {
-  return (
-    <div>
-      <dt>{name}</dt>
-      <dd>
-        <b>{value}</b> {children}
-      </dd>
-    </div>
-  );
-}

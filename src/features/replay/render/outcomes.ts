@@ -6,20 +6,32 @@ import type { FixCount, Outcomes, Split } from '../model.ts';
 /** With fewer fixes than this to go by, one more or less moves a ratio too far for it to mean much. */
 const FEWEST_FIXES = 30;
 
-export function laterFixLines({ all, code }: Outcomes): string[] {
-  const sum = (key: keyof FixCount, { alone, reviewed }: Split): number => alone[key] + reviewed[key];
-  if (sum('labelled', all) === 0)
-    return [`No change has ${FIX_DAYS} days of history after it. Raise --limit to reach older ones.`];
+export function laterFixLines(outcomes: Outcomes): string[] {
+  const { all, code } = outcomes;
+  if (sum('labelled', all) === 0) return outcomeCaveats(outcomes);
   const cell = (side: FixCount): string =>
-    side.labelled > 0 ? `${rate(side)} (${side.fixed} of ${side.labelled})` : '-';
-  const row = (name: string, split: Split): string[] => [name, cell(split.alone), cell(split.reviewed), ratio(split)];
-  const recent = sum('changes', all) - sum('labelled', all);
+    side.labelled > 0 ? `${fixRate(side)} (${side.fixed} of ${side.labelled})` : '-';
+  const row = (name: string, split: Split): string[] => [
+    name,
+    cell(split.alone),
+    cell(split.reviewed),
+    fixRatio(split),
+  ];
   return [
     ...columns([
       ['', 'WOULD MERGE ALONE', 'WOULD BE REVIEWED', 'RATIO'],
       row('All changes', all),
       row('Code changes', code),
     ]),
+    ...outcomeCaveats(outcomes),
+  ];
+}
+
+export function outcomeCaveats({ all, code }: Outcomes): string[] {
+  if (sum('labelled', all) === 0)
+    return [`No change has ${FIX_DAYS} days of history after it. Raise --limit to reach older ones.`];
+  const recent = sum('changes', all) - sum('labelled', all);
+  return [
     ...(recent > 0
       ? [`Left out for lack of ${FIX_DAYS} days of readable history after them: ${count(recent, 'change')}.`]
       : []),
@@ -31,26 +43,32 @@ export function laterFixLines({ all, code }: Outcomes): string[] {
 
 export function tradeLines({ riskBudget: own, budgets, code }: Outcomes): string[] {
   if (code.alone.changes + code.reviewed.changes === 0) return [];
-  const share = ({ alone, reviewed }: Split): string =>
-    `${Math.floor((100 * alone.changes) / (alone.changes + reviewed.changes))}%`;
   return columns([
     ['BUDGET', 'ALL ALONE', 'CODE ALONE', 'THAT CODE FIXED', 'THE REST FIXED', 'RATIO'],
     ...budgets.map(({ riskBudget, all, code: split }) => [
       `${riskBudget}${riskBudget === own ? ' (policy)' : ''}`,
-      share(all),
-      share(split),
-      rate(split.alone),
-      rate(split.reviewed),
-      ratio(split),
+      shareAlone(all),
+      shareAlone(split),
+      fixRate(split.alone),
+      fixRate(split.reviewed),
+      fixRatio(split),
     ]),
   ]);
 }
 
-function rate({ fixed, labelled }: FixCount): string {
+function sum(key: keyof FixCount, { alone, reviewed }: Split): number {
+  return alone[key] + reviewed[key];
+}
+
+export function shareAlone(split: Split): string {
+  return `${Math.floor((100 * split.alone.changes) / (sum('changes', split) || 1))}%`;
+}
+
+export function fixRate({ fixed, labelled }: FixCount): string {
   return labelled > 0 ? `${((100 * fixed) / labelled).toFixed(1)}%` : '-';
 }
 
-function ratio({ alone, reviewed }: Split): string {
+export function fixRatio({ alone, reviewed }: Split): string {
   if (alone.labelled === 0 || reviewed.fixed === 0) return '-';
   return (alone.fixed / alone.labelled / (reviewed.fixed / reviewed.labelled)).toFixed(2);
 }
