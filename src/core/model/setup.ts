@@ -11,6 +11,7 @@ export const DASHBOARD_DIRECTORY = 'permit-dashboard';
 export const DEFAULT_CI_PATH = '.gitlab-ci.yml';
 export const VERIFY_COPY = '.permit/ci/verify.yml';
 export const DUO_MCP_PATH = '.gitlab/duo/mcp.json';
+export const REPORTER = 20;
 export const DEVELOPER = 30;
 export const MAINTAINER = 40;
 
@@ -22,6 +23,7 @@ export type SettingChange = { project: string; summary: string } & (
   | { type: 'store_key' }
   | { type: 'create_account' }
   | { type: 'create_rebaser' }
+  | { type: 'grant_access'; account: 'executor' | 'rebaser'; role: number }
   | { type: 'store_token' }
   | { type: 'create_schedule' }
   | { type: 'create_webhook' }

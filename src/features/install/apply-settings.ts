@@ -1,63 +1,73 @@
 import { generateKey } from '../../core/ledger/keys.ts';
-import { hasCode, messageOf, PermitError } from '../../core/model/errors.ts';
+import { PermitError } from '../../core/model/errors.ts';
 import {
-  DEVELOPER,
   EXECUTOR_BRANCH,
   EXECUTOR_REF,
+  type InitReport,
   KEY_VARIABLE,
-  MAINTAINER,
-  REBASE_VARIABLE,
   type SettingChange,
   TOKEN_VARIABLE,
 } from '../../core/model/setup.ts';
+import { meetsNeed } from '../../io/gather/ci-access.ts';
 import type { Project } from '../../io/gather/project.ts';
 import { commitFiles, pushRef } from '../../io/git/commit-files.ts';
 import { branchSpec, fetchedTip, fetchRefs } from '../../io/git/remote.ts';
-import { type ProjectRef, withToken } from '../../io/gitlab/projects.ts';
-import { createApiToken, createServiceAccount, listServiceAccounts } from '../../io/gitlab/service-accounts.ts';
+import { ifAllowed } from '../../io/gitlab/client.ts';
+import { giveRole } from '../../io/gitlab/members.ts';
+import { currentUser, type ProjectRef, showProject, withToken } from '../../io/gitlab/projects.ts';
 import {
-  accessLevelOf,
   createHook,
   createTrigger,
+  listHooks,
+  protectBranch,
   refusePipelineVariables,
   storeSecret,
 } from '../../io/gitlab/settings.ts';
-import { type InstallationInputs, triggerUrl } from './gather/installation.ts';
+import { ACCOUNTS, type AccountUse, awaitAccess, createAccountToken, type Workplace } from './accounts.ts';
+import { type InstallationInputs, type Tokens, triggerUrl } from './gather/installation.ts';
 import type { Installation } from './installation.ts';
 
-const NAME = 'Permit Gate executor';
-
-const EXECUTOR = {
-  name: NAME,
-  role: MAINTAINER,
-  byHand: `Or make a token with the api scope for a bot that is a Maintainer, and run \`permit init\` with ${TOKEN_VARIABLE} set to it.`,
-} as const;
-const REBASER = {
-  name: 'Permit Gate rebaser',
-  role: DEVELOPER,
-  byHand: `Or make a token with the api scope for a bot that is a Developer, and store it as ${REBASE_VARIABLE} beside ${TOKEN_VARIABLE}. The executor runs without it, but rebases nothing.`,
-} as const;
+const NAME = ACCOUNTS.executor.name;
 
 export interface SettingsTarget extends InstallationInputs {
   installation: Installation;
-  /** The executor's token, if it is known. */
-  token?: string;
+  tokens: Tokens;
 }
 
 /** Returns a function that makes one change. Changes come in the plan's order, so a later one uses a token made earlier. */
 export function settingsWriter(target: SettingsTarget): (change: SettingChange) => Promise<unknown> {
   const { project, home, ledger, installation } = target;
-  let { token } = target;
+  const tokens = { ...target.tokens };
+  const place: Workplace = installation.group
+    ? { gitlab: project.gitlab, kind: 'groups', id: installation.group, path: installation.group }
+    : { ...project, kind: 'projects' };
   // A schedule or trigger stops when its owner leaves, so the executor owns its own where it is a member.
-  const starter = (): ProjectRef => (token && home.id === project.id ? withToken(home, token) : home);
+  const starter = (): ProjectRef =>
+    tokens.executor && home.id === project.id ? withToken(home, tokens.executor) : home;
+
+  async function createAccount(use: AccountUse): Promise<void> {
+    const token = await createAccountToken(place, installation.accountGroup, use);
+    await storeSecret(home, ACCOUNTS[use].variable, token);
+    tokens[use] = token;
+    const member = withToken(project, token);
+    // Anyone sees a public project, so the executor is asked for what takes a Maintainer.
+    await awaitAccess(place.path, () =>
+      ifAllowed<unknown>(use === 'executor' ? listHooks(member) : showProject(member.gitlab, member.id)),
+    );
+  }
+
+  async function grantAccess(path: string, use: AccountUse, role: number): Promise<void> {
+    const { gitlab } = withToken(project, tokens[use] ?? '');
+    const account = await currentUser(gitlab);
+    await giveRole({ gitlab: project.gitlab, kind: 'projects', id: path }, account, role);
+    await awaitAccess(path, () => meetsNeed(gitlab, account, { project: path }));
+  }
 
   return async (change) => {
     const where = [home, ledger].find(({ path }) => path === change.project) ?? project;
     switch (change.type) {
-      case 'protect_branch': {
-        const levels = { pushAccessLevel: MAINTAINER, mergeAccessLevel: MAINTAINER, allowForcePush: false } as const;
-        return where.gitlab.api.ProtectedBranches.protect(where.id, change.branch, levels);
-      }
+      case 'protect_branch':
+        return protectBranch(where, change.branch);
       case 'push_executor':
         return pushExecutor(where, target.executorFiles(where === home ? installation.home : installation.project));
       case 'refuse_pipeline_variables':
@@ -65,15 +75,18 @@ export function settingsWriter(target: SettingsTarget): (change: SettingChange) 
       case 'store_key':
         return storeSecret(home, KEY_VARIABLE, generateKey().privateKey);
       case 'create_account':
-        token = await createAccountToken(project, EXECUTOR);
-        return storeSecret(home, TOKEN_VARIABLE, token);
+        return createAccount('executor');
       case 'create_rebaser':
-        return storeSecret(home, REBASE_VARIABLE, await createAccountToken(project, REBASER));
+        return createAccount('rebaser');
+      case 'grant_access':
+        return grantAccess(change.project, change.account, change.role);
       case 'store_token':
-        return storeSecret(home, TOKEN_VARIABLE, token ?? '');
-      case 'create_schedule':
+        return storeSecret(home, TOKEN_VARIABLE, tokens.executor ?? '');
+      case 'create_schedule': {
         // Not on the hour, when every other schedule runs.
-        return starter().gitlab.api.PipelineSchedules.create(home.id, NAME, EXECUTOR_REF, `${project.id % 60} * * * *`);
+        const minutes = installation.group ? `${project.id % 10}-59/10` : project.id % 60;
+        return starter().gitlab.api.PipelineSchedules.create(home.id, NAME, EXECUTOR_REF, `${minutes} * * * *`);
+      }
       case 'create_webhook':
         return createHook(project, { name: NAME, url: triggerUrl(home), token: await createTrigger(starter(), NAME) });
     }
@@ -92,20 +105,21 @@ async function pushExecutor({ repo }: Project, files: Record<string, string>): P
     );
 }
 
-/** Takes up the account of a run that was cut short. */
-async function createAccountToken(
-  project: Project,
-  { name, role, byHand }: typeof EXECUTOR | typeof REBASER,
-): Promise<string> {
-  try {
-    const account =
-      (await listServiceAccounts(project)).find((one) => one.name === name) ??
-      (await createServiceAccount(project, name));
-    if ((await accessLevelOf(project, account.id)) === 0)
-      await project.gitlab.api.ProjectMembers.add(project.id, role, { userId: account.id });
-    return await createApiToken(project, account, name);
-  } catch (cause) {
-    if (hasCode(cause, 'NETWORK')) throw cause;
-    throw new PermitError('GITLAB_FAILED', `${messageOf(cause)} ${byHand}`, { cause });
+/** Each change rests on those before it, so the first that fails ends the run. */
+export async function applyInOrder(
+  changes: readonly SettingChange[],
+  apply: (change: SettingChange) => Promise<unknown>,
+): Promise<InitReport['settings']> {
+  const results: InitReport['settings'] = changes.map((change) => ({ ...change, state: 'planned' }));
+  for (const result of results) {
+    try {
+      await apply(result);
+      result.state = 'done';
+    } catch (error) {
+      if (!(error instanceof PermitError)) throw error;
+      Object.assign(result, { state: 'failed', error: error.message });
+      break;
+    }
   }
+  return results;
 }

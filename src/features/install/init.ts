@@ -10,7 +10,7 @@ import {
 } from '../../core/model/setup.ts';
 import { type Project, withProject } from '../../io/gather/project.ts';
 import { openRepository } from '../../io/git/repository.ts';
-import { settingsWriter } from './apply-settings.ts';
+import { applyInOrder, settingsWriter } from './apply-settings.ts';
 import { diagnoseCheckout, testJobsOf } from './checks/checkout.ts';
 import { planSetup } from './checks/installation.ts';
 import { nextSteps, sensitiveFiles } from './checks/summary.ts';
@@ -20,7 +20,7 @@ import type { Projects } from './gather/installation.ts';
 import { gatherCiPath } from './gather/site.ts';
 import { type PolicyFile, policyFileOf, withExecutorProject, withFoundAgents, withKey } from './policy-file.ts';
 import { findAddress, type SetupOptions, withProjects } from './projects.ts';
-import { type Survey, survey } from './survey.ts';
+import { survey } from './survey.ts';
 
 export interface InitOptions extends SetupOptions {
   executorProject?: string;
@@ -92,7 +92,7 @@ async function setUpGitLab(
   const { changes } = before.plan;
   const isAgreed = changes.length > 0 && !dryRun && (await confirm?.(changes));
   const settings = isAgreed
-    ? await applyChanges(before)
+    ? await applyInOrder(changes, settingsWriter(before))
     : changes.map((change) => ({ ...change, state: 'planned' as const }));
 
   // What is reported, and the key that is trusted, are read back from GitLab.
@@ -101,23 +101,6 @@ async function setUpGitLab(
   const trusting = key.state === 'valid' && !plan.withheld ? withKey(file, key.publicKey) : file;
   const { left } = planSetup({ ...installation, policy: trusting.policy, now: Date.now() });
   return { file: trusting, settings, findings: left };
-}
-
-/** Each change rests on those before it, so the first that fails ends the run. */
-async function applyChanges(surveyed: Survey): Promise<InitReport['settings']> {
-  const apply = settingsWriter(surveyed);
-  const results: InitReport['settings'] = surveyed.plan.changes.map((change) => ({ ...change, state: 'planned' }));
-  for (const result of results) {
-    try {
-      await apply(result);
-      result.state = 'done';
-    } catch (error) {
-      if (!(error instanceof PermitError)) throw error;
-      Object.assign(result, { state: 'failed', error: error.message });
-      break;
-    }
-  }
-  return results;
 }
 
 async function write(

@@ -1,3 +1,4 @@
+import type { CiNeed } from '../../core/formats/ci-needs.ts';
 import type { Account } from '../../core/model/record-bodies.ts';
 
 /** A rule of protected branches or tags. */
@@ -76,9 +77,29 @@ export interface ExecutorBranch {
   serves?: number;
 }
 
+/** What the default branch's pipeline needs in other projects, tried with the token of each account that can start it. */
+export interface CiAccess {
+  /** How many other projects it reaches. */
+  reaches: number;
+  lacks: {
+    account: 'executor' | 'rebaser';
+    need: CiNeed;
+    /** Unset where the caller cannot see that project either. */
+    role?: number;
+    /** The caller is a Maintainer there. */
+    mayGrant: boolean;
+  }[];
+  /** What the executor itself would find, and hold every merge for. */
+  fault?: string;
+  /** The trigger jobs whose project is not known. */
+  unread: string[];
+}
+
 /** All that the checks know of GitLab. It holds no secret. */
 export interface Installation {
   project: Site;
+  /** Set where `project` is this group's control project. */
+  group?: string;
   /** Where the executor runs: the same project, or one of its own. */
   home: Site;
   ledger: Site;
@@ -93,6 +114,10 @@ export interface Installation {
   rebaser: Secret<ExecutorAccount>;
   /** False where that account is missing and this GitLab, or this caller, cannot make one. */
   canMakeRebaser: boolean;
+  /** The outermost group above the project in which the caller may make service accounts. */
+  accountGroup?: string;
+  /** Unset where the project has no pipelines. */
+  ciAccess?: CiAccess;
   /** The caller gave a token for the executor that is not the stored one. `token` then describes it. */
   tokenIsNew: boolean;
   schedules: PipelineSchedule[];

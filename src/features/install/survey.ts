@@ -2,23 +2,22 @@ import type { Policy } from '../../core/policy/schema.ts';
 import { shippedItem } from './ai-catalog/items.ts';
 import { planSetup, type SetupPlan } from './checks/installation.ts';
 import { EXECUTOR_COMPONENT, writeExecutorPipeline } from './formats/executor-pipeline.ts';
-import { gatherInstallation, type InstallationInputs, type Projects } from './gather/installation.ts';
+import { gatherInstallation, type InstallationInputs, type Projects, type Tokens } from './gather/installation.ts';
 import type { Installation } from './installation.ts';
 import { readPackageFile } from './package-files.ts';
 
 export interface Survey extends InstallationInputs {
   installation: Installation;
   plan: SetupPlan;
-  /** The executor's, if it is known. */
-  token?: string;
+  tokens: Tokens;
 }
 
 /** How the projects stand against this package and the policy. `permit doctor` reports it; `permit init` acts on it. */
 export async function survey(projects: Projects, policy: Policy, givenToken?: string): Promise<Survey> {
   const gate = await shippedItem('permit');
   const inputs = { ...projects, policy, givenToken, gate, executorFiles: await executorFilesFor(projects, policy) };
-  const { installation, token } = await gatherInstallation(inputs);
-  return { ...inputs, installation, token, plan: planSetup({ ...installation, policy, now: Date.now() }) };
+  const { installation, tokens } = await gatherInstallation(inputs);
+  return { ...inputs, installation, tokens, plan: planSetup({ ...installation, policy, now: Date.now() }) };
 }
 
 async function executorFilesFor(

@@ -2,6 +2,7 @@ import { PIPELINE_GRACE_MS } from '../../../core/decide/branch-state.ts';
 import { gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts';
 import { digestOf } from '../../../core/model/digest.ts';
 import { readInboxBranch } from '../../../core/model/inbox.ts';
+import { whyCiWouldFail } from '../../../io/gather/ci-access.ts';
 import { fetchPolicy } from '../../../io/gather/project.ts';
 import { listFiles } from '../../../io/git/objects.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
@@ -47,7 +48,12 @@ async function advance(session: Session, visited: Visit, ignored: ReadonlySet<st
   if (await hasMergeTrains(session.project)) return isReady ? joinTrain(session, visited) : {};
   const queued = await takeTurn(session, visited);
   if (queued || !isReady) return queued ?? {};
-  return byMergeStatus(visited, false) ?? merge(session, visited);
+  const { project, self: account } = session;
+  return (
+    byMergeStatus(visited, false) ??
+    (await byCiAccess(session, visited, { account, project })) ??
+    merge(session, visited)
+  );
 }
 
 /** It is ready, or would be after a rebase that the executor can have made. */
@@ -119,7 +125,27 @@ async function joinTrain(session: Session, visited: Visit): Promise<Conclusion> 
   // The train's pipeline runs the request's code as whoever adds it, so the lesser account does that where it may.
   const rebaser = await rebaserOf(session);
   const isLesser = rebaser && 'account' in rebaser && (await mayMerge(rebaser.project, request.iid));
-  return merge(session, visited, isLesser ? rebaser : { account: self, project });
+  if (isLesser && !(await byCiAccess(session, visited, rebaser))) return merge(session, visited, rebaser);
+  const executor = { account: self, project };
+  return (await byCiAccess(session, visited, executor)) ?? merge(session, visited, executor);
+}
+
+/** The target's next pipeline runs as whoever merges, and fails if that account cannot reach what the CI file names. */
+async function byCiAccess(
+  { project }: Session,
+  { request, judgement }: Visit,
+  merger: Actor,
+): Promise<Conclusion | undefined> {
+  const commit = judgement.verification.categories.includes('ci') ? request.sha : undefined;
+  const held = await whyCiWouldFail(project, merger.account, {
+    gitlab: merger.project.gitlab,
+    branch: request.target_branch,
+    commit,
+  });
+  if (!held) return undefined;
+  const next = `Merge it by hand, or have a Maintainer run permit doctor: ${held}, so the executor's merge would break the pipeline of ${request.target_branch}.`;
+  // Nothing signals a new membership, so it is looked at in each sweep.
+  return { held, bookmark: { mergeStatus: '' }, outcome: { title: 'ready, but the executor lacks access', next } };
 }
 
 async function merge(session: Session, visited: Visit, train?: Actor): Promise<Conclusion> {

@@ -1,6 +1,7 @@
 import { subjectOf } from '../../../core/decide/entries.ts';
 import { isPresent } from '../../../core/model/evidence.ts';
 import { categorizer } from '../../../core/policy/categories.ts';
+import { whyCiWouldFail } from '../../../io/gather/ci-access.ts';
 import { changedPaths } from '../../../io/git/changes.ts';
 import { fetchedTip } from '../../../io/git/remote.ts';
 import { rebaseRequest } from '../apply/rebase.ts';
@@ -43,9 +44,11 @@ export async function takeTurn(session: Session, visited: Visit): Promise<Conclu
   if (step === 'pass') return undefined;
   if (step === 'give_up') return notRebased(visited, 'the target has moved on after each of its rebases', mergeStatus);
   const rebaser = await rebaserOf(session);
-  return rebaser && 'account' in rebaser
-    ? rebase(session, visited, rebaser)
-    : notRebased(visited, rebaser?.fault ?? '', '');
+  if (!rebaser || 'fault' in rebaser) return notRebased(visited, rebaser?.fault ?? '', '');
+  // The new pipeline runs as that account.
+  const pipeline = { gitlab: rebaser.project.gitlab, branch: request.target_branch, includesOnly: true };
+  const lack = await whyCiWouldFail(session.project, rebaser.account, pipeline);
+  return lack ? notRebased(visited, lack, '') : rebase(session, visited, rebaser);
 }
 
 async function lacksTargetCode(

@@ -51,7 +51,7 @@ export const executorToken: SetupCheck<InstallationFacts> = {
   *faults(facts) {
     const { token, tokenIsNew, home, project, ledger } = facts;
     const which = tokenIsNew ? `the ${TOKEN_VARIABLE} that you set` : TOKEN_VARIABLE;
-    const summary = `Make a service account that is a Maintainer of ${project.path}, and store its token as ${TOKEN_VARIABLE}, for the executor's jobs only`;
+    const summary = `Make a service account that is a Maintainer of ${facts.group ?? project.path}, and store its token as ${TOKEN_VARIABLE}, for the executor's jobs only`;
     // A project's service account can join no other project.
     if (token.state === 'missing' && ledger.id !== project.id)
       yield problem(

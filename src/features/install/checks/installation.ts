@@ -1,6 +1,7 @@
 import type { SettingChange, SetupFinding } from '../../../core/model/setup.ts';
 import { agentRoles, executorToken, signingKey } from './accounts.ts';
 import { defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
+import { ciAccess } from './ci-access.ts';
 import { findingOf, type InstallationFacts, runChecks } from './diagnosis.ts';
 import { jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
 import { gateFlow } from './flow.ts';
@@ -26,8 +27,9 @@ const CHECKS = [
   webhook,
   pipelines,
   pages,
-  // Last, because the executor works without it.
+  // Last, because the executor observes without these.
   rebaseAccount,
+  ciAccess,
 ];
 
 /** The verifier job and the flows need these even where the executor cannot run. */

@@ -8,9 +8,9 @@ const REPLACE = `Delete ${REBASE_VARIABLE}, under Settings > CI/CD > Variables, 
 /** The pipeline after a rebase runs a merge request's code as this account, so it must be worth no more than an agent. */
 export const rebaseAccount: SetupCheck<InstallationFacts> = {
   name: 'rebase_account',
-  *faults({ rebaser, canMakeRebaser, home, project, policy, now }) {
+  *faults({ rebaser, canMakeRebaser, home, project, group, policy, now }) {
     const lack = `there is no ${REBASE_VARIABLE}, so the executor cannot rebase a request that is behind its target`;
-    const summary = `Make a service account that is a Developer of ${project.path} and only rebases, and store its token as ${REBASE_VARIABLE}, for the executor's jobs only`;
+    const summary = `Make a service account that is a Developer of ${group ?? project.path} and only rebases, and store its token as ${REBASE_VARIABLE}, for the executor's jobs only`;
     const byHand = `Make a token with the api scope for a bot that is a Developer, and store it as that variable: protected, masked and scoped to ${EXECUTOR_ENVIRONMENT}.`;
     if (rebaser.state === 'missing')
       yield canMakeRebaser

@@ -18,6 +18,7 @@ import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../..
 import { servedProject } from '../formats/executor-pipeline.ts';
 import type { Installation, Site, Webhook } from '../installation.ts';
 import { gatherCiOutline } from './checkout.ts';
+import { findAccountGroup, gatherCiAccess } from './ci-access.ts';
 import { branchFiles, defaultBranchFiles } from './file-source.ts';
 import { gatherFlows } from './flows.ts';
 import { describeKey, describeToken } from './secrets.ts';
@@ -34,6 +35,8 @@ export interface Projects {
 
 export interface InstallationInputs extends Projects {
   policy: Policy;
+  /** Set where the project is this group's control project. */
+  group?: string;
   /** What a project's executor branch should hold. */
   executorFiles(site: Site): Record<string, string>;
   /** The flow that this package ships. */
@@ -42,11 +45,13 @@ export interface InstallationInputs extends Projects {
   givenToken?: string;
 }
 
-/** The stored token is returned apart from the facts, so that nothing which reports them can show it. */
+export type Tokens = Partial<Record<'executor' | 'rebaser', string>>;
+
+/** The stored tokens are returned apart from the facts, so that nothing which reports them can show them. */
 export async function gatherInstallation(
   inputs: InstallationInputs,
-): Promise<{ installation: Installation; token?: string }> {
-  const { project, home, ledger, policy, givenToken } = inputs;
+): Promise<{ installation: Installation; tokens: Tokens }> {
+  const { project, home, ledger, policy, givenToken, group } = inputs;
   const site = await gatherSite(project);
   const siteOf = async (other: Project): Promise<Site> => (other.id === project.id ? site : gatherSite(other));
   const homeSite = await siteOf(home);
@@ -69,8 +74,14 @@ export async function gatherInstallation(
   // The job that publishes asks with the executor's token, which may see less than the caller's.
   const publisher = token && described.state === 'valid' ? withToken(home, token) : home;
   const left = home.id !== project.id && site.ciEnabled ? await listVariables(project) : [];
+  const tokens = { executor: token ?? undefined, rebaser: rebaseToken ?? undefined };
+  const rebaser = await describeToken(rebaseToken, project, project);
+  const accountGroup = await findAccountGroup(project);
+  const mayMakeOwn = async (): Promise<boolean> =>
+    !group && !!(await ifAllowed(listServiceAccounts({ ...project, kind: 'projects' })));
 
   const installation: Installation = {
+    group,
     project: site,
     home: homeSite,
     ledger: await siteOf(ledger),
@@ -86,8 +97,11 @@ export async function gatherInstallation(
     key: describeKey(storedKey),
     leftBehind: left.map(({ key }) => key).filter((key) => SECRETS.includes(key)),
     token: described,
-    rebaser: await describeToken(rebaseToken, project, project),
-    canMakeRebaser: rebaseToken !== undefined || (await ifAllowed(listServiceAccounts(project))) !== undefined,
+    rebaser,
+    canMakeRebaser: rebaseToken !== undefined || accountGroup !== undefined || (await mayMakeOwn()),
+    accountGroup,
+    ciAccess:
+      site.ciEnabled && !group ? await gatherCiAccess(project, { token: described, rebaser }, tokens) : undefined,
     tokenIsNew: givenToken !== undefined && givenToken !== storedToken,
     schedules: (await orNone(() => listSchedules(home))).map(({ ref, variables: given, ...schedule }) => ({
       ...schedule,
@@ -103,7 +117,7 @@ export async function gatherInstallation(
       accounts.map(async (account) => ({ account, accessLevel: await accessLevelOf(project, account) })),
     ),
   };
-  return { installation, token: token ?? undefined };
+  return { installation, tokens };
 }
 
 async function gatherBranch(
