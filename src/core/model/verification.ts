@@ -107,11 +107,10 @@ export function isUntrue({ verdict, source }: ClaimResult): boolean {
 
 export function verificationExitCode({ decision, claims, guards }: Verification): ExitCode {
   if (decision === 'blocked') return ExitCode.failed;
-  // Beside a Claims section, a statement that cannot be checked here is no reason to hold back.
-  const counted = claims.some(isDeclared) ? claims.filter((claim) => isDeclared(claim) || isUntrue(claim)) : claims;
-  const isForeign = decision === 'skip' && !claims.some(isDeclared);
+  // A statement that cannot be checked here is no reason to hold back.
+  const counted = claims.filter((claim) => isDeclared(claim) || isUntrue(claim));
   const unsure =
-    decision === 'wait' || isForeign || counted.length === 0 || counted.some(({ verdict }) => verdict !== 'verified');
+    decision === 'wait' || !claims.some(isDeclared) || counted.some(({ verdict }) => verdict !== 'verified');
   if (unsure) return ExitCode.unsure;
   return guards.length > 0 ? ExitCode.guarded : ExitCode.ok;
 }

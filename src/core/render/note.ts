@@ -47,7 +47,9 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
   const focus = focusOf(verification).flatMap((one) => focusItem(one, verification));
   const updates = updateItems(verification, code);
   const isSettled = decision === 'ready' || decision === 'skip';
-  const doubted = claims.filter(({ verdict }) => verdict !== 'verified');
+  const unverified = claims.filter(({ verdict }) => verdict !== 'verified');
+  // A passing remark that nothing can settle is no reason to look.
+  const doubted = unverified.filter(({ source, verdict }) => source !== 'prose' || verdict === 'contradicted');
   const addressee = mention && unblock?.account && USERNAME.test(unblock.account) ? `@${unblock.account} ` : '';
 
   const opening = [
@@ -80,7 +82,7 @@ export function renderNote(verification: Verification, options: NoteOptions = {}
     notices.map((notice) => `Note: ${text(notice)}`),
   ];
   const summary = [
-    `${claims.length - doubted.length} of ${count(claims.length, 'claim')} verified`,
+    `${claims.length - unverified.length} of ${count(claims.length, 'claim')} verified`,
     ...overflow(reasons.length - FIRST_SCREEN.reasons, 'reason'),
     ...overflow(faults.length - FIRST_SCREEN.faults, 'fault'),
     ...overflow((verification.updates?.packages.length ?? 0) - FIRST_SCREEN.updates, 'update'),

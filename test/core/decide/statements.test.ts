@@ -76,6 +76,7 @@ describe('with no Claims section', () => {
     const plain = saying('Rounds the total.', { level: 'hands_off' });
     expect(plain).toMatchObject({ decision: 'needs_approval', level: 'supervised', clean: true });
     expect(plain.claims).toMatchObject([{ claim: 'tests_pass', source: 'required', verdict: 'verified' }]);
+    expect([plain, saying(`No API changes.${SECTION}`)].map(verificationExitCode)).toEqual([3, 0]);
     expect(gradeOf(plain, plain.policy).categories).toEqual([{ name: 'backend', ceiling: 'supervised' }]);
     expect(gradeOf(saying(SECTION), plain.policy).categories).toEqual([{ name: 'backend', ceiling: 'hands_off' }]);
   });

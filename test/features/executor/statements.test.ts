@@ -14,7 +14,7 @@ it('holds a false "Docs only" beside standing claims, and lets an agent that wri
   await prose.approve();
   await world.sweep();
   expect([untrue.merged, honest.merged]).toEqual([false, true]);
-  expect(untrue.notes('executor').at(-1)?.body).toContain('Docs only.');
+  expect(untrue.notes('executor').at(-1)?.body).toMatch(/Docs only\..*streak of clean merges ends/s);
   expect([await world.levelOf('backend'), await world.levelOf('backend', 'other')]).toEqual([
     'hands_off',
     'supervised',

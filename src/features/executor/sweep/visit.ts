@@ -99,6 +99,7 @@ export async function conclude(
   const footer = [
     decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
     recorded?.body.demotes && demotionNotice(recorded),
+    recorded?.body.endsStreak && streakNotice(recorded),
     rejection && rejectionNotice(rejection),
     recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
   ];
@@ -126,6 +127,10 @@ export async function conclude(
 
 function demotionNotice({ seq }: LedgerRecord<'verification'>): string {
   return `The agent is demoted to \`assisted\` for this. If that is wrong, a Maintainer can withdraw it with \`permit pardon --record ${seq}\`.`;
+}
+
+function streakNotice({ seq }: LedgerRecord<'verification'>): string {
+  return `The agent keeps its level, but its streak of clean merges ends. If the statement was misread, a Maintainer can withdraw this with \`permit pardon --record ${seq}\`.`;
 }
 
 function rejectionNotice({ seq }: LedgerRecord<'rejection'>): string {

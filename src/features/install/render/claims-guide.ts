@@ -50,10 +50,11 @@ git fetch origin ${EXECUTOR_REF} && git show FETCH_HEAD:permit.mjs > /tmp/permit
 | --- | --- | --- |
 | 0 | every claim is verified | push |
 | 2 | a claim is contradicted | fix the change or drop the claim; do not push it as it is |
-| 3 | a claim has no evidence here | read why; keep it only if you know that it holds and CI will show that |
+| 3 | a claim has no evidence here, a plain statement is untrue, or there is no Claims section | read why; keep a claim only if you know that it holds and CI will show that |
 | 6 | a guard fired | undo that part, or explain it in the description; a person must approve |
 
 - Check again, and bring the description up to date, with every later push. Keep the merge request a draft until the claims hold.
+- If a note from Permit Gate mentions you, the merge request is blocked. Take the one step under **Next**, and no other.
 - Never skip, delete or loosen a test, or change CI, lint or coverage settings, to make a claim true. Guards find that.
 - Do not approve or merge your own work. Do not change \`.permit/\` unless you were asked to, or push to a \`permit/\` branch.
 `;

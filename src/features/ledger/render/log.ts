@@ -24,7 +24,7 @@ export function describeRecord({ type, body }: LedgerRecord): string {
       const contradicted = body.claims.filter(isUntrue).map(claimLabel);
       return parts(
         `!${body.mr} at ${shortSha(body.head)}${body.agent ? ` by ${body.agent}` : ''}: ${body.decision}`,
-        body.demotes && 'demotes',
+        body.demotes ? 'demotes' : body.endsStreak && 'ends the streak',
         body.withdraws?.length && `withdraws ${seqs(body.withdraws)}`,
         contradicted.length > 0 && `contradicted ${listOf(contradicted)}`,
       );
