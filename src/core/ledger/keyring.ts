@@ -27,14 +27,31 @@ export function isTrusted(keyring: Keyring, { keyId, seq }: StoredRecord): boole
 
 /** Why a record does not count, or undefined when a trusted key signed it. */
 export function signatureFault(keyring: Keyring, record: StoredRecord): string | undefined {
+  const check = signatureCheck(keyring, record);
+  if (typeof check === 'string') return check;
+  return verify(null, ...check) ? undefined : invalid(record);
+}
+
+/** The same on Node's pool of threads, so that many are checked on every core. */
+export function signatureFaultInPool(keyring: Keyring, record: StoredRecord): Promise<string | undefined> {
+  const check = signatureCheck(keyring, record);
+  if (typeof check === 'string') return Promise.resolve(check);
+  return new Promise((resolve) => verify(null, ...check, (_, valid) => resolve(valid ? undefined : invalid(record))));
+}
+
+/** What to verify, or a fault that shows without verifying. */
+function signatureCheck(keyring: Keyring, record: StoredRecord): string | [Buffer, KeyObject, Buffer] {
   const { seq, keyId, sig } = record;
   const listed = keyring.get(keyId);
   if (!listed) return `record ${seq} is signed by key ${keyId}, which is not in the policy's trust.keys`;
   if (seq > listed.lastSeq) return `record ${seq} is signed by key ${keyId}, which retired at record ${listed.lastSeq}`;
   const signature = Buffer.from(sig, 'base64url');
   // Decoding forgives stray characters, which would let anyone respell a signature and so change the record's hash.
-  const valid = signature.toString('base64url') === sig && verify(null, signedBytes(record), listed.key, signature);
-  return valid ? undefined : `the signature of record ${seq} is not valid`;
+  return signature.toString('base64url') === sig ? [signedBytes(record), listed.key, signature] : invalid(record);
+}
+
+function invalid({ seq }: StoredRecord): string {
+  return `the signature of record ${seq} is not valid`;
 }
 
 export function requireActiveKey(keyring: Keyring, { keyId, publicKey }: Signer): void {

@@ -41,11 +41,16 @@ export function parseLine(line: string): StoredRecord | undefined {
   return whole ? (value as StoredRecord) : undefined;
 }
 
-/** The hash that a record has when it is stored as it should be. Undefined if it has no canonical form. */
-export function canonicalHash(record: StoredRecord): string | undefined {
+/** The line that a record has when it is stored as it should be. Undefined if it has no canonical form. */
+export function canonicalLine(record: StoredRecord): string | undefined {
   try {
-    return hashLine(lineOf(record));
+    return lineOf(record);
   } catch {
     return undefined;
   }
+}
+
+export function canonicalHash(record: StoredRecord): string | undefined {
+  const line = canonicalLine(record);
+  return line && hashLine(line);
 }

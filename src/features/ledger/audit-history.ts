@@ -1,7 +1,8 @@
-import { hash } from 'node:crypto';
-import { isTrusted, type Keyring, signatureFault } from '../../core/ledger/keyring.ts';
+import { createHash } from 'node:crypto';
+import { setImmediate } from 'node:timers/promises';
+import { isTrusted, type Keyring, signatureFaultInPool } from '../../core/ledger/keyring.ts';
 import { SEGMENT_RECORDS, segmentPath } from '../../core/ledger/layout.ts';
-import { canonicalHash, hashLine, lineOf } from '../../core/ledger/line.ts';
+import { canonicalLine, hashLine } from '../../core/ledger/line.ts';
 import { commitOf, isKnown } from '../../core/ledger/trust.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { LedgerProblem, StoredRecord } from '../../core/model/record.ts';
@@ -38,34 +39,54 @@ export async function auditRecords(
     onProgress?.({ message: 'Checking records', done, total });
     const records = chain.records.slice(done, done + RECORDS_PER_STEP);
     const pairs = records.map(({ seq }) => [commits[seq] ?? '', commits[seq - 1] ?? '']);
-    const changesOf = await readChanges(
-      repo,
-      pairs.filter((pair) => pair.every((id) => parentsOf.has(id))),
-      signal,
-    );
+    const isListed = (pair: string[]): boolean => pair.every((id) => parentsOf.has(id));
+    const [changesOf, checked] = await Promise.all([
+      readChanges(repo, pairs.filter(isListed), signal),
+      checkLines(records, chain, keyring, tip),
+    ]);
     if (done === 0 && parentsOf.has(commits[0] ?? ''))
       changesOf.set(commits[0] ?? '', await readFirst(repo, commits[0]));
 
-    let segment = '';
-    for (const record of records) {
-      const { seq } = record;
-      const line = canonicalHash(record) ? lineOf(record) : '';
-      segment = `${seq % SEGMENT_RECORDS === 0 ? '' : segment}${line}\n`;
-      if (!isTrusted(keyring, record)) continue;
-
-      const commit = commits[seq] ?? '';
-      const appended = `100644 ${blobId(segment, tip)} ${segmentPath(seq)}`;
+    for (const { record, lineFault, appended } of checked) {
+      const commit = commits[record.seq] ?? '';
       const isAppend = parentsOf.get(commit) === record.parents.join(' ') && changesOf.get(commit) === appended;
-      const canonical = hashLine(line) === (chain.records[seq + 1]?.prev ?? chain.hash);
-      const fault = canonical
-        ? (signatureFault(keyring, record) ??
-          bodyFault(record) ??
-          (isAppend ? undefined : `it is not just the append of record ${seq}`))
-        : `record ${seq} is not in canonical form`;
+      const fault = (await lineFault) ?? (isAppend ? undefined : `it is not just the append of record ${record.seq}`);
       if (fault) problems.push({ code: 'bad_record', message: `Commit ${shortSha(commit)} is bad: ${fault}.`, commit });
     }
   }
   return problems;
+}
+
+interface Checked {
+  record: StoredRecord;
+  lineFault: Promise<string | undefined>;
+  /** The change that its commit must make. */
+  appended: string;
+}
+
+/** The trusted ones among whole segments of records. Git and the checks of signatures run meanwhile. */
+async function checkLines(
+  records: readonly StoredRecord[],
+  chain: SoundCommit['chain'],
+  keyring: Keyring,
+  anyId: string,
+): Promise<Checked[]> {
+  // Git's input is written once this thread is free.
+  await setImmediate();
+  const faultOf = async (record: StoredRecord, line: string): Promise<string | undefined> =>
+    hashLine(line) === (chain.records[record.seq + 1]?.prev ?? chain.hash)
+      ? ((await signatureFaultInPool(keyring, record)) ?? bodyFault(record))
+      : `record ${record.seq} is not in canonical form`;
+  const checked: Checked[] = [];
+  let segment = Buffer.alloc(0);
+  for (const record of records) {
+    const line = canonicalLine(record) ?? '';
+    segment = Buffer.concat([...(record.seq % SEGMENT_RECORDS === 0 ? [] : [segment]), Buffer.from(`${line}\n`)]);
+    if (!isTrusted(keyring, record)) continue;
+    const appended = `100644 ${blobId(segment, anyId)} ${segmentPath(record.seq)}`;
+    checked.push({ record, lineFault: faultOf(record, line), appended });
+  }
+  return checked;
 }
 
 /** A later release may add fields, and words to a list of choices. */
@@ -103,6 +124,9 @@ async function readFirst(repo: Repository, commit = ''): Promise<string> {
 }
 
 /** Working out git's id for the expected text spares reading every version of every segment. */
-function blobId(text: string, anyId: string): string {
-  return hash(anyId.length === 40 ? 'sha1' : 'sha256', `blob ${Buffer.byteLength(text)}\0${text}`);
+function blobId(bytes: Buffer, anyId: string): string {
+  return createHash(anyId.length === 40 ? 'sha1' : 'sha256')
+    .update(`blob ${bytes.length}\0`)
+    .update(bytes)
+    .digest('hex');
 }

@@ -12,7 +12,7 @@ import { policyNotices } from '../../io/gather/policy.ts';
 import { readRecentSizes } from '../../io/gather/recent-sizes.ts';
 import type { Range } from '../../io/git/range.ts';
 import { git } from '../../io/git/repository.ts';
-import { readText } from '../../io/system/files.ts';
+import { readLongText } from '../../io/system/files.ts';
 import { recompute } from '../../verifiers/recompute.ts';
 
 export interface LocalInputs {
@@ -118,10 +118,10 @@ async function readReportsIn(path: string | undefined, commit: string, flag: str
     throw new PermitError('TOO_LARGE', `${path} holds over 10,000 files. Point ${flag} at the reports alone.`);
 
   const files = [];
-  for (const name of names) files.push({ name, text: await readText(name) });
+  for (const name of names) files.push({ name, ...(await readLongText(name)) });
   // An empty log is nothing, where an empty .xml is a report that was never written.
   const candidates = files.filter(
-    ({ name, text }) => text.trim() !== '' || /\.(xml|json|sarif|info|lcov)$/i.test(name),
+    ({ name, text, rest }) => rest || text.trim() !== '' || /\.(xml|json|sarif|info|lcov)$/i.test(name),
   );
   const { mergeReports, readFiles } = await import('../../core/formats/reports/collect.ts');
   return mergeReports([readFiles(candidates)], commit, { name: path });

@@ -3,7 +3,7 @@ import { absent, type Evidence, type EvidenceSource, present } from '../../model
 import type { FindingsReport, Report } from '../../model/reports.ts';
 import { REPORT_KINDS, REPORT_NAMES, type ReportKind, type Reports } from '../../model/snapshot.ts';
 import { measureCoverage } from './coverage.ts';
-import { readReports } from './index.ts';
+import { readLongReports, readReports } from './index.ts';
 
 interface Read<T extends Report = Report> {
   file: string;
@@ -26,13 +26,17 @@ export interface ReadReports {
   spoilt: Map<ReportKind, string>;
 }
 
-/** Sorts files by their content. */
-export function readFiles(files: readonly { name: string; text: string }[], job?: string): ReadReports {
+/** Sorts files by their content. With `rest`, `text` is only the start of a file. */
+export function readFiles(
+  files: readonly { name: string; text: string; rest?: Iterable<string> }[],
+  job?: string,
+): ReadReports {
   const read: Read[] = [];
   const spoilt = new Map<ReportKind, string>();
-  for (const { name, text } of files) {
+  for (const { name, text, rest } of files) {
     try {
-      for (const report of readReports(text)) read.push({ file: name, job, report });
+      for (const report of rest ? readLongReports(text, rest) : readReports(text))
+        read.push({ file: name, job, report });
     } catch (error) {
       if (!hasCode(error, 'UNREADABLE', 'TOO_LARGE')) throw error;
       const kinds = LOOKS.find(([look]) => look.test(text.slice(0, 4000)))?.[1] ?? REPORT_KINDS;

@@ -44,10 +44,21 @@ export function readReports(text: string): Report[] {
   return readDocuments(text).filter((report) => report !== undefined);
 }
 
+/** The same for a long file, given as its start and the pieces that follow. XML is not held whole. */
+export function readLongReports(start: string, rest: Iterable<string>): Report[] {
+  const content = start.trimStart();
+  if (!content.startsWith('<') || isHtml(content)) return readReports([start, ...rest].join(''));
+  function* pieces(): Generator<string> {
+    yield start;
+    yield* rest;
+  }
+  return readXmlDocuments(pieces(), XML_FORMATS).filter((report) => report !== undefined);
+}
+
 function readDocuments(text: string): (Report | undefined)[] {
   const content = text.trimStart();
   if (content === '') throw malformed('The file is empty');
-  if (content.startsWith('<')) return isHtml(content) ? [] : readXmlDocuments(text, XML_FORMATS);
+  if (content.startsWith('<')) return isHtml(content) ? [] : readXmlDocuments([text], XML_FORMATS);
   if (JSON_START.test(content)) return parseJsonDocuments(text).map(readJson);
   if (isGoCover(content)) return [readGoCover(text)];
   if (isLcov(content)) return [readLcov(text)];

@@ -91,6 +91,7 @@ class JunitReader implements XmlReader {
 
   private openSuite(element: string, attributes: Attributes): void {
     const suite = shaped(Suite, attributes, 'JUnit suite');
+    [suite.name, suite.file] = [copyOf(suite.name), suite.file && copyOf(suite.file)];
     this.root ??= suite;
     if (this.openSuites.length === 1) this.topSuites.push(suite);
     // The outer <testsuites> names the run, often with a time in it, so it is no part of a test's identity.
@@ -100,13 +101,14 @@ class JunitReader implements XmlReader {
   private openCase(attributes: Attributes): void {
     const { name, classname, file, status } = shaped(Case, attributes, 'JUnit case');
     const suite = this.openSuites.at(-1);
+    const previous = this.cases.at(-1);
     const test: TestCase = {
       suite: suite?.name ?? '',
-      classname,
-      name,
+      classname: previous?.classname === classname ? previous.classname : copyOf(classname),
+      name: copyOf(name),
       status: BY_ATTRIBUTE.get(status?.toLowerCase() ?? '') ?? 'passed',
     };
-    if (file ?? suite?.file) test.file = file ?? suite?.file;
+    if (file ?? suite?.file) test.file = file === undefined ? suite?.file : copyOf(file);
     this.cases.push(test);
     this.openCases.push(test);
   }
@@ -124,7 +126,7 @@ class JunitReader implements XmlReader {
     const test = this.openCases.at(-1);
     const isRepeated = text.replace(/\s+/g, '').includes(message.replace(/\s+/g, '').slice(0, 40));
     const output = keptOutput(isRepeated ? text : `${message}\n${text}`).trim();
-    if (test && output) test.output = output;
+    if (test && output) test.output = copyOf(output);
     this.failure = undefined;
   }
 
@@ -133,6 +135,11 @@ class JunitReader implements XmlReader {
     const figures = this.topSuites.flatMap((suite) => suite[field] ?? []);
     return this.root?.[field] ?? (figures.length > 0 ? figures.reduce((sum, figure) => sum + figure) : undefined);
   }
+}
+
+/** A string cut from another keeps all of that one in memory. */
+function copyOf(text: string): string {
+  return JSON.parse(JSON.stringify(text));
 }
 
 function isSuite(element: string | undefined): boolean {
