@@ -11,7 +11,7 @@ import { type MrHandle, testJob } from '../kit/scenario.ts';
 export const REPAIRER = 'ai-gate-repair-acme';
 
 const manifest = (express: string) => JSON.stringify({ engines: { node: '>=20' }, dependencies: { express } });
-export const SERVER = `const express = require('express');
+const SERVER = `const express = require('express');
 const app = express();
 app.get('/cart', (request, response) => response.json([]));
 app.del('/cart', (request, response) => response.sendStatus(204));
@@ -19,7 +19,7 @@ app.listen(3000);
 `;
 export const EXPRESS_SHOP = {
   'package.json': manifest('4.21.2'),
-  'src/server.js': SERVER,
+  'src/server.js': { content: SERVER, mode: '100755' },
   'src/prices.js': 'exports.tax = 19;\n',
   'test/server.test.js': "it('empties the cart', () => {\n  expect(remove('/cart')).toBe(204);\n});\n",
   '.gitlab-ci.yml': 'test:\n  script: npm test\n',
@@ -73,7 +73,7 @@ export async function playExpressRepair(world: ExecutorWorld, registry: Registry
 
   expect([run.crash, run.log, run.word('commit')]).toEqual([undefined, '', 'committed']);
   expect(await world.git('log', '--format=%an %P', `${broken}..${mr.sha}`)).toBe(`${REPAIRER} ${broken}`);
-  expect(await world.git('diff', '--numstat', broken, mr.sha)).toBe('1\t1\tsrc/server.js');
+  expect(await world.git('diff', '--numstat', '--summary', broken, mr.sha)).toBe('1\t1\tsrc/server.js');
   expect(repairNote(mr)).toMatch(/upgrade verdict.*src\/server.js: 1 line added, 1 removed.*called delete now/s);
 
   expect(await verifyUpgrade(world, mr, registry)).toBe('PASS');

@@ -101,6 +101,15 @@ it.each<[string, string, (facts: InstallationFacts) => unknown]>([
   ['an untrusted gate', 'flow warning', ({ policy }) => policy.trust.flowAccounts.pop()],
   ['an edited gate', 'flow warning', ({ flows }) => set(flows![0]!, { isCurrent: false })],
   ['trust in another flow', 'flow problem', ({ flows }) => set(flows![0]!, { isGate: false })],
+  [
+    'trust in the repair flow, by its id',
+    'flow problem',
+    ({ flows, policy }) => {
+      const account = { id: 11, username: 'ai-gate-repair-acme' };
+      flows!.push({ name: 'Gate Repair', account, isGate: false, isPrivate: true, isCurrent: false });
+      policy.trust.flowAccounts.push(account.id);
+    },
+  ],
   ["trust in another project's flow", 'flow warning', ({ flows }) => flows!.pop()],
   ['a catalog that cannot be read', 'flow unknown', (facts) => set(facts, { flows: undefined })],
   ['a schedule with variables', 'schedule problem', ({ schedules }) => set(schedules[0]!, { hasVariables: true })],
