@@ -27,6 +27,9 @@ export type SettingChange = { project: string; summary: string } & (
   | { type: 'store_token' }
   | { type: 'create_schedule' }
   | { type: 'create_webhook' }
+  | { type: 'create_project' }
+  | { type: 'take_over' }
+  | { type: 'write_policy' }
 );
 
 export interface SetupFinding {
@@ -67,4 +70,11 @@ export interface PagesCheck {
   project: string;
   publish: boolean;
   reason: string;
+}
+
+export interface GroupInitReport extends Pick<InitReport, 'dryRun' | 'agents' | 'settings' | 'findings' | 'next'> {
+  schema: 'permit-group-init/1';
+  group: string;
+  /** The paths that its policy lists. */
+  projects: string[];
 }

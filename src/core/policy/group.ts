@@ -10,20 +10,26 @@ export const GROUP_ONLY = ['version', 'group', 'trust', 'ledger', 'executor', 'd
 
 const Path = z.string().regex(/^\w[\w.-]*(\/\.?\w[\w.-]*)+$/, "expected a project's path, such as acme/shop");
 
+const RetiredKey = SigningKey.extend({
+  lastSeq: z.int().min(-1).describe('The last record that it signed; -1 for none.'),
+});
+
 const GroupMember = z.strictObject({
   path: Path,
-  keys: z.array(SigningKey.required()).optional().describe('The retired keys of its time alone.'),
+  keys: z.array(RetiredKey).optional().describe('The retired keys of its time alone.'),
   ledger: Path.optional().describe('The project that holds its ledger. Unset: itself.'),
 });
 export type GroupMember = z.infer<typeof GroupMember>;
 
 export const GroupSettings = z.strictObject({
-  projects: oneOrMany(
-    z.union(
-      [Path, GroupMember],
-      "expected a project's path, such as acme/shop, or `path` with `keys` that have a `lastSeq`",
-    ),
-  ).default([]),
+  projects: z
+    .array(
+      z.union(
+        [Path, GroupMember],
+        "expected a project's path, such as acme/shop, or `path` with `keys` that have a `lastSeq`",
+      ),
+    )
+    .default([]),
   mayLoosen: oneOrMany(z.string().min(1))
     .default([])
     .describe("Sections or keys, such as jobs or merge.maxLines, that a project's own policy may set as it likes."),
@@ -41,4 +47,11 @@ export function isSamePath(one: string, other: string): boolean {
 
 export function memberAt(policy: Grouped, path: string): GroupMember | undefined {
   return membersOf(policy).find((member) => isSamePath(member.path, path));
+}
+
+/** Its own policy lists a current key that its line has not retired, so it has an executor of its own. */
+export function runsAlone(own: { trust: { keys: SigningKey[] } }, line?: GroupMember): boolean {
+  return own.trust.keys.some(
+    ({ publicKey, lastSeq }) => lastSeq === undefined && !line?.keys?.some((key) => key.publicKey === publicKey),
+  );
 }

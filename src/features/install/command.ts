@@ -1,7 +1,9 @@
 import type { Command } from '@commander-js/extra-typings';
+import { PermitError } from '../../core/model/errors.ts';
 import { ExitCode } from '../../core/model/exit-codes.ts';
-import type { InitReport, SettingChange } from '../../core/model/setup.ts';
+import type { GroupInitReport, InitReport, SettingChange, SetupFinding } from '../../core/model/setup.ts';
 import { plain } from '../../core/render/plain.ts';
+import { groupOption, printForGroup } from '../../io/terminal/group.ts';
 import { print, printAside, printJson, useColour } from '../../io/terminal/output.ts';
 
 const PROJECT = "the project's URL or path (default: the repository's origin)";
@@ -25,9 +27,26 @@ export function addSetup(program: Command): void {
     .option('--dry-run', 'show the plan and change nothing')
     .option('--json', 'print the result as JSON')
     .addHelpText('after', INIT_HELP)
-    .action(async (project, { json, yes, ...options }) => {
+    .addOption(
+      groupOption("set up one control project for this whole group; takes an Owner's token").conflicts([
+        'repo',
+        'executorProject',
+        'mcp',
+      ]),
+    )
+    .action(async (project, { json, yes, group, ...options }) => {
+      const confirm = yes ? async (): Promise<boolean> => true : askOnTerminal;
+      if (group !== undefined) {
+        if (project !== undefined)
+          throw new PermitError('USAGE', "With --group, name no project: it joins by a line in the group's policy.");
+        const whole = await (await import('./group/init.ts')).initGroup({ group, confirm, dryRun: options.dryRun });
+        if (json) printJson(whole);
+        else print((await import('./render/reports.ts')).renderGroupInit(whole, useColour()));
+        process.exitCode = initExitCode(whole);
+        return;
+      }
       const { init } = await import('./init.ts');
-      const report = await init({ project, ...options, confirm: yes ? async () => true : askOnTerminal });
+      const report = await init({ project, ...options, confirm });
       if (json) printJson(report);
       else print((await import('./render/reports.ts')).renderInit(report, useColour()));
       process.exitCode = initExitCode(report);
@@ -43,13 +62,18 @@ export function addSetup(program: Command): void {
       'after',
       "\nGitLab's settings need GITLAB_TOKEN: a Maintainer's.\n\nExit: 0 nothing but warnings, 2 a problem, 3 something could not be checked, 1 wrong call, 5 failure.",
     )
-    .action(async (project, { json, ...options }) => {
+    .addOption(groupOption())
+    .action(async (project, { json, group, ...options }) => {
+      if (group !== undefined) {
+        const whole = await (await import('./group/doctor.ts')).doctorGroup({ group, url: project, ...options });
+        const { renderGroupDoctor } = await import('./render/reports.ts');
+        process.exitCode = doctorExitCode([whole, ...whole.projects].flatMap(({ findings }) => findings));
+        return printForGroup(whole, () => renderGroupDoctor(whole, useColour()), json);
+      }
       const report = await (await import('./doctor.ts')).doctor({ project, ...options });
       if (json) printJson(report);
       else print((await import('./render/reports.ts')).renderDoctor(report, useColour()));
-      const statuses = report.findings.map(({ status }) => status);
-      if (statuses.includes('problem')) process.exitCode = ExitCode.failed;
-      else if (statuses.includes('unknown')) process.exitCode = ExitCode.unsure;
+      process.exitCode = doctorExitCode(report.findings);
     });
 
   program
@@ -68,7 +92,12 @@ export function addSetup(program: Command): void {
     });
 }
 
-function initExitCode({ dryRun, settings, findings }: InitReport): ExitCode {
+function doctorExitCode(findings: readonly SetupFinding[]): ExitCode {
+  if (findings.some(({ status }) => status === 'problem')) return ExitCode.failed;
+  return findings.some(({ status }) => status === 'unknown') ? ExitCode.unsure : ExitCode.ok;
+}
+
+function initExitCode({ dryRun, settings, findings }: InitReport | GroupInitReport): ExitCode {
   if (settings.some(({ state }) => state === 'failed')) return ExitCode.broken;
   if (findings.some(({ status }) => status === 'problem')) return ExitCode.failed;
   return !dryRun && settings.some(({ state }) => state === 'planned') ? ExitCode.unsure : ExitCode.ok;

@@ -16,27 +16,34 @@ export interface PolicyFile extends TextFile {
   policy: Policy;
 }
 
-function parsed(path: string, text: string): PolicyFile {
+export function policyFileFrom(path: string, text: string): PolicyFile {
   return { path, text, policy: parsePolicy(text, path) };
 }
 
 export async function policyFileOf(source: FileSource, ciPath: string | undefined): Promise<PolicyFile> {
   const found = await findPolicyFile(source);
-  if (found) return parsed(found.path, found.text);
+  if (found) return policyFileFrom(found.path, found.text);
   const ci = ciPath === undefined ? undefined : await gatherCiOutline(source, ciPath);
   // A list that misses the jobs we cannot see would let tests_pass ignore them.
   const testJobs = ci?.whole ? testJobsOf(ci).map(({ name }) => name) : [];
-  return parsed('.permit/policy.yml', startingPolicy(testJobs));
+  return policyFileFrom('.permit/policy.yml', startingPolicy(testJobs));
 }
 
 /** Only while the policy lists no agent and no key: after that, its list is the team's choice. */
 export async function withFoundAgents(file: PolicyFile, project: Project): Promise<PolicyFile> {
   const { agents, trust } = file.policy;
   if (Object.keys(agents).length + trust.keys.length > 0) return file;
+  return withAgents(file, await findAgents(project));
+}
+
+/** Each account that the policy does not know becomes an agent of its own. */
+export function withAgents(file: PolicyFile, found: readonly Member[]): PolicyFile {
+  const { agents, trust } = file.policy;
+  const known = [...trust.flowAccounts, ...Object.values(agents).flatMap(({ accounts }) => accounts)];
   let { text } = file;
-  const taken = new Set<string>();
-  for (const member of await findAgents(project)) {
-    if (isListed(trust.flowAccounts, member)) continue;
+  const taken = new Set(Object.keys(agents));
+  for (const member of found) {
+    if (isListed(known, member)) continue;
     const name = taken.has(agentName(member)) ? `${agentName(member)}-${member.id}` : agentName(member);
     const writesNoClaims = UPDATER_NAME.test(`${member.username} ${member.name}`);
     text = setInYaml(text, ['agents', name], {
@@ -45,7 +52,7 @@ export async function withFoundAgents(file: PolicyFile, project: Project): Promi
     });
     taken.add(name);
   }
-  return parsed(file.path, text);
+  return policyFileFrom(file.path, text);
 }
 
 /** The username that GitLab makes up for a token or a service account says nothing. */
@@ -64,10 +71,14 @@ export function withExecutorProject(file: PolicyFile, path: string | undefined):
   if (path === undefined || path === file.policy.executor.project) return file;
   if (!ExecutorSettings.safeParse({ project: path }).success)
     throw new PermitError('USAGE', "--executor-project takes a project's path, such as group/permit-executor.");
-  return parsed(file.path, setInYaml(file.text, ['executor', 'project'], path));
+  return withValue(file, ['executor', 'project'], path);
+}
+
+export function withValue(file: PolicyFile, path: Parameters<typeof setInYaml>[1], value: unknown): PolicyFile {
+  return policyFileFrom(file.path, setInYaml(file.text, path, value));
 }
 
 export function withKey(file: PolicyFile, publicKey: string): PolicyFile {
   if (file.policy.trust.keys.some((key) => key.publicKey === publicKey)) return file;
-  return parsed(file.path, appendInYaml(file.text, ['trust', 'keys'], { publicKey }));
+  return policyFileFrom(file.path, appendInYaml(file.text, ['trust', 'keys'], { publicKey }));
 }

@@ -1,7 +1,7 @@
 import type { Policy } from '../../core/policy/schema.ts';
 import { shippedItem } from './ai-catalog/items.ts';
 import { planSetup, type SetupPlan } from './checks/installation.ts';
-import { EXECUTOR_COMPONENT, writeExecutorPipeline } from './formats/executor-pipeline.ts';
+import { EXECUTOR_COMPONENT, groupJobs, writeExecutorPipeline } from './formats/executor-pipeline.ts';
 import { gatherInstallation, type InstallationInputs, type Projects, type Tokens } from './gather/installation.ts';
 import type { Installation } from './installation.ts';
 import { readPackageFile } from './package-files.ts';
@@ -21,7 +21,7 @@ export async function survey(projects: Projects, policy: Policy, givenToken?: st
 }
 
 async function executorFilesFor(
-  { project, home }: Projects,
+  { project, home, group }: Projects,
   policy: Policy,
 ): Promise<InstallationInputs['executorFiles']> {
   const bundles = {
@@ -34,13 +34,14 @@ async function executorFilesFor(
     project: home.id === project.id ? undefined : String(project.id),
     image,
     linger,
-    production: policy.production !== undefined,
-    'release-notes': policy.releaseNotes.publish,
+    production: !group && policy.production !== undefined,
+    'release-notes': !group && policy.releaseNotes.publish,
     dashboard: policy.dashboard.publish,
   };
+  const jobs = group ? groupJobs(group, policy.group?.shards ?? 1, linger) : {};
   // Where the executor runs elsewhere, the verifier job and the flows still take the bundles from the gated project.
   return ({ id, ciPath }) =>
     id === home.id && ciPath
-      ? { [ciPath]: writeExecutorPipeline(inputs, tags), [EXECUTOR_COMPONENT]: component, ...bundles }
+      ? { [ciPath]: writeExecutorPipeline(inputs, tags, jobs), [EXECUTOR_COMPONENT]: component, ...bundles }
       : bundles;
 }

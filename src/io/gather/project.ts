@@ -1,8 +1,8 @@
 import type { MemberPolicy } from '../../core/group/member-policy.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import { defaultPolicy } from '../../core/policy/default.ts';
-import { CONTROL_NAME, memberAt } from '../../core/policy/group.ts';
-import type { Policy } from '../../core/policy/schema.ts';
+import { CONTROL_NAME, memberAt, runsAlone } from '../../core/policy/group.ts';
+import type { Policy, WrittenPolicy } from '../../core/policy/schema.ts';
 import { branchSpec, fetchedTip, fetchRefs, initMirror } from '../git/remote.ts';
 import type { Repository } from '../git/repository.ts';
 import { connect, type GitLab, ifAllowed } from '../gitlab/client.ts';
@@ -56,26 +56,24 @@ export interface PolicyInForce extends MemberPolicy {
   tip: string;
   /** The path of the control project, if the project is in a group. */
   control?: string;
-  /** Its own policy lists a current key that the group's does not know: it has an executor of its own. */
   runsAlone?: boolean;
 }
 
 /** The policy at this moment. A project that lists no key has no executor of its own, so its group is looked for. */
 export async function fetchPolicy(project: Project, given?: GroupPolicy): Promise<PolicyInForce> {
-  const tip = await fetchDefaultTip(project);
-  const own = await readPolicyAt(project.repo, tip);
+  const { own, tip } = await fetchOwnPolicy(project);
   const group = given ?? (own?.policy.trust.keys.length ? undefined : await findGroupPolicy(project));
   if (!group) return { policy: own?.policy ?? defaultPolicy(), overruled: [], tip };
   const member = memberAt(group.policy, project.path);
   if (!member)
     throw new PermitError('USAGE', `${group.control} does not list ${project.path}. Add it under group.projects.`);
   const { memberPolicy } = await import('../../core/group/member-policy.ts');
-  const merged = memberPolicy(group.policy, member, own);
-  const known = new Set(merged.policy.trust.keys.map(({ publicKey }) => publicKey));
-  const runsAlone = own?.policy.trust.keys.some(
-    ({ publicKey, lastSeq }) => lastSeq === undefined && !known.has(publicKey),
-  );
-  return { ...merged, tip, control: group.control, runsAlone };
+  return {
+    ...memberPolicy(group.policy, member, own),
+    tip,
+    control: group.control,
+    runsAlone: own && runsAlone(own.policy, member),
+  };
 }
 
 export interface GroupPolicy {
@@ -90,19 +88,21 @@ async function findGroupPolicy({ gitlab, path }: Project): Promise<GroupPolicy |
     const control = [...parts, CONTROL_NAME].join('/');
     const info = await ifAllowed(showProject(gitlab, control));
     if (!info?.default_branch) continue;
-    const found = await withMirror(gitlab, info, async (opened) =>
-      readPolicyAt(opened.repo, await fetchDefaultTip(opened), control),
-    );
+    const { own: found } = await withMirror(gitlab, info, (opened) => fetchOwnPolicy(opened, control));
     if (found && memberAt(found.policy, path)) return { control, policy: found.policy };
   }
   return undefined;
 }
 
-async function fetchDefaultTip({ repo, defaultBranch }: Project): Promise<string> {
+/** The policy file of the default branch, if it has one. */
+export async function fetchOwnPolicy(
+  { repo, defaultBranch }: Project,
+  holder?: string,
+): Promise<{ own?: WrittenPolicy; tip: string }> {
   await fetchRefs(repo, [branchSpec(defaultBranch)]);
   const tip = await fetchedTip(repo, defaultBranch);
   if (!tip) throw new PermitError('NOT_FOUND', `The default branch ${defaultBranch} has no commit yet. Push one.`);
-  return tip;
+  return { own: await readPolicyAt(repo, tip, holder), tip };
 }
 
 /** The git remote that holds the ledger. */

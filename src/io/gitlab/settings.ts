@@ -80,6 +80,7 @@ export function listVariables({ gitlab, id }: ProjectRef): Promise<Variable[]> {
 }
 
 const PipelineSchedule = z.object({
+  id: z.int(),
   description: z.string(),
   ref: z.string(),
   cron: z.string(),

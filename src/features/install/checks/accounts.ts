@@ -58,6 +58,11 @@ export const executorToken: SetupCheck<InstallationFacts> = {
         `there is no ${which}`,
         `Make a token with the api scope for a bot that is a Maintainer of ${project.path} and ${ledger.path}, and ${GIVE_TOKEN}.`,
       );
+    else if (token.state === 'missing' && facts.group && !facts.accountGroup)
+      yield problem(
+        `there is no ${which}, and only an Owner of ${facts.group} can make its service account`,
+        `Have an Owner run \`permit init\`. Or make a token with the api scope for a bot that is a Maintainer of the group, and ${GIVE_TOKEN}.`,
+      );
     else if (token.state === 'missing')
       yield mendedByInit(`there is no ${which}`, { type: 'create_account', project: home.path, summary });
     if (token.state === 'hidden') yield hidden(which);
@@ -67,7 +72,7 @@ export const executorToken: SetupCheck<InstallationFacts> = {
     const faults = [...accountFaults(token, facts)];
     yield* faults;
     if (tokenIsNew && faults.every(({ status }) => status !== 'problem')) {
-      const store = `Store the token of @${token.username} as ${TOKEN_VARIABLE}, for the executor's jobs only`;
+      const store = `Store the token that you set as ${TOKEN_VARIABLE}, for the executor's jobs only`;
       yield mendedByInit(`${which} is not stored`, { type: 'store_token', project: home.path, summary: store });
     }
   },
@@ -107,12 +112,13 @@ function* accountFaults(
 
 export const agentRoles: SetupCheck<InstallationFacts> = {
   name: 'agent_roles',
-  *faults({ members, policy, project }) {
+  *faults({ members, policy, project, group }) {
     const shared = Object.values(policy.agents).flatMap((agent) => (agent.shared ? agent.accounts : []));
     for (const { account, accessLevel } of members) {
       const name = typeof account === 'number' ? `user ${account}` : account;
       const power = `${name} is a Maintainer or Owner, so it can merge without the gate and read the executor's secrets`;
-      if (accessLevel === 0)
+      // In a group an agent works in some projects only.
+      if (accessLevel === 0 && !group)
         yield warning(`the policy lists ${name}, which is no member of ${project.path}`, 'Check its spelling.');
       else if (accessLevel < MAINTAINER) continue;
       else if (shared.includes(account))

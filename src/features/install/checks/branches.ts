@@ -1,4 +1,5 @@
 import { nameMatcher } from '../../../core/formats/globs.ts';
+import { GROUP_BRANCH } from '../../../core/group/state.ts';
 import { LEDGER_BRANCH } from '../../../core/ledger/layout.ts';
 import { INBOX_PREFIX } from '../../../core/model/inbox.ts';
 import { EXECUTOR_BRANCH } from '../../../core/model/setup.ts';
@@ -56,6 +57,16 @@ export const ledgerBranch: SetupCheck<InstallationFacts> = {
       );
   },
   passed: () => `${LEDGER_BRANCH} is protected`,
+};
+
+/** The one holds every project's policy, and the other the group's freeze and false claims. */
+export const controlBranches: SetupCheck<InstallationFacts> = {
+  name: 'control_branches',
+  *faults({ home }) {
+    yield* protection(home, home.defaultBranch);
+    yield* protection(home, GROUP_BRANCH);
+  },
+  passed: ({ home }) => `${home.defaultBranch} and ${GROUP_BRANCH} are protected in ${home.path}`,
 };
 
 export const executorBranch: SetupCheck<InstallationFacts> = {

@@ -55,3 +55,11 @@ export function runChecks<Facts>(checks: readonly SetupCheck<Facts>[], facts: Fa
 export function findingOf({ check, status, message, fix }: SetupFinding): SetupFinding {
   return { check, status, message, ...(fix && { fix }) };
 }
+
+/** The checks are worded for a project that is set up alone. */
+export function saidOfGroup(group: string): <T extends SetupFinding>(finding: T) => T {
+  return (finding) => ({
+    ...finding,
+    fix: finding.fix?.replace(` ${OR_SEPARATE}`, '').replaceAll('`permit init`', `\`permit init --group ${group}\``),
+  });
+}

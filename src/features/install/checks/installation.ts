@@ -1,8 +1,8 @@
 import type { SettingChange, SetupFinding } from '../../../core/model/setup.ts';
 import { agentRoles, executorToken, signingKey } from './accounts.ts';
-import { defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
+import { controlBranches, defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
 import { ciAccess } from './ci-access.ts';
-import { findingOf, type InstallationFacts, runChecks } from './diagnosis.ts';
+import { findingOf, type InstallationFacts, runChecks, saidOfGroup } from './diagnosis.ts';
 import { jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
 import { gateFlow } from './flow.ts';
 import { rebaseAccount } from './rebaser.ts';
@@ -32,6 +32,12 @@ const CHECKS = [
   ciAccess,
 ];
 
+/** A control project gates nothing itself, and no webhook wakes it. */
+const CONTROL_CHECKS = [
+  controlBranches,
+  ...CHECKS.filter((check) => ![ledgerBranch, defaultBranch, inbox, gateFlow, webhook].includes(check)),
+];
+
 /** The verifier job and the flows need these even where the executor cannot run. */
 const HARMLESS: readonly SettingChange['type'][] = ['protect_branch', 'push_executor'];
 const STARTS_EXECUTOR: readonly SettingChange['type'][] = ['create_schedule', 'create_webhook'];
@@ -46,7 +52,9 @@ export interface SetupPlan {
 }
 
 export function planSetup(facts: InstallationFacts): SetupPlan {
-  const diagnoses = runChecks(CHECKS, facts);
+  const diagnoses = facts.group
+    ? runChecks(CONTROL_CHECKS, facts).map(saidOfGroup(facts.group))
+    : runChecks(CHECKS, facts);
   const withheld = diagnoses.some(({ exposesSecrets }) => exposesSecrets);
   const lacksToken = diagnoses.some(
     ({ check, status, changes }) => check === executorToken.name && status === 'problem' && !changes,

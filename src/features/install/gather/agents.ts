@@ -5,15 +5,16 @@ import { isBot } from '../../../io/gitlab/projects.ts';
 import { listMembers, type Member } from '../../../io/gitlab/settings.ts';
 
 const MAX_EVENTS = 1000;
-const MAX_LOOKUPS = 50;
+/** GitLab allows 300 in ten minutes. */
+const MAX_LOOKUPS = 200;
 /** Duo names a flow's account `duo-<flow>-<group>` or `ai-<flow>-<group>`. */
 const AGENT_NAME = /^(duo|ai)-|agent|claude|codex|copilot|cursor|devin|gemini|openhands/i;
 /** These often run under an ordinary account. */
 export const UPDATER_NAME = /renovate|dependabot/i;
 const OURS = /^ai-(permit|verdict)-|^permit gate/i;
 
-/** Bots that pushed a working branch lately, or whose name says that they are agents. */
-export async function findAgents(project: Project): Promise<Member[]> {
+/** Bots that pushed a working branch lately, or whose name says that they are agents. A group's projects share `bots`, the answers so far. */
+export async function findAgents(project: Project, bots = new Map<number, boolean>()): Promise<Member[]> {
   const pushers = new Set<number>();
   let seen = 0;
   for await (const { author_id, push_data } of eventLog(project).read('pushed')) {
@@ -31,7 +32,9 @@ export async function findAgents(project: Project): Promise<Member[]> {
     ...members.filter(({ id }) => pushers.has(id)),
   ]);
   const agents = new Set(members.filter((member) => isNamed(UPDATER_NAME, member)));
-  for (const member of [...candidates].slice(0, MAX_LOOKUPS))
-    if (await isBot(project.gitlab, member)) agents.add(member);
+  for (const member of candidates) {
+    if (!bots.has(member.id) && bots.size < MAX_LOOKUPS) bots.set(member.id, await isBot(project.gitlab, member));
+    if (bots.get(member.id)) agents.add(member);
+  }
   return [...agents];
 }

@@ -12,7 +12,7 @@ import type { Project } from '../../../io/gather/project.ts';
 import { git } from '../../../io/git/repository.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { listPipelines } from '../../../io/gitlab/pipelines.ts';
-import { withToken } from '../../../io/gitlab/projects.ts';
+import { type ProjectRef, withToken } from '../../../io/gitlab/projects.ts';
 import { listServiceAccounts } from '../../../io/gitlab/service-accounts.ts';
 import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../../io/gitlab/settings.ts';
 import { servedProject } from '../formats/executor-pipeline.ts';
@@ -24,19 +24,19 @@ import { gatherFlows } from './flows.ts';
 import { describeKey, describeToken } from './secrets.ts';
 import { gatherPages, gatherSite } from './site.ts';
 
-const SECRETS = [KEY_VARIABLE, TOKEN_VARIABLE, REBASE_VARIABLE];
+export const SECRETS = [KEY_VARIABLE, TOKEN_VARIABLE, REBASE_VARIABLE];
 
 /** The gated project, the one that runs the executor and the one that holds the ledger: often all the same. */
 export interface Projects {
   project: Project;
   home: Project;
   ledger: Project;
+  /** Set where all three are this group's control project. */
+  group?: string;
 }
 
 export interface InstallationInputs extends Projects {
   policy: Policy;
-  /** Set where the project is this group's control project. */
-  group?: string;
   /** What a project's executor branch should hold. */
   executorFiles(site: Site): Record<string, string>;
   /** The flow that this package ships. */
@@ -105,7 +105,7 @@ export async function gatherInstallation(
     tokenIsNew: givenToken !== undefined && givenToken !== storedToken,
     schedules: (await orNone(() => listSchedules(home))).map(({ ref, variables: given, ...schedule }) => ({
       ...schedule,
-      forExecutor: ref === EXECUTOR_REF || ref === EXECUTOR_BRANCH,
+      forExecutor: runsExecutor({ ref }),
       hasVariables: !!given?.length,
     })),
     webhooks: await gatherWebhooks(project, home),
@@ -147,10 +147,19 @@ export function triggerUrl({ gitlab, id }: Project): string {
   return `${gitlab.connection.host}/api/v4/projects/${id}/ref/${encodeURIComponent(EXECUTOR_REF)}/trigger/pipeline`;
 }
 
+export function startsExecutorOf(home: ProjectRef, { url }: { url: string }): boolean {
+  return new RegExp(`/projects/${home.id}/ref/(refs/heads/)?${EXECUTOR_BRANCH}/trigger/pipeline`).test(
+    url.replace(/%2F/gi, '/'),
+  );
+}
+
+export function runsExecutor({ ref }: { ref: string }): boolean {
+  return ref === EXECUTOR_REF || ref === EXECUTOR_BRANCH;
+}
+
 async function gatherWebhooks(project: Project, home: Project): Promise<Webhook[]> {
-  const startsExecutor = new RegExp(`/projects/${home.id}/ref/(refs/heads/)?${EXECUTOR_BRANCH}/trigger/pipeline`);
   return (await listHooks(project))
-    .filter(({ url }) => startsExecutor.test(url.replace(/%2F/gi, '/')))
+    .filter((hook) => startsExecutorOf(home, hook))
     .map((hook) => ({
       events: Object.keys(hook)
         .filter((key) => key.endsWith('_events') && hook[key] === true)
