@@ -23,7 +23,7 @@ beforeAll(async () => {
   world = await startWorld();
   world.joinGroup();
   await world.addProject({ path: 'acme/web/site' });
-  await world.addProject({ path: 'acme/old', settings: { archived: true } });
+  (await world.addProject({ path: 'acme/old' })).project.settings.archived = true;
   await world.addProject({ path: 'acme/empty', files: null });
   await world.addProject({ path: 'other/shop' });
 
