@@ -50,3 +50,9 @@ it('sets the later fixes of what would merge alone beside the rest, at several b
   const quick = await replay({ repo, policy, outcomes: false });
   expect([quick.outcomes, quick.changes[3]?.fixedBy]).toEqual([undefined, undefined]);
 });
+
+it('judges the other budgets by the record as it was before the change', async () => {
+  const { repo } = historyOf([code('first', 2), code('second', 2), code('large', 30), code('again', 30)]);
+  const { changes } = await replay({ repo, policy });
+  expect(changes.map(({ aloneUnder }) => aloneUnder)).toEqual([[], [], [], [1]]);
+});

@@ -79,13 +79,14 @@ export function startReplay(rules: ReplayRules): { add(change: PastChange): void
     const onHead = { ...evidence, unreadScans };
     const facts = judge({ ...snapshot, claims, onHead }, policy, standing, rules.now);
     const judgement = judgementOf(facts);
+    // Before the merge is recorded, as that moves the standing by which the other budgets are judged.
+    changes.push(describe(change, facts, judgement, assumed));
     const { agent } = judgement.verification;
     const settings = agent === undefined ? undefined : policy.agents[agent];
     if (agent !== undefined && settings) {
       agents.set(agent, settings);
       recordMerge(change, judgement, policy);
     }
-    changes.push(describe(change, facts, judgement, assumed));
   }
 
   function finish(): Outcome {
