@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer, type TestSpecification } from 'vitest/node';
 
 // These need more than Node, git and the checkout, so each has an npm script of its own.
-const separate = ['corpus', 'pipelines', 'browser', 'postgres', 'package'];
+const separate = ['corpus', 'pipelines', 'browser', 'postgres', 'package', 'glab'];
 
 const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/kit/setup.ts'] };
 

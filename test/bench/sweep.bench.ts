@@ -1,5 +1,6 @@
 import { runExecutor } from '../../src/features/executor/run.ts';
 import { startExecutorWorld } from '../kit/executor.ts';
+import { testJob } from '../kit/scenario.ts';
 import type { Figure } from './measure.ts';
 
 const OPEN = 1000;
@@ -7,6 +8,37 @@ const OPEN = 1000;
 const AGENT_EVERY = process.env.ALL_AGENTS ? 1 : 10;
 
 export default async function (): Promise<Figure[]> {
+  return [...(await whileWaiting()), ...(await whileIdle())];
+}
+
+async function whileWaiting(): Promise<Figure[]> {
+  const world = await startExecutorWorld();
+  try {
+    await world.earn('hands_off');
+    const change = (index: number) => ({ files: { [`src/part${index}.py`]: 'a = 1\n' }, claims: ['tests_pass'] });
+    for (const mr of await world.openManyMrs(10, change))
+      await mr.runPipeline({ jobs: [testJob(undefined, { status: 'running' })] });
+    await world.sweep();
+    world.gitlab.clearLog();
+
+    const [stop, counts] = [new AbortController(), [] as number[]];
+    const onSweep = ({ expecting }) => {
+      if (!expecting) throw new Error('The sweep does not wait for the pipelines.');
+      if (counts.push(world.gitlab.requests.length) === 2) stop.abort();
+      world.gitlab.clearLog();
+    };
+    const options = { project: world.projectUrl, env: world.jobEnv, linger: '1m', interval: '0s' };
+    await runExecutor(options, { signal: stop.signal, onSweep, onError: (error) => stop.abort(error) });
+    return [
+      { name: 'a sweep that only waits on ten pipelines', value: counts[1]!, unit: 'requests', atMost: 25 },
+      { name: "the same as a run's first, with nothing fetched", value: counts[0]!, unit: 'requests', atMost: 25 },
+    ];
+  } finally {
+    await world.close();
+  }
+}
+
+async function whileIdle(): Promise<Figure[]> {
   const world = await startExecutorWorld();
   try {
     const [waiting] = await world.openManyMrs(OPEN, (index) => ({

@@ -57,6 +57,15 @@ export async function startExecutorWorld({
     executorEnv,
     /** With the account that rebases, too. */
     queueEnv: { ...executorEnv, PERMIT_REBASE_TOKEN: world.token(rebaser) },
+    /** As in the job of the executor's pipeline. */
+    jobEnv: {
+      ...executorEnv,
+      CI_SERVER_URL: world.gitlab.url,
+      CI_PROJECT_ID: String(world.project.id),
+      CI_JOB_TOKEN: world.jobToken(),
+      CI_JOB_NAME: 'permit:merge',
+      CI_COMMIT_REF_NAME: 'permit/executor',
+    },
     policyText,
     records,
     append,

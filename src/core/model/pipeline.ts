@@ -16,6 +16,8 @@ export interface Job {
   reports: string[];
   /** What its log shows that it died of, when that is not its own work. */
   outage?: string;
+  /** For a trigger: where it started a pipeline that is no child. */
+  started?: { project: number; ref: string };
 }
 
 /** The CI of one commit: its pipeline with the child pipelines, and a branch twin's other jobs. */

@@ -135,10 +135,12 @@ function lastAttempts(items: readonly JobItem[], pipelineId: number): CiJob[] {
 
 /** A trigger of another project stands as one job. Its failure there need not be this change's. */
 function asJob(bridge: CiJob): CiJob {
-  const status = bridge.item.downstream_pipeline?.status;
-  if (status === undefined) return { ...bridge, status: bridge.status === 'pending' ? 'pending' : 'not_run' };
+  const downstream = bridge.item.downstream_pipeline;
+  if (!downstream) return { ...bridge, status: bridge.status === 'pending' ? 'pending' : 'not_run' };
+  const { status, project_id: project, ref } = downstream;
   return {
     ...bridge,
+    started: project === undefined ? undefined : { project, ref },
     detail: status,
     status: status === 'success' ? 'passed' : ENDED.includes(status) ? 'not_run' : 'pending',
   };

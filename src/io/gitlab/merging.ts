@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { parsed } from './client.ts';
+import { ifAllowed, parsed } from './client.ts';
 import { MergeRequest } from './merge-requests.ts';
 import type { ProjectRef } from './projects.ts';
 
@@ -44,4 +44,10 @@ const Rebasing = MergeRequest.pick({ sha: true, merge_error: true }).extend({
 
 export function showRebase({ gitlab, id }: ProjectRef, iid: number): Promise<z.infer<typeof Rebasing>> {
   return parsed(Rebasing, gitlab.api.MergeRequests.show(id, iid, { includeRebaseInProgress: true }));
+}
+
+export async function mayStartPipeline({ gitlab, id }: ProjectRef, branch: string): Promise<boolean> {
+  const Rights = z.object({ can_push: z.boolean(), developers_can_merge: z.boolean() });
+  const rights = await ifAllowed(parsed(Rights, gitlab.api.Branches.show(id, branch)));
+  return rights !== undefined && (rights.can_push || rights.developers_can_merge);
 }

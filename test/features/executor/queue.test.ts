@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, it } from 'vitest';
+import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { failing, testJob } from '../../kit/scenario.ts';
 import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
 
@@ -126,5 +126,46 @@ describe('with merge commits', () => {
     await mr.rebase('agent');
     await mr.runPipeline();
     expect(codesOf(await sweep(), mr)).toContain('second_pusher');
+  });
+});
+
+describe('where the pipeline reaches into another project', () => {
+  let other: Awaited<ReturnType<typeof world.addProject>>;
+  beforeAll(async () => {
+    other = await world.addProject({ path: 'acme/ci', files: { 'base.yml': 'test: { script: x }\n' } });
+  });
+  const admit = () => other.project.members.set(world.user('rebaser'), 30);
+
+  it('spoils no pipeline with a trigger that the account may not start', async () => {
+    Object.assign(world.project.settings, { merge_method: 'merge' });
+    admit();
+    for (const merge of [40, 30]) {
+      other.protect('main', { merge });
+      const mr = await world.greenMr();
+      const pipeline = await mr.runPipeline({ jobs: [testJob(), { name: 'e2e', child: [] }] });
+      pipeline.job('e2e').downstream = other.basePipeline.state;
+      await moveTarget();
+      const told = merge === 40 ? 'the job e2e triggers' : 'being rebased';
+      expect([visitOf(await sweep(), mr).held, rebases().length]).toEqual([
+        expect.stringContaining(told),
+        Number(merge === 30),
+      ]);
+      await mr.close();
+    }
+  });
+
+  it('rebases only once the account can read the included file', async () => {
+    Object.assign(world.project.settings, { merge_method: 'ff' });
+    other.project.members.delete(world.user('rebaser'));
+    await world.commit(
+      { '.gitlab-ci.yml': 'include: [{ project: acme/ci, file: base.yml }]\n' },
+      { jobs: [testJob()] },
+    );
+    const mr = await world.greenMr();
+    await moveTarget();
+    expect([visitOf(await sweep(), mr).held, rebases()]).toEqual([expect.stringContaining('access denied'), []]);
+    admit();
+    await sweep();
+    expect(rebases()).toHaveLength(1);
   });
 });

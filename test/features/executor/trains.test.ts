@@ -62,7 +62,7 @@ describe('takes it off', () => {
   it.each([
     ['a hold label', (mr) => mr.edit({ labels: ['do-not-merge'] }, 'reviewer')],
     ["a person's thread", (mr) => mr.startThread('This charges twice.')],
-    ['a claim that no longer passes', (mr) => mr.edit({ claims: ['no_migrations'] })],
+    ['a claim that no longer passes', (mr) => mr.edit({ claims: ['docs_only'] }, 'maintainer')],
   ])('on %s', async (_name, change) => {
     const mr = await riding();
     await change(mr);

@@ -54,16 +54,9 @@ it('leaves its lingering to a run that waits behind it, even one that its own me
   await world.setBranch('permit/executor', world.tip());
   const queue = (name: string) =>
     world.runPipeline({ ref: 'permit/executor', source: 'trigger', jobs: [{ name, status: 'waiting_for_resource' }] });
-  const job = {
-    CI_SERVER_URL: world.gitlab.url,
-    CI_PROJECT_ID: String(world.project.id),
-    CI_JOB_TOKEN: world.jobToken(),
-    CI_JOB_NAME: 'permit:merge',
-    CI_COMMIT_REF_NAME: 'permit/executor',
-  };
   await queue('permit:deployed');
   world.gitlab.before({ path: /projects\/\d+\/jobs$/, nth: 2 }, () => queue('permit:merge'));
-  expect(await linger(job)).toBe(2);
+  expect(await linger(world.jobEnv)).toBe(2);
 
   await pipeline.finish();
   const payload = JSON.stringify({ user: { id: world.users.executor.id }, object_attributes: { action: 'merge' } });

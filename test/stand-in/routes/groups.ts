@@ -26,7 +26,11 @@ export const groupRoutes = [
         (flag(params.include_subgroups) || groups.at(-1) === group) &&
         matches(flag(params.archived), settings.archived),
     );
-    const keys = { created_at: ({ createdAt }: Project) => createdAt, id: ({ id }: Project) => id };
+    const keys = {
+      created_at: ({ createdAt }: Project) => createdAt,
+      id: ({ id }: Project) => id,
+      last_activity_at: ({ events, createdAt }: Project) => events.at(-1)?.created_at ?? createdAt,
+    };
     return paginate(request, ordered<Project>(request, wanted, keys), (project) =>
       projectEntity({ ...request, project, role: callerRole(project, caller) }),
     );

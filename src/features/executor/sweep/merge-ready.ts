@@ -1,3 +1,4 @@
+import { jobsOn } from '../../../core/claims/failure-excuses.ts';
 import { PIPELINE_GRACE_MS } from '../../../core/decide/branch-state.ts';
 import { gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts';
 import { digestOf } from '../../../core/model/digest.ts';
@@ -13,6 +14,7 @@ import { fetchInbox } from '../../../io/inbox/list.ts';
 import { awaitMergeStatus, CHANGED, mergeVerified } from '../apply/merge.ts';
 import { whyOffTrain } from '../decide/train.ts';
 import { lacksOnlyUpdate, readMergeStatus } from '../decide/visits.ts';
+import { whyCannotTrigger } from '../gather/rebaser.ts';
 import type { Actor } from '../open.ts';
 import { type Conclusion, heldByGitLab, ON_TRAIN, SETTLING_MS, soon } from './conclusions.ts';
 import { recordGroupNews } from './group-news.ts';
@@ -124,7 +126,11 @@ async function joinTrain(session: Session, visited: Visit): Promise<Conclusion> 
 
   // The train's pipeline runs the request's code as whoever adds it, so the lesser account does that where it may.
   const rebaser = await rebaserOf(session);
-  const isLesser = rebaser && 'account' in rebaser && (await mayMerge(rebaser.project, request.iid));
+  const isLesser =
+    rebaser &&
+    'account' in rebaser &&
+    (await mayMerge(rebaser.project, request.iid)) &&
+    !(await whyCannotTrigger(rebaser, jobsOn(snapshot.onHead)));
   if (isLesser && !(await byCiAccess(session, visited, rebaser))) return merge(session, visited, rebaser);
   const executor = { account: self, project };
   return (await byCiAccess(session, visited, executor)) ?? merge(session, visited, executor);

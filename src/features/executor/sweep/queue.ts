@@ -1,3 +1,4 @@
+import { jobsOn } from '../../../core/claims/failure-excuses.ts';
 import { subjectOf } from '../../../core/decide/entries.ts';
 import { isPresent } from '../../../core/model/evidence.ts';
 import { categorizer } from '../../../core/policy/categories.ts';
@@ -6,6 +7,7 @@ import { changedPaths } from '../../../io/git/changes.ts';
 import { fetchedTip } from '../../../io/git/remote.ts';
 import { rebaseRequest } from '../apply/rebase.ts';
 import { queueStep, rebasesOf } from '../decide/queue.ts';
+import { whyCannotTrigger } from '../gather/rebaser.ts';
 import type { Actor } from '../open.ts';
 import { type Conclusion, SETTLING_MS } from './conclusions.ts';
 import { rebaserOf, record, recordApprovals, type Session } from './session.ts';
@@ -47,7 +49,9 @@ export async function takeTurn(session: Session, visited: Visit): Promise<Conclu
   if (!rebaser || 'fault' in rebaser) return notRebased(visited, rebaser?.fault ?? '', '');
   // The new pipeline runs as that account.
   const pipeline = { gitlab: rebaser.project.gitlab, branch: request.target_branch, includesOnly: true };
-  const lack = await whyCiWouldFail(session.project, rebaser.account, pipeline);
+  const lack =
+    (await whyCiWouldFail(session.project, rebaser.account, pipeline)) ??
+    (await whyCannotTrigger(rebaser, jobsOn(visited.snapshot.onHead)));
   return lack ? notRebased(visited, lack, '') : rebase(session, visited, rebaser);
 }
 
