@@ -35,12 +35,10 @@ export function failureMessage(output: string, test: string): string {
   const lastFrame = lines.findLastIndex((line) => /^ {2}File ".*", line \d/.test(line));
   const afterFrames = lines.findIndex((line, at) => at > lastFrame && /^\S/.test(line));
   const said = fromPytest.length > 0 ? fromPytest : lastFrame < 0 ? lines : lines.slice(afterFrames);
-  const shown = said
-    .filter((line) => line.length <= MAX_LINE_CHARACTERS && !NO_MESSAGE.test(line))
-    .slice(0, SHOWN.lines)
-    .map((line) => line.trim());
-  // The source that pytest quotes can name a password where the message does not.
-  const subject = [test, ...lines.filter((line) => /^\s*> /.test(line))].join('\n');
+  const message = said.filter((line) => line.length <= MAX_LINE_CHARACTERS && !NO_MESSAGE.test(line));
+  const shown = message.slice(0, SHOWN.lines).map((line) => line.trim());
+  // A later line, or the source that the runner quotes, can name a password where the lines shown do not.
+  const subject = [test, ...message.slice(SHOWN.lines), ...lines.filter((line) => /^\s*> /.test(line))].join('\n');
   return hideSecrets(shown.join('\n'), subject)
     .split('\n')
     .map((line) => clip(line, SHOWN.characters))

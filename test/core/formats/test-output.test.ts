@@ -63,6 +63,7 @@ describe('a secret in a message', () => {
     ['wrong password §', 'swordfish'],
     ["assert '§' == 'x'\nwhere x = settings.SECRET", 'swordfish'],
     ["def test_it():\n>   assert password == \"x\"\nE   assert '§' == 'x'", 'swordfish'],
+    [`assert '§' == 'x'${'\nmore'.repeat(6)}\nwhere it is get_password()`, 'swordfish'],
     ["expected '§' to be 'x'", 'hunter2222'],
     ['charged §', '4242 4242 4242 4242'],
     ['-----BEGIN PRIVATE KEY-----\n§', 'swordfish'],

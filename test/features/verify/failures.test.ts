@@ -58,7 +58,7 @@ it('tells a branch stacked on a squashed one to rebase, and holds it to its own 
   await world.commit({ ...lower, 'src/lower.js': 'one\ntwo\nthree\namended\n' }, { jobs: [testJob()] });
   const { decision, next, claims } = await check(mr);
   expect([decision, next]).toEqual(['blocked', expect.stringMatching(/^Rebase/)]);
-  expect(claims.map(({ excuse }) => excuse?.includes('squash'))).toEqual([true, true, true, undefined]);
+  expect(claims.map(({ excuse }) => excuse?.includes('squash'))).toEqual([true, true, true, undefined, undefined]);
 
   await mr.edit({ claims: ['only_touches: test/**'] });
   expect(await check(mr)).toMatchObject({ results: ['contradicted'], claims: [{ excuse: undefined }] });

@@ -38,6 +38,9 @@ describe('the command', () => {
       '',
       'Decision: needs_approval',
       '  - an agent with no record is assisted',
+      'Where to look:',
+      '  - it adds 1 product line',
+      `  - tests are not shown to exercise it: ${reports} holds no coverage report`,
       'Next: A person has to review the change and approve it.',
       '',
     ]);
