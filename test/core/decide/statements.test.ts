@@ -78,7 +78,9 @@ describe('with no Claims section', () => {
     expect(plain.claims).toMatchObject([{ claim: 'tests_pass', source: 'required', verdict: 'verified' }]);
     expect([plain, saying(`No API changes.${SECTION}`)].map(verificationExitCode)).toEqual([3, 0]);
     expect(gradeOf(plain, plain.policy).categories).toMatchObject([{ name: 'backend', ceiling: 'supervised' }]);
-    expect(gradeOf(saying(SECTION), plain.policy).categories).toMatchObject([{ name: 'backend', ceiling: 'hands_off' }]);
+    expect(gradeOf(saying(SECTION), plain.policy).categories).toMatchObject([
+      { name: 'backend', ceiling: 'hands_off' },
+    ]);
   });
 
   it("a person's merge request is left alone, whatever it says", () => {

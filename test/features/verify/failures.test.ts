@@ -53,12 +53,12 @@ it('tells a branch stacked on a squashed one to rebase, and holds it to its own 
   const mr = await open([], lower);
   await mr.push({ 'docs/upper.md': 'Upper\n' });
   await mr.edit({ claims: ['docs_only', 'only_touches: docs/**', 'no_new_dependencies', 'no_migrations'] });
-  expect((await check(mr)).claims.map(({ excuse }) => excuse)).toEqual(Array(5).fill(undefined));
+  expect((await check(mr)).claims.map(({ excuse }) => excuse)).toEqual(Array(4).fill(undefined));
 
   await world.commit({ ...lower, 'src/lower.js': 'one\ntwo\nthree\namended\n' }, { jobs: [testJob()] });
   const { decision, next, claims } = await check(mr);
   expect([decision, next]).toEqual(['blocked', expect.stringMatching(/^Rebase/)]);
-  expect(claims.map(({ excuse }) => excuse?.includes('squash'))).toEqual([true, true, true, undefined, undefined]);
+  expect(claims.map(({ excuse }) => excuse?.includes('squash'))).toEqual([true, true, true, undefined]);
 
   await mr.edit({ claims: ['only_touches: test/**'] });
   expect(await check(mr)).toMatchObject({ results: ['contradicted'], claims: [{ excuse: undefined }] });

@@ -19,12 +19,14 @@ export function sharedWorld(options?: Parameters<typeof startWorld>[0]) {
   });
   afterAll(() => world.close());
 
-  /** The verification, with each claim's result under its name and `verdicts` as a list. */
+  /** The verification, with the result of each claim that was made under its name and `verdicts` as a list. */
   async function check(mr: MrHandle, who: Who = 'executor') {
     const verification = await verifyRequest(mr.url, { env: world.env(who) });
-    const { claims, reasons, guards } = verification;
+    const { reasons, guards } = verification;
+    const claims = verification.claims.filter(({ source }) => source !== 'required');
     return {
       ...verification,
+      claims,
       claim: Object.fromEntries(claims.map((result) => [result.claim, result])),
       results: claims.map(({ verdict }) => verdict),
       codes: reasons.map(({ code }) => code),
