@@ -16,7 +16,10 @@ export function otherEditsIn(
 ): ManifestSides['otherEdits'] {
   const isPip = manifestFormat(change.path)?.format === 'requirements';
   const counts = ({ text }: DiffLine): boolean => !(isPip && HASH_OR_COMMENT.test(text));
-  const [removed, added] = [change.removed.filter(counts), change.added.filter(counts)];
+  // Line against line, and not by the diff, in which a line that moved to another section would look unchanged.
+  const [earlier = [], later = []] = [change.before, change.after].map((text = '') =>
+    text.trimEnd().split('\n').map((one, at) => ({ line: at + 1, text: one.trimEnd() })).filter(counts),
+  );
   const lines = (change.after ?? '').split('\n');
   const versionsOf = (manifest?: Manifest): string =>
     manifest
@@ -26,8 +29,9 @@ export function otherEditsIn(
       : '';
   const message = 'more than the version of a dependency changes';
   let moved = 0;
-  for (const [index, { line, text }] of added.entries()) {
-    const [was = [], is = []] = [removed[index]?.text ?? '', text].map((one) => one.trimEnd().split(VERSION));
+  for (const [index, { line, text }] of later.entries()) {
+    if (text === earlier[index]?.text) continue;
+    const [was = [], is = []] = [earlier[index]?.text ?? '', text].map((one) => one.split(VERSION));
     if (was.length !== is.length) return [{ message, line }];
     for (const [at, part] of is.entries()) {
       if (part === was[at]) continue;
@@ -39,5 +43,5 @@ export function otherEditsIn(
         return [{ message: "a number changes that is no dependency's version, such as the project's own", line }];
     }
   }
-  return removed.length > added.length ? [{ message: 'lines are removed' }] : [];
+  return earlier.length > later.length ? [{ message: 'lines are removed' }] : [];
 }

@@ -1,8 +1,11 @@
 import { describe, expect, it } from 'vitest';
 import { verificationEntry } from '../../../src/core/decide/entries.ts';
+import { tryReadManifest } from '../../../src/core/formats/manifests/index.ts';
+import { manifestSidesOf } from '../../../src/core/formats/manifests/sides.ts';
 import { standingOf } from '../../../src/core/ledger/levels.ts';
 import { renderNote } from '../../../src/core/render/note.ts';
 import { approval, judge, minute } from '../decide/judge.ts';
+import { factsOf } from '../guards/facts.ts';
 
 const json = (value: object) => JSON.stringify(value, null, 2);
 const npm = (dependencies: object, rest = {}) => json({ name: 'shop', version: '1.2.3', dependencies, ...rest });
@@ -65,6 +68,15 @@ it('lets the hashes of a requirements file follow their version', () => {
   expect(decided({ 'requirements.txt': [pinned('4.2.1', 'a'), pinned('4.2.2', 'b', 'c')] }).codes).toEqual([
     'hands_off',
   ]);
+});
+
+it('notices a line that only moved, where the diff shows the same text going and coming', () => {
+  const file = (config: string, scripts: string) =>
+    `{\n"config": {\n${config}"a": ""},\n"scripts": {\n${scripts}"a": ""}}`;
+  const text = '"postinstall": "node x",';
+  const [change] = factsOf({ 'package.json': [file(`${text}\n`, ''), file('', `${text}\n`)] }).changes;
+  const moved = { ...change, removed: [{ line: 3, text }], added: [{ line: 5, text }] };
+  expect(manifestSidesOf(moved, tryReadManifest)?.manifest?.otherEdits).toMatchObject([{ line: 3 }]);
 });
 
 describe('beside a patch', () => {
