@@ -18,7 +18,11 @@ export function otherEditsIn(
   const counts = ({ text }: DiffLine): boolean => !(isPip && HASH_OR_COMMENT.test(text));
   // Line against line, and not by the diff, in which a line that moved to another section would look unchanged.
   const [earlier = [], later = []] = [change.before, change.after].map((text = '') =>
-    text.trimEnd().split('\n').map((one, at) => ({ line: at + 1, text: one.trimEnd() })).filter(counts),
+    text
+      .trimEnd()
+      .split('\n')
+      .map((one, at) => ({ line: at + 1, text: one.trimEnd() }))
+      .filter(counts),
   );
   const lines = (change.after ?? '').split('\n');
   const versionsOf = (manifest?: Manifest): string =>
