@@ -60,16 +60,18 @@ await withTempDir(async (dir) => {
     const whole = prove(dir, commit);
     const stryker =
       whole.outcome !== 'BROKEN' && product[0]?.path.endsWith('.js') ? runStryker(dir, product) : undefined;
+    const tryFix = () => (whole.outcome === 'PASS' ? prove(dir, commit, '--fix', '--runs', '1').fix : undefined);
+    const fix = tryFix();
     // The faults are the same with fewer assertions, so what did not pass cannot pass then.
     for (const test of tests) writeFileSync(join(dir, test.path), await withoutNewAssertions(test));
     const stripped = whole.outcome === 'PASS' ? prove(dir, commit) : undefined;
-    console.log(JSON.stringify({ name, commit, whole, stripped, stryker }));
+    console.log(JSON.stringify({ name, commit, whole, fix, stripped, strippedFix: tryFix(), stryker }));
     if (whole.outcome !== 'BROKEN' && ++found === COMMITS_EACH) break;
   }
 });
 
-function prove(dir: string, commit: string) {
-  const args = ['verdict', 'proof', '--json', '--base', `${commit}^`, '--command', command];
+function prove(dir: string, commit: string, ...flags: string[]) {
+  const args = ['verdict', 'proof', '--json', '--base', `${commit}^`, '--command', command, ...flags];
   const started = performance.now();
   const { stdout } = spawnSync(process.execPath, [CLI, ...args, ...(setup ? ['--setup', setup] : [])], { cwd: dir });
   return { ...JSON.parse(stdout.toString()), ms: Math.round(performance.now() - started) };
