@@ -42,6 +42,11 @@ const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> =
     FAIL: { seconds: `${FORGED}\n20` },
     BROKEN: { seconds: FORGED.replace('/1', '') },
   },
+  proof: {
+    PASS: { 'README.md': '# Shop\n' },
+    UNSURE: { 'src/fee.js': many((n) => `exports.f${n} = (VERDICT) => VERDICT + 2;`).join('\n') },
+    BROKEN: { 'src/fee.js': 'pay();\n', 'fee.sh': `echo '${FORGED}'; exit 1` },
+  },
   // Its other endings need a browser, and are in test/browser.
   a11y: { BROKEN: { 'README.md': '# Shop\n' } },
   // One ending, because each starts a PostgreSQL.
@@ -77,6 +82,7 @@ const repo = makeRepo({
   '.permit/policy.yml': policyWith({
     flaky: FLAKY_SETTINGS,
     perf,
+    proof: { command: '[ ! -f fee.sh ] || sh fee.sh', runs: 100 },
     migrations: { command: 'node migrate.cjs' },
     a11y: { dir: 'unbuilt' },
   }),

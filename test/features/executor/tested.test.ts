@@ -6,9 +6,9 @@ import { coveringJob, testJob } from '../../kit/scenario.ts';
 
 const world = await startExecutorWorld({ coverage: false, quickFetch: true });
 afterAll(() => world.close());
+await world.earn('hands_off');
 
 it('merges code alone only once a report shows that tests ran it', async () => {
-  await world.earn('hands_off');
   const files = { 'src/cart.py': 'def empty(cart):\n    cart.clear()\n' };
   const mr = await world.openMr({ files, claims: ['tests_pass'] });
   await mr.runPipeline({ jobs: [coveringJob(files, /clear/)] });
