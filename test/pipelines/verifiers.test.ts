@@ -109,7 +109,11 @@ it.each([1, 2])('proves a code change that asks for nothing, in %i jobs', async 
 });
 
 it('adds no job to a merge request that calls for no verifier', async () => {
-  const mr = await world.openMr({ files: { 'README.md': '# Shop\n' }, claims: ['docs_only'], labels: ['docs'] });
+  const mr = await world.openMr({
+    files: { 'README.md': '# Shop\n' },
+    claims: ['docs_only', 'no_api_change'],
+    labels: ['docs'],
+  });
   expect(await listCi(world, { mr })).toEqual([]);
 });
 
@@ -119,6 +123,11 @@ it("adds no job to a fork's pipeline, which may lack the tool's branch and is no
   const inFork = { CI_PROJECT_ID: String(mr.state.sourceProject.id) };
   expect(await listCi(world, { mr, variables: inFork })).toEqual([]);
   expect(await listCi(world, { mr })).toContain('verdict-gate:verify');
+});
+
+it('adds the job for a claim about the API where there are requests to replay', async () => {
+  const mr = await world.openMr({ files: { 'api.http': 'GET /cart\n' }, claims: ['no_breaking_api_change'] });
+  expect(await listCi(world, { mr })).toEqual(['verdict-gate:verify']);
 });
 
 it('measures the quarantine and the outdated dependencies on a schedule', async () => {

@@ -23,5 +23,7 @@ export function packageSpecs(packages: Packages): string[] {
 /** Beside this file, where Node looks first, whether it is part of the package or a bundle that was copied alone. */
 export function howToInstall(packages: Packages): string {
   const prefix = JSON.stringify(import.meta.dirname);
-  return `Run: npm install --no-save --ignore-scripts --prefix ${prefix} ${packageSpecs(packages).join(' ')}`;
+  // Unless saved, one verifier's packages go when another's are installed. In the package, a manifest would shadow ours.
+  const save = import.meta.filename.endsWith('.mjs') ? '--save-exact' : '--no-save';
+  return `Run: npm install ${save} --ignore-scripts --prefix ${prefix} ${packageSpecs(packages).join(' ')}`;
 }
