@@ -111,7 +111,7 @@ describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
     expect(loaded.filter((name) => !existsSync(join(projects[source], 'node_modules', name)))).toEqual([]);
     const shipped = JSON.parse(read(ROOT, 'package.json')).files.filter((name: string) => existsSync(join(ROOT, name)));
     expect(visible('node_modules/permit-gate')).toEqual(['LICENSE', 'README.md', 'package.json', ...shipped].sort());
-    expect(visible('node_modules/permit-gate/dist/types')).toEqual(['index.d.ts', 'model']);
+    expect(visible('node_modules/permit-gate/dist/types')).toEqual(['core', 'index.d.ts']);
   });
 });
 
