@@ -1,15 +1,15 @@
 import { foldTracks, inForce, type Track } from '../ledger/fold.ts';
 import { type LedgerRecord, ofType } from '../model/record.ts';
 import { ceilingOf } from '../policy/categories.ts';
-import type { GroupMember } from '../policy/group.ts';
+import { type GroupMember, lastSeqAlone } from '../policy/group.ts';
 import type { Policy } from '../policy/schema.ts';
 import type { Summary } from './state.ts';
 
 /** A false claim from a project's time alone stays its own affair. What was earned then counts. */
-export function summaryOf(records: readonly LedgerRecord[], policy: Policy, { keys = [] }: GroupMember): Summary {
+export function summaryOf(records: readonly LedgerRecord[], policy: Policy, line: GroupMember): Summary {
   const counted = inForce(records);
   const standing = new Set(counted);
-  const lastAlone = Math.max(-1, ...keys.map(({ lastSeq }) => lastSeq));
+  const lastAlone = lastSeqAlone(line);
   const tracks = foldTracks(counted);
   return {
     falseClaims: ofType(records, 'verification').flatMap((record) => {

@@ -55,3 +55,8 @@ export function runsAlone(own: { trust: { keys: SigningKey[] } }, line?: GroupMe
     ({ publicKey, lastSeq }) => lastSeq === undefined && !line?.keys?.some((key) => key.publicKey === publicKey),
   );
 }
+
+/** The last record of a project's time alone; -1 if there is none. */
+export function lastSeqAlone({ keys = [] }: GroupMember): number {
+  return Math.max(-1, ...keys.map(({ lastSeq }) => lastSeq));
+}

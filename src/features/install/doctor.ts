@@ -9,7 +9,7 @@ import { describeCheckout } from './files.ts';
 import { findPolicyFile } from './gather/checkout.ts';
 import { defaultBranchFiles, type FileSource, workTreeFiles } from './gather/file-source.ts';
 import { gatherCiPath } from './gather/site.ts';
-import { findAddress, type SetupOptions, withProjects } from './projects.ts';
+import { findAddress, refuseGroupMember, type SetupOptions, withProjects } from './projects.ts';
 import { survey } from './survey.ts';
 
 /** With a token it checks the default branch, which is what the executor reads; without one, the working tree. */
@@ -58,7 +58,8 @@ async function examine(
   }
 }
 
-function examineGitLab(project: Project, policy: Policy, env: NodeJS.ProcessEnv): Promise<SetupFinding[]> {
+async function examineGitLab(project: Project, policy: Policy, env: NodeJS.ProcessEnv): Promise<SetupFinding[]> {
+  await refuseGroupMember(project, policy, 'doctor');
   return withProjects(project, policy, env, async (projects) =>
     'check' in projects ? [projects] : (await survey(projects, policy)).plan.findings,
   );

@@ -19,7 +19,7 @@ import { type FileSource, withWrites, workTreeFiles } from './gather/file-source
 import type { Projects } from './gather/installation.ts';
 import { gatherCiPath } from './gather/site.ts';
 import { type PolicyFile, policyFileOf, withExecutorProject, withFoundAgents, withKey } from './policy-file.ts';
-import { findAddress, type SetupOptions, withProjects } from './projects.ts';
+import { findAddress, refuseGroupMember, type SetupOptions, withProjects } from './projects.ts';
 import { survey } from './survey.ts';
 
 export interface InitOptions extends SetupOptions {
@@ -52,6 +52,7 @@ async function initWith(
 
   // All that can be wrong with a file is found before anything is changed.
   const drafted = withExecutorProject(await policyFileOf(checkout, ciPath), options.executorProject);
+  if (project) await refuseGroupMember(project, drafted.policy, 'init');
   const first = project ? await withFoundAgents(drafted, project) : drafted;
   const others = [
     await withClaimsGuide(checkout),

@@ -100,6 +100,8 @@ export interface Installation {
   project: Site;
   /** Set where `project` is this group's control project. */
   group?: string;
+  /** The control project's Maintainers who are none of the group. */
+  outsiders?: string[];
   /** Where the executor runs: the same project, or one of its own. */
   home: Site;
   ledger: Site;

@@ -1,7 +1,8 @@
 import { PermitError } from '../../core/model/errors.ts';
 import { MAINTAINER, type SetupFinding } from '../../core/model/setup.ts';
+import { memberAt, runsAlone } from '../../core/policy/group.ts';
 import type { Policy } from '../../core/policy/schema.ts';
-import { type Project, withProject } from '../../io/gather/project.ts';
+import { findGroupPolicy, type Project, withProject } from '../../io/gather/project.ts';
 import type { Repository } from '../../io/git/repository.ts';
 import { ifAllowed } from '../../io/gitlab/client.ts';
 import { resolveAddress } from '../../io/gitlab/connection.ts';
@@ -37,6 +38,19 @@ export async function findAddress(
   const { withheld } = resolveAddress(address, env).connection;
   if (withheld) throw new PermitError('USAGE', `${withheld}.`);
   return address;
+}
+
+/** A second executor would sign the same ledger with a key that the group's does not know. */
+export async function refuseGroupMember(project: Project, own: Policy, command: 'init' | 'doctor'): Promise<void> {
+  if (own.group)
+    throw new PermitError(
+      'USAGE',
+      `${project.path} is a group's control project. Run \`permit ${command} --group ${project.path.replace(/\/[^/]+$/, '')}\`.`,
+    );
+  const group = await findGroupPolicy(project);
+  if (!group || runsAlone(own, memberAt(group.policy, project.path))) return;
+  const next = `permit ${command} --group ${group.control.replace(/\/[^/]+$/, '')}`;
+  throw new PermitError('USAGE', `${project.path} is gated by ${group.control}. Run \`${next}\`.`);
 }
 
 /** Opens the projects that the policy names beside the gated one, or gives the reason why they cannot be set up. */

@@ -83,7 +83,7 @@ export interface GroupPolicy {
 }
 
 /** The nearest control project that lists this one, among those that the token may read. */
-async function findGroupPolicy({ gitlab, path }: Project): Promise<GroupPolicy | undefined> {
+export async function findGroupPolicy({ gitlab, path }: Project): Promise<GroupPolicy | undefined> {
   for (let parts = path.split('/').slice(0, -1); parts.length > 0; parts = parts.slice(0, -1)) {
     const control = [...parts, CONTROL_NAME].join('/');
     const info = await ifAllowed(showProject(gitlab, control));

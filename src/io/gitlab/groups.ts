@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type GitLab, parsed, parsedList } from './client.ts';
+import { type GitLab, ifAllowed, parsed, parsedList } from './client.ts';
 import { MergeRequest } from './merge-requests.ts';
 import { ProjectInfo } from './projects.ts';
 
@@ -35,4 +35,10 @@ export function listGroupRequests({ api }: GitLab, path: string): Promise<GroupR
     GroupRequest,
     api.MergeRequests.all({ groupId: path, state: 'opened', withLabelsDetails: true, perPage: 100 }),
   );
+}
+
+/** Inherited or direct; 0 if the account has none. */
+export async function groupRoleOf({ api }: GitLab, path: string, user: number): Promise<number> {
+  const member = api.GroupMembers.show(path, user, { includeInherited: true });
+  return (await ifAllowed(parsed(z.object({ access_level: z.int() }), member)))?.access_level ?? 0;
 }

@@ -48,9 +48,16 @@ export function showUser({ api }: GitLab, id: number): Promise<Account> {
 /** GitLab's names for the users behind project and group tokens, and for service accounts. */
 const BOT_NAME = /^(project|group)_\d+_bot|^service_account_/;
 
+const Profile = z.object({ bot: z.boolean().optional() });
+
+/** The answer never changes, GitLab rations it, and a group's projects share their people. */
+const lookedUp = new WeakMap<GitLab, Map<number, z.infer<typeof Profile>>>();
+
 /** `ifUnseen` is the answer for an account that we may not look up, unless its name tells. */
-export async function isBot({ api }: GitLab, { id, username }: Account, ifUnseen = true): Promise<boolean> {
-  const user = await ifAllowed(parsed(z.object({ bot: z.boolean().optional() }), api.Users.show(id)));
+export async function isBot(gitlab: GitLab, { id, username }: Account, ifUnseen = true): Promise<boolean> {
+  const known = lookedUp.get(gitlab) ?? new Map<number, z.infer<typeof Profile>>();
+  const user = known.get(id) ?? (await ifAllowed(parsed(Profile, gitlab.api.Users.show(id))));
+  if (user) lookedUp.set(gitlab, known.set(id, user));
   return user?.bot ?? ((user === undefined && ifUnseen) || BOT_NAME.test(username));
 }
 

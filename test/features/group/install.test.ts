@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import { parsePolicy } from '../../../src/core/policy/parse.ts';
 import { sweep } from '../../../src/features/executor/run.ts';
+import { doctor } from '../../../src/features/install/doctor.ts';
 import { doctorGroup } from '../../../src/features/install/group/doctor.ts';
 import { initGroup } from '../../../src/features/install/group/init.ts';
 import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
@@ -66,12 +67,22 @@ it("makes nothing with a Maintainer's token, which cannot make the group's accou
   expect(world.gitlab.writes()).toEqual([]);
 });
 
+it('stores no secret in a control project that a Developer made first', async () => {
+  const squatted = await world.addProject({ path: 'other/permit-control' });
+  world.joinGroup('other');
+  squatted.project.members.set(world.users.reviewer, 50);
+  const { findings } = await initGroup({ group: 'other', env: world.env('owner'), confirm: async () => true });
+  expect(findings).toMatchObject([
+    { check: 'control_members', status: 'problem', message: expect.stringMatching(/^reviewer can/) },
+  ]);
+  expect(squatted.project).toMatchObject({ variables: [], schedules: [] });
+});
+
 it('goes from nothing to observing with the five commands of the manual', async () => {
   const mr = await world.openMr({ files: { 'docs/a.md': 'A\n' }, claims: ['docs_only'] });
   await mr.runPipeline();
   await mr.approve();
   const results = await runFiveCommands(world);
-  if (process.env.SHOW) console.log(results.map(({ stdout, stderr }) => stdout + stderr).join('\n----\n'));
   expect(results.map(({ code, stderr, writes }) => [code, stderr, writes > 0])).toEqual(
     [false, false, true, false, false].map((wrote) => [0, '', wrote]),
   );
@@ -89,6 +100,7 @@ it('goes from nothing to observing with the five commands of the manual', async 
   expect(await runScheduledJobs(world)).toMatchObject([{ code: 0 }]);
   expect([mr.notes().length, mr.merged, world.tip()]).toEqual([1, false, world.base]);
   expect(world.project).toMatchObject({ variables: [], schedules: [], hooks: [] });
+  await expect(doctor({ project: 'acme/shop', env: world.env('owner') })).rejects.toThrow('permit doctor --group acme');
 });
 
 it('takes over a project that was set up alone, with its ledger whole and its key retired', async () => {

@@ -96,6 +96,21 @@ describe('a group of three', () => {
   });
 });
 
+it('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
+  const world = await startGroupWorld(2);
+  onTestFinished(world.close);
+  const [liar, other] = world.members;
+  await other.earnHandsOff();
+  await liar.falseMr();
+  world.gitlab.fail({ write: true, path: /permit-control/, times: 2 }, { with: 403 });
+  expect((await world.sweep({ project: 'acme/p1' })).failures).toMatchObject(
+    Array(2).fill({ project: 'acme/permit-control' }),
+  );
+  const mr = await other.greenMr();
+  await world.sweep();
+  expect([mr.merged, await other.level()]).toEqual([false, 'assisted']);
+});
+
 it('wakes a project at rest for what leaves no event: an edit, a child pipeline, a resolved thread', async () => {
   const world = await startGroupWorld(1);
   onTestFinished(world.close);

@@ -5,7 +5,7 @@ import { summaryOf } from '../../../core/group/summary.ts';
 import { LEDGER_BRANCH } from '../../../core/ledger/layout.ts';
 import { digestOf } from '../../../core/model/digest.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
-import type { GroupMember } from '../../../core/policy/group.ts';
+import { type GroupMember, lastSeqAlone } from '../../../core/policy/group.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import { withMirror } from '../../../io/gather/project.ts';
 import { lastPipelineChange } from '../../../io/gitlab/activity.ts';
@@ -34,12 +34,12 @@ export function sweepMember(sweep: GroupSweep, member: Member): Promise<SweepRep
   const { control, board, self, signer, rebaseToken } = sweep;
   const { info, line, mark } = member;
   const known = board.stateOf(info.id);
-  const joinedAt = known?.joinedAt ?? new Date().toISOString();
+  const now = new Date().toISOString();
   const stateOf = (records: readonly LedgerRecord[], policy: Policy): MemberState => ({
     ...summaryOf(records, policy, line),
     project: info.id,
     path: info.path_with_namespace,
-    joinedAt,
+    joinedAt: known?.joinedAt ?? records.find(({ seq }) => seq > lastSeqAlone(line))?.time ?? now,
   });
   const post = async (state: MemberState): Promise<void> => {
     if (board.post(state)) await sweep.publish();

@@ -25,6 +25,18 @@ export const protectedRefs: SetupCheck<InstallationFacts> = {
   passed: ({ home }) => `only Maintainers write the protected branches and tags of ${home.path}`,
 };
 
+/** Any Developer may make a project of the control project's name, and is then its Maintainer. */
+export const controlMembers: SetupCheck<InstallationFacts> = {
+  name: 'control_members',
+  *faults({ outsiders = [], home, group, token }) {
+    if (outsiders.length === 0) return;
+    const message = `${listOf(outsiders)} can read the executor's token in ${home.path}, and so act as a Maintainer of all of ${group}`;
+    const fix = 'Lower that role, under Manage > Members, or give the same role in the group.';
+    yield token.state === 'missing' ? exposing(message, fix) : warning(message, fix);
+  },
+  passed: ({ group }) => `only Maintainers of ${group} maintain its control project`,
+};
+
 /** They outrank all others, and code in a Maintainer's pipeline can start the executor's with its job token. */
 export const pipelineVariables: SetupCheck<InstallationFacts> = {
   name: 'pipeline_variables',

@@ -3,7 +3,7 @@ import { agentRoles, executorToken, signingKey } from './accounts.ts';
 import { controlBranches, defaultBranch, executorBranch, inbox, ledgerBranch, pushRules } from './branches.ts';
 import { ciAccess } from './ci-access.ts';
 import { findingOf, type InstallationFacts, runChecks, saidOfGroup } from './diagnosis.ts';
-import { jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
+import { controlMembers, jobTokenPushes, pipelineVariables, protectedRefs, variableScopes } from './exposure.ts';
 import { gateFlow } from './flow.ts';
 import { rebaseAccount } from './rebaser.ts';
 import { pages, pipelines, schedule, webhook } from './running.ts';
@@ -35,6 +35,7 @@ const CHECKS = [
 /** A control project gates nothing itself, and no webhook wakes it. */
 const CONTROL_CHECKS = [
   controlBranches,
+  controlMembers,
   ...CHECKS.filter((check) => ![ledgerBranch, defaultBranch, inbox, gateFlow, webhook].includes(check)),
 ];
 

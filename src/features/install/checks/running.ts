@@ -32,9 +32,9 @@ export const pipelines: SetupCheck<InstallationFacts> = {
 
 export const schedule: SetupCheck<InstallationFacts> = {
   name: 'schedule',
-  *faults({ home, schedules }) {
+  *faults({ home, schedules, group }) {
     const ours = schedules.filter(({ forExecutor }) => forExecutor);
-    const summary = 'Run the executor every hour, which spends CI minutes';
+    const summary = `Run the executor every ${group ? 'ten minutes' : 'hour'}, which spends CI minutes`;
     if (ours.length === 0)
       yield mendedByInit('no schedule runs the executor', { type: 'create_schedule', project: home.path, summary });
     else if (!ours.some(({ active }) => active))

@@ -4,6 +4,7 @@ import {
   EXECUTOR_ENVIRONMENT,
   EXECUTOR_REF,
   KEY_VARIABLE,
+  MAINTAINER,
   REBASE_VARIABLE,
   TOKEN_VARIABLE,
 } from '../../../core/model/setup.ts';
@@ -11,10 +12,11 @@ import type { Policy } from '../../../core/policy/schema.ts';
 import type { Project } from '../../../io/gather/project.ts';
 import { git } from '../../../io/git/repository.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
+import { groupRoleOf } from '../../../io/gitlab/groups.ts';
 import { listPipelines } from '../../../io/gitlab/pipelines.ts';
 import { type ProjectRef, withToken } from '../../../io/gitlab/projects.ts';
 import { listServiceAccounts } from '../../../io/gitlab/service-accounts.ts';
-import { accessLevelOf, listHooks, listSchedules, listVariables } from '../../../io/gitlab/settings.ts';
+import { accessLevelOf, listHooks, listMembers, listSchedules, listVariables } from '../../../io/gitlab/settings.ts';
 import { servedProject } from '../formats/executor-pipeline.ts';
 import type { Installation, Site, Webhook } from '../installation.ts';
 import { gatherCiOutline } from './checkout.ts';
@@ -82,6 +84,7 @@ export async function gatherInstallation(
 
   const installation: Installation = {
     group,
+    outsiders: group ? await gatherOutsiders(home, group) : undefined,
     project: site,
     home: homeSite,
     ledger: await siteOf(ledger),
@@ -118,6 +121,14 @@ export async function gatherInstallation(
     ),
   };
   return { installation, tokens };
+}
+
+async function gatherOutsiders(control: Project, group: string): Promise<string[]> {
+  const outsiders: string[] = [];
+  for (const { id, username, access_level } of await listMembers(control))
+    if (access_level >= MAINTAINER && (await groupRoleOf(control.gitlab, group, id)) < MAINTAINER)
+      outsiders.push(username);
+  return outsiders;
 }
 
 async function gatherBranch(
