@@ -20,6 +20,8 @@ async function riding() {
   const mr = await world.greenMr();
   await world.sweep();
   expect(mr.car).toBeDefined();
+  // This one reads the news of the train's pipeline, so that only what a test does can wake the next.
+  await world.sweep();
   return mr;
 }
 
@@ -58,7 +60,22 @@ it('keeps its place when the one ahead merges, and joins as the Developer where 
   world.protect('main');
 });
 
+it('reads nothing of a request that rides with no news', async () => {
+  await riding();
+  expect(await world.sweep()).toMatchObject({ visited: [], expecting: true });
+});
+
 describe('takes it off', () => {
+  it('when its approval is taken back', async () => {
+    const mr = await world.greenMr({ by: 'otherAgent' });
+    await mr.approve();
+    for (const _ of [1, 2]) await world.sweep();
+    expect(mr.car).toBeDefined();
+    await mr.unapprove();
+    await world.sweep();
+    expect(mr.car).toBeUndefined();
+  });
+
   it.each([
     ['a hold label', (mr) => mr.edit({ labels: ['do-not-merge'] }, 'reviewer')],
     ["a person's thread", (mr) => mr.startThread('This charges twice.')],

@@ -8,6 +8,7 @@ export const Bookmark = z.object({
   agent: z.string().optional(),
   categories: z.array(z.string()),
   again: z.boolean().optional().describe('It waits on something that sends no signal.'),
+  riding: z.boolean().optional().describe('The executor has put it on a merge train.'),
   reviewMark: z.string().optional().describe('It has threads or reviewers, which change with no signal.'),
   candidate: z.boolean().optional().describe('It may merge once pipelines end, so a run lingers for it.'),
   branch: z.boolean().optional().describe('A pipeline of the default branch or of its target stands in its way.'),
@@ -21,7 +22,7 @@ export type Bookmark = z.infer<typeof Bookmark>;
 export const Cursors = z.object({ pushed: z.int(), approved: z.int(), pipelines: z.string().optional() });
 export type Cursors = z.infer<typeof Cursors>;
 
-/** Where the last sweep stopped. Only a cache: it spares requests, and no merge or level rests on it. */
+/** Where the last sweep stopped. Only a cache: it spares requests, and grants no merge or level. */
 export const Bookmarks = z.object({
   v: z.literal(1),
   project: z.int(),

@@ -21,7 +21,8 @@ export function heldByGitLab(held: string, mergeStatus: string, next = `Clear wh
 }
 
 export const ON_TRAIN: Conclusion = {
-  ...soon('it is on the merge train'),
+  held: 'it is on the merge train',
+  bookmark: { riding: true },
   outcome: {
     title: 'on the merge train',
     next: "Nothing. GitLab merges it when the train's pipeline passes. To stop it at once, take it off the train.",

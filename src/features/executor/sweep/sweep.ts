@@ -8,6 +8,7 @@ import { errorOf } from '../apply/merge.ts';
 import { clearTrains } from '../apply/train.ts';
 import type { Bookmark, Bookmarks } from '../bookmarks/model.ts';
 import { saveBookmarks } from '../bookmarks/save.ts';
+import { isOnTrain } from '../decide/train.ts';
 import { isBookmarkCurrent } from '../decide/visits.ts';
 import { readSignals, type Signals } from '../gather/signals.ts';
 import type { SweepReport } from '../model.ts';
@@ -68,7 +69,9 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   const isNext = ({ queue, parent }: Bookmark): boolean => queue === 'turn' || merged.has(parent);
   const left = [...session.bookmarks.values()];
   report.expecting ||=
-    admission.pending || left.some(({ candidate }) => candidate) || (!report.dryRun && left.some(isNext));
+    admission.pending ||
+    left.some(({ candidate, riding }) => candidate || riding) ||
+    (!report.dryRun && left.some(isNext));
   await isolated(session, undefined, () => remember(session, signals, admission, watch));
   return report;
 }
@@ -101,14 +104,14 @@ async function watchBranch(session: Session, signals: Signals, all: boolean): Pr
 /** Returns those that may merge, or take their turn in the queue. With no signals, every one is visited. */
 async function visitChanged(session: Session, open: readonly MergeRequest[], signals?: Signals): Promise<number[]> {
   const { project, stored, ledger, bookmarks } = session;
-  const intended = new Set(openIntents(ledger.records).map(({ body }) => body.mr));
+  const intended = new Map(openIntents(ledger.records).map(({ body }) => [body.mr, body]));
   const ready: number[] = [];
   for (const listed of open) {
     const { iid } = listed;
     await isolated(session, iid, async () => {
       const last = stored.bookmarks?.requests[iid];
-      const isQuiet =
-        signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && !intended.has(iid);
+      const isSettled = last?.riding ? isOnTrain(listed, intended.get(iid)?.train) : !intended.has(iid);
+      const isQuiet = signals && !signals.iids.has(iid) && !signals.branches.has(listed.source_branch) && isSettled;
       const isWoken =
         (last?.branch && [project.defaultBranch, listed.target_branch].some((name) => signals?.branches.has(name))) ||
         (last?.parent !== undefined && !open.some((other) => other.iid === last.parent));
