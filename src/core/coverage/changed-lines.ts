@@ -1,7 +1,8 @@
 import { markLine } from '../formats/reports/counts.ts';
-import type { FileChange } from '../model/change.ts';
+import type { DiffLine, FileChange } from '../model/change.ts';
 import type { Outline } from '../model/outline.ts';
 import type { Pointer } from '../model/verification.ts';
+import { hunksOf } from '../risk/hunks.ts';
 import { isInlineTest } from './code-changes.ts';
 import type { FileCoverage } from './locate.ts';
 
@@ -36,16 +37,23 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
   const listed = [...hits.keys()].sort((a, b) => a - b);
   const fileRan = listed.some((line) => hits.get(line));
   const result: LinesRun = { ran: 0, missed: [], unknown: [] };
+  const calls = new Map<number, boolean>();
+  for (const entry of located?.entries ?? []) for (const [line, hit] of entry.calls ?? []) markLine(calls, line, hit);
+  const uncalled = outline ? uncalledHeads(outline, hits, calls) : new Set<number>();
+  const notCalled = (line: number): Pointer => ({ message: 'no test called this function', file, line });
   for (const line of added) {
     const hit =
       hits.get(line) ?? (outline ? statementRan(line, outline, hits, fileRan) : aroundRan(line, listed, hits));
-    if (hit) result.ran++;
+    if (hit && uncalled.has(line)) result.unknown.push(notCalled(line));
+    else if (hit) result.ran++;
     else if (hits.has(line)) result.missed.push({ message: 'no test ran this line', file, line });
     else result.unknown.push({ message: 'the report does not show that this line ran', file, line });
   }
-  for (const line of removalsIn(change, new Set(added)))
+  for (const { line, how } of editsBetween(change, new Set(added))) {
     if (!aroundRan(line, listed, hits))
-      result.unknown.push({ message: 'code was removed where no test ran', file, line });
+      result.unknown.push({ message: `code was ${how} where no test ran`, file, line });
+    else if (uncalled.has(line) && how === 'changed') result.unknown.push(notCalled(line));
+  }
   return fileRan || result.missed.length + result.unknown.length > 0 ? result : unknown('no test ran this file');
 }
 
@@ -56,7 +64,13 @@ function statementRan(line: number, { statements }: Outline, hits: Hits, fileRan
     line,
     false,
   ];
-  if (hits.has(first)) return hits.get(first) === true;
+  if (hits.has(first)) {
+    // It may go on a later clause of the statement, such as an `elif`, which the tool lists by itself.
+    const inner = statements.filter(([from, to]) => from > first && to < line);
+    for (let near = line - 1; near > first; near--)
+      if (hits.has(near) && !inner.some(([from, to]) => from <= near && near <= to)) return hits.get(near) === true;
+    return hits.get(first) === true;
+  }
   for (let near = line + 1; near <= last; near++) if (hits.has(near)) return hits.get(near) === true;
   for (let near = line - 1; near > first; near--) if (hits.has(near)) return hits.get(near) === true;
   return fileRan && !inFunction;
@@ -68,20 +82,52 @@ function aroundRan(line: number, listed: readonly number[], hits: Hits): boolean
   return near.every((other) => other === undefined || hits.get(other));
 }
 
-/** For each run of removed code that no added code replaces: the line of the new text that now follows it. */
-function removalsIn({ added, removed, syntax }: FileChange, addedCode: ReadonlySet<number>): number[] {
-  const before = syntax?.readable ? syntax.before : undefined;
-  const executable = new Set(before?.executableLines);
-  const places = new Set<number>();
-  let passed = 0;
-  for (const [index, { line, text }] of removed.entries()) {
-    const kept = line - 1 - index;
-    while ((added[passed]?.line ?? Infinity) <= kept + passed) passed++;
-    if (before ? executable.has(line) && !isInlineTest(before, line) : text.trim()) places.add(kept + passed + 1);
+/** The lines that define a function which no test called. Tools count them as run once the file is loaded. */
+function uncalledHeads({ functions }: Outline, hits: Hits, calls: Hits): Set<number> {
+  const lines = new Set<number>();
+  for (const [first, code, last] of functions) {
+    let listed = code;
+    while (listed < last && !hits.has(listed)) listed++;
+    if ((code === first ? calls.get(first) : hits.get(listed)) !== false) continue;
+    for (let line = first; line === first || line < code; line++) lines.add(line);
   }
-  const addedLines = new Set(added.map(({ line }) => line));
-  return [...places].filter((place) => {
-    for (let line = place; addedLines.has(line); line++) if (addedCode.has(line)) return false;
-    return true;
+  return lines;
+}
+
+/** The edits that add no line which runs: removed code, and in a function a bracket, an `else` or an operator alone. */
+function editsBetween(change: FileChange, addedCode: ReadonlySet<number>): { line: number; how: string }[] {
+  const { before, after } = change.syntax?.readable ? change.syntax : {};
+  const executable = new Set(before?.executableLines);
+  const [was, is] = [codeInFunctions(change.before, before), codeInFunctions(change.after, after)];
+  return hunksOf(change).flatMap(({ removed, added, line }) => {
+    if (added.some((one) => addedCode.has(one.line))) return [];
+    // A decorator or a parameter goes from a function that stays.
+    const editsHead = removed.every((one) =>
+      before?.functions.some(([first, code]) => one.line >= first && one.line < code),
+    );
+    const ran = removed.some((one) =>
+      before ? executable.has(one.line) && !isInlineTest(before, one.line) : one.text.trim(),
+    );
+    if (ran) return { line, how: editsHead ? 'changed' : 'removed' };
+    return removed.some(was) || added.some(is) ? { line, how: 'changed' } : [];
   });
+}
+
+function codeInFunctions(text: string | undefined, outline: Outline | undefined): (line: DiffLine) => boolean {
+  if (text === undefined || !outline) return () => false;
+  const starts = [0, ...outline.comments.map(({ end }) => end)];
+  const lines = starts
+    .map((start, at) => {
+      const comment = outline.comments[at];
+      return (
+        text.slice(start, comment?.start) +
+        (comment ? text.slice(comment.start, comment.end).replace(/[^\n]/g, '') : '')
+      );
+    })
+    .join('')
+    .split('\n');
+  return ({ line }) =>
+    Boolean(lines[line - 1]?.trim()) &&
+    !isInlineTest(outline, line) &&
+    outline.functions.some(([first, , last]) => first <= line && line <= last);
 }

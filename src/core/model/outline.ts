@@ -12,6 +12,8 @@ export interface Outline {
   executableLines: number[];
   /** The first and last line of each statement, an outer one before those in it. */
   statements: [first: number, last: number, inFunction: boolean][];
+  /** Where each function with a body starts, decorators included, where its code starts, and where it ends. */
+  functions: [first: number, code: number, last: number][];
   /** Offsets into the text, in order. */
   comments: { start: number; end: number }[];
   strings: { start: number; end: number }[];

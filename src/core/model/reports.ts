@@ -35,6 +35,8 @@ export interface CoveredFile {
   path: string;
   /** Each executable line, and whether it ran. */
   lines: Map<number, boolean>;
+  /** Each line on which the report starts a function, and whether one of those was called. */
+  calls?: Map<number, boolean>;
 }
 
 /** One report's lines, with all that it tells of where its paths lead. */

@@ -26,6 +26,7 @@ export function outlineOf(tree: SyntaxTree, language: Language): Outline | undef
     inlineTests: inline.map(({ start, end }) => [source.lineOf(start), source.lineOf(end - 1)]),
     executableLines: executableLines(source),
     statements: statementsOf(source),
+    functions: functionsOf(source),
     comments: source.comments.map(spanOf),
     strings: source.leaves.filter((leaf) => source.isString(leaf)).map(spanOf),
     scopes,
@@ -116,6 +117,20 @@ function statementsOf(source: Source<Language>): Outline['statements'] {
   };
   add(source.root, false);
   return statements;
+}
+
+function functionsOf(source: Source<Language>): Outline['functions'] {
+  const functions: Outline['functions'] = [];
+  const codeIn = (node: SyntaxNode): SyntaxNode[] => node.children.filter((one) => one.named && !source.isProse(one));
+  walk(source.root, (node) => {
+    if (!node.named || !source.language.functions.has(node.type)) return true;
+    let code = node.children.find(({ field }) => field === 'body') ?? codeIn(node).at(-1);
+    while (code && HOLDS_STATEMENTS.test(code.type)) code = codeIn(code)[0];
+    const { start } = node.parent?.type === 'decorated_definition' ? node.parent : node;
+    if (code) functions.push([source.lineOf(start), source.lineOf(code.start), source.lineOf(node.end - 1)]);
+    return true;
+  });
+  return functions;
 }
 
 function namesUsed(source: Source<Language>): string[] {

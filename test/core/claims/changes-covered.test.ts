@@ -1,6 +1,10 @@
 import { describe, expect, it } from 'vitest';
+import { linesRun } from '../../../src/core/coverage/changed-lines.ts';
 import { mergeReports, readFiles } from '../../../src/core/formats/reports/collect.ts';
+import { readLcov } from '../../../src/core/formats/reports/lcov.ts';
+import { syntaxOf } from '../../../src/core/syntax/change.ts';
 import { judge } from '../decide/judge.ts';
+import { factsOf } from '../guards/facts.ts';
 import { found, HEAD, job, judged, lost, outcome, pipeline } from './kit.ts';
 
 const CART = `def total(items):
@@ -55,6 +59,72 @@ describe('the changed lines', () => {
     ['a comment', edit('return 0', 'return 0  # empty'), RAN, 'unverifiable'],
   ])('%s', (_, change, lines, verdict) => {
     expect(outcome('changes_covered', scene({ 'src/cart.py': change }, lcov({ 'src/cart.py': lines })))).toBe(verdict);
+  });
+
+  const VIEW = '@login_required\ndef refund(order, rate=1):\n    """Pays back."""\n    return order * rate\n';
+  const BRANCHES = 'def f(a, b):\n    if a:\n        return 1\n    elif (a or\n          b):\n        return 2\n';
+  const ELSE = 'function f(a) {\n  if (a) {\n    g();\n  }\n  else {\n    h();\n  }\n}\n';
+  it.each([
+    ['a default value', 'a.py', edit('rate=1', 'rate=2', VIEW), '1+ 2+ 4?'],
+    ['a decorator', 'a.py', edit('login', 'staff', VIEW), '1+ 2+ 4?'],
+    ['a removed decorator', 'a.py', edit('@login_required\n', '', VIEW), '1+ 3?'],
+    [
+      'the second line of an elif',
+      'a.py',
+      edit(' b):\n        return 2', ' not b):\n        return 2', BRANCHES),
+      '1+ 2+ 3+ 4? 6-',
+    ],
+    ['a removed else', 'a.js', edit('else ', '', ELSE), '1+ 2? 3? 6?'],
+  ])('%s counts only where that code ran', (_, path, change, lines) => {
+    const given = (mark: string) => scene({ [path]: change }, lcov({ [path]: lines.replaceAll('?', mark) }));
+    expect(['-', '+'].map((mark) => outcome('changes_covered', given(mark)))).toEqual(['unverifiable', 'verified']);
+  });
+
+  it.each([
+    ['a comment in it', [`A = 1\n${VIEW}`, `A = 2\n${VIEW.replace('Pays', 'Gives')}`], '1+ 2+ 3+ 5-'],
+    ['the removal of what stood before it', [`def old():\n    return 1\n${VIEW}`, VIEW], '1+ 2+ 4-'],
+  ])('does not mind that a function never ran, for %s', (_, change, lines) => {
+    const [before, after] = change;
+    const { changes } = factsOf({ 'a.py': [before, after] });
+    const differing = (side, other) => side.filter(({ text }) => !other.split('\n').includes(text));
+    const [added, removed] = [differing(changes[0].added, before), differing(changes[0].removed, after)];
+    const syntax = syntaxOf({ ...changes[0], added, removed }, changes[0].syntax.before, changes[0].syntax.after);
+    const entries = readLcov(lcov({ 'a.py': lines })).files;
+    const result = linesRun({ ...changes[0], added, removed, syntax }, { entries, ambiguous: false });
+    expect(result).toMatchObject({ missed: [], unknown: [] });
+  });
+
+  it.each([
+    ['LCOV', (calls) => `SF:a.js\nFN:1,refund\nFNDA:${calls},refund\nDA:1,1\nend_of_record\n`],
+    [
+      'Cobertura',
+      (calls) =>
+        cobertura('/ci', 'a.js', '1+').replace(
+          '<lines>',
+          `<methods><method name="refund"><lines><line number="1" hits="${calls}"/></lines></method></methods><lines>`,
+        ),
+    ],
+  ])('asks %s whether a function of one line was called', (_, report) => {
+    const edits = { 'a.js': [undefined, 'export const refund = (order) => -order.total;\n'] };
+    expect([0, 1].map((calls) => outcome('changes_covered', scene(edits, report(calls))))).toEqual([
+      'unverifiable',
+      'verified',
+    ]);
+  });
+
+  it.each([
+    ['src/user.go', edit('"-"', '"pin"', 'package a\ntype User struct {\n\tPin string `json:"-"`\n}\n'), 'untested'],
+    ['src/user.rs', edit('#[serde(skip)]', '', 'struct User {\n#[serde(skip)]\npin: String,\n}\n'), 'untested'],
+    ['src/__init__.py', edit('signals, ', '', 'from . import signals, cart\n'), 'untested'],
+    ['src/boot.ts', edit('./a', './b', "import './a';\n"), 'untested'],
+    [
+      'src/types.ts',
+      edit('string', 'number', "import type { B } from './b';\nexport type A = B | string;\n"),
+      'hands_off',
+    ],
+    ['src/cart/__init__.py', [undefined, '# The cart.\n'], 'hands_off'],
+  ])('takes only erased types and empty files to do nothing: %s', (path, change, code) => {
+    expect(judge({ level: 'hands_off', files: { [path]: change }, coverage: false }).codes).toEqual([code]);
   });
 
   const unrun = scene({ 'src/cart.py': edit('return 0', 'return -1') }, lcov({ 'src/cart.py': RAN }));

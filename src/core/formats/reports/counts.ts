@@ -6,15 +6,20 @@ export function countTests(cases: readonly TestCase[]): TestCounts {
   return counts;
 }
 
-/** Adds an entry to the report, and gives its lines to fill. */
-export function addFile({ files }: CoverageReport, path: string): Map<number, boolean> {
-  const lines = new Map<number, boolean>();
-  files.push({ path, lines });
-  return lines;
+/** Adds an entry to the report, and gives it to fill. */
+export function addFile({ files }: CoverageReport, path: string): CoveredFile {
+  const file = { path, lines: new Map() };
+  files.push(file);
+  return file;
 }
 
 export function markLine(lines: Map<number, boolean>, line: number, hit: boolean): void {
   lines.set(line, hit || lines.get(line) === true);
+}
+
+export function markCall(file: CoveredFile, line: number, called: boolean): void {
+  file.calls ??= new Map();
+  markLine(file.calls, line, called);
 }
 
 export function slashedPath(path: string): string {

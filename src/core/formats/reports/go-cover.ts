@@ -22,7 +22,7 @@ export function readGoCover(text: string): CoverageReport {
     if (!path || last < first || last - first > MAX_BLOCK_LINES)
       throw malformed(`The Go coverage profile is malformed at line ${lineAt(text, index)}`);
     if (statements === 0) continue;
-    const lines = byPath.get(path) ?? addFile(report, path);
+    const lines = byPath.get(path) ?? addFile(report, path).lines;
     byPath.set(path, lines);
     for (let line = first; line <= last; line++) markLine(lines, line, hits > 0);
   }

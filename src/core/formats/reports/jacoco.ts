@@ -26,7 +26,7 @@ function start(): XmlReader {
         folder = shaped(Named, attributes, 'JaCoCo package').name;
       } else if (element === 'sourcefile') {
         const { name } = shaped(Named, attributes, 'JaCoCo source file');
-        lines = addFile(report, folder ? `${folder}/${name}` : name);
+        lines = addFile(report, folder ? `${folder}/${name}` : name).lines;
       } else if (element === 'line' && lines) {
         const { nr, ci } = shaped(Line, attributes, 'JaCoCo line');
         markLine(lines, nr, ci > 0);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { CoverageReport } from '../../model/reports.ts';
-import { addFile, markLine } from './counts.ts';
+import type { CoverageReport, CoveredFile } from '../../model/reports.ts';
+import { addFile, markCall, markLine } from './counts.ts';
 import { lineAt, malformed } from './malformed.ts';
 
 /** The fields of `DA:line,hits[,checksum]`. */
@@ -19,20 +19,31 @@ export function isLcov(text: string): boolean {
 /** Counts the DA lines: the LF and LH totals are optional, and repeat where records of one file overlap. */
 export function readLcov(text: string): CoverageReport {
   const report: CoverageReport = { kind: 'coverage', format: 'lcov', roots: [], files: [] };
-  let lines: Map<number, boolean> | undefined;
+  let file: CoveredFile | undefined;
+  // Node gives the methods of two classes one name, and their counts in the same order.
+  const starts = new Map<string, number[]>();
   let last = '';
   for (const { 0: row, index } of text.matchAll(/\S.*/g)) {
     if (row.startsWith('#')) continue;
     last = row.trimEnd();
     if (last === 'end_of_record') {
-      lines = undefined;
+      file = undefined;
+      starts.clear();
     } else if (last.startsWith('SF:')) {
-      if (lines) throw malformed(`The LCOV record before line ${lineAt(text, index)} is cut off`);
-      lines = addFile(report, last.slice(3));
+      if (file) throw malformed(`The LCOV record before line ${lineAt(text, index)} is cut off`);
+      file = addFile(report, last.slice(3));
     } else if (last.startsWith('DA:')) {
       const data = LineData.safeParse(last.slice(3).split(',')).data;
-      if (!lines || !data) throw malformed(`The LCOV report is malformed at line ${lineAt(text, index)}`);
-      markLine(lines, data[0], data[1] > 0);
+      if (!file || !data) throw malformed(`The LCOV report is malformed at line ${lineAt(text, index)}`);
+      markLine(file.lines, data[0], data[1] > 0);
+    } else if (last.startsWith('FN:')) {
+      const [, line, name = ''] = /^FN:(\d+),(?:\d+,)?(.*)/.exec(last) ?? [];
+      if (!starts.has(name)) starts.set(name, []);
+      if (line) starts.get(name)?.push(Number(line));
+    } else if (last.startsWith('FNDA:')) {
+      const [, calls, name = ''] = /^FNDA:(\d+),(.*)/.exec(last) ?? [];
+      const line = starts.get(name)?.shift();
+      if (file && calls && line) markCall(file, line, Number(calls) > 0);
     }
   }
   if (last !== 'end_of_record') throw malformed('The LCOV report is cut off');
