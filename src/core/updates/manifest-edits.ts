@@ -44,7 +44,9 @@ export function otherEditsIn(
       // A number is a dependency's version if putting it back moves one. The project's own version moves none.
       const undone = read(lines.with(line - 1, is.with(at, was[at] ?? '').join('')).join('\n'));
       if (!undone || versionsOf(undone) === versionsOf(after))
-        return [{ message: "a number changes that is no dependency's version, such as the project's own", line }];
+        return [
+          { message: "a number changes that is no dependency's version, such as the project's own or a tool's", line },
+        ];
     }
   }
   return earlier.length > later.length ? [{ message: 'lines are removed' }] : [];
