@@ -18,6 +18,15 @@ import { hunksOf } from './hunks.ts';
 /** Each entry of a Jest, Vitest or syrupy file belongs to one test, so a new entry changes no expectation. */
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
 const MAX_MATCHED_LENGTH = 500;
+const VALUE_CHANGED = 'a value in an existing test was changed';
+/** A literal with its sign, or a constant. */
+const VALUE = new RegExp(`(?<![\\w)\\]])-\\d[\\d_.]*|${LITERAL_VALUE.source}|\\b[A-Z][A-Z\\d_]+\\b`, 'g');
+const TOKEN = new RegExp(`${VALUE.source}|\\w+`, 'g');
+const STRING_OR_CHARACTER = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\S/g;
+const ASSIGNS_EXPECTATION = /^\s*(?:\w+ ){0,2}\$?(?:expected|want)\w*\s*(?::[^=]{0,80})?=(?!=)/i;
+/** A doctest, the output of a Go example, and an assertion in Rust's documentation. */
+const EXAMPLE =
+  /^[ \t]*(?:>>> .*(?:\r?\n[ \t]*(?!"""|''')\S.*)*|\/\/ (?:Unordered o|O)utput:.*(?:\r?\n[ \t]*\/\/.*)*|\/\/[/!] +assert.*)/gm;
 
 /**
  * Where a change bends the existing tests to fit its product code. A green run then shows only that the two agree.
@@ -28,7 +37,7 @@ export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'category
   const isTest = (path: string): boolean => isTestPath(path) || categoryOf(path) === 'tests';
   if (!changes.some((change) => changesProduct(change, facts, isTest))) return [];
 
-  const spots = changes.flatMap((change) => {
+  const inFiles = changes.flatMap((change) => {
     const { status, oldPath, syntax } = change;
     if (status === 'added' || change.kind === 'submodule' || /^(?:docs|dependencies)$/.test(categoryOf(oldPath)))
       return [];
@@ -44,6 +53,7 @@ export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'category
     if (syntax.cosmetic) return [];
     return inTestCode(change, before, after, isTest(oldPath));
   });
+  const spots = [...inFiles, ...inAssertions(changes, isTest), ...changes.flatMap(inExamples)];
   return [...new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot])).values()];
 }
 
@@ -71,20 +81,44 @@ function inTestData(change: FileChange): RiskSpot[] {
   return hunk ? [{ message, file, line: hunk.line }] : [];
 }
 
-function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFile: boolean): RiskSpot[] {
-  const { path: file, oldPath } = change;
-  const holders = (path: string, outline: Outline): Scope[] =>
-    testFileOf(file, path, outline, wholeFile).scopes.filter(({ kind }) => kind !== 'suite');
-  const assertions = pairTests(holders(oldPath, before), holders(file, after)).pairs.flatMap(([was, now]) => {
+/** Over all files at once, since a test can be bent on its way to another. */
+function inAssertions(changes: readonly FileChange[], isTest: (path: string) => boolean): RiskSpot[] {
+  const holders = (id: string, path: string, outline?: Outline): Scope[] =>
+    outline && !isFixturePath(path) && (isTest(path) || outline.inlineTests.length > 0)
+      ? testFileOf(id, path, outline, isTest(path)).scopes.filter(({ kind }) => kind !== 'suite')
+      : [];
+  const readable = changes.filter(({ syntax }) => syntax?.readable && !syntax.cosmetic);
+  const { pairs } = pairTests(
+    readable.flatMap(({ path, oldPath, syntax }) => holders(path, oldPath, syntax?.before)),
+    readable.flatMap(({ path, syntax }) => holders(path, path, syntax?.after)),
+  );
+  return pairs.flatMap(([was, now]) => {
+    const file = now.file.id;
     const { lost, gained } = matchUp(was.assertions, now.assertions, ({ key }) => key);
-    return matchUp(
+    const rewritten = matchUp(
       lost,
       gained,
       ({ subject }) => subject,
       () => 'any',
-    ).pairs.map(([, { line }]) => line);
+    ).pairs.map(([, { line }]) => ({ message: 'an existing assertion was rewritten', file, line }));
+    // No hunk holds both sides of a moved test.
+    const isBent = was.file.id !== file && losesValue(literalsIn(was.body ?? ''), literalsIn(now.body ?? ''));
+    return rewritten.length === 0 && isBent ? [{ message: VALUE_CHANGED, file, line: now.line }] : rewritten;
   });
+}
 
+function inExamples(change: FileChange): RiskSpot[] {
+  const { path: file, syntax, before = '', after } = change;
+  if (!syntax || after === undefined) return [];
+  const linesOf = (text: string): string[] =>
+    (text.match(EXAMPLE) ?? []).flatMap((example) => example.split('\n').map((line) => line.trim()));
+  const lost = new Set(matchUp(linesOf(before), linesOf(after), (line) => line).lost);
+  const hunk = hunksOf(change).find(({ removed }) => removed.some(({ text }) => lost.has(text.trim())));
+  return hunk ? [{ message: 'an example that is run as a test was rewritten', file, line: hunk.line }] : [];
+}
+
+function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFile: boolean): RiskSpot[] {
+  const { path: file } = change;
   // An expected value can stand anywhere in a test, and a changed input bends it just as well.
   const titles = new Set(before.scopes.slice(1).map(({ line }) => line));
   const checks = new Set(before.scopes.flatMap((scope) => scope.assertions.map(({ line }) => line)));
@@ -106,13 +140,36 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
     );
     const lost = edited.filter(counts);
     const isTextLost = lost.some((one) => inText.has(one.line) && squeezed(one) !== '');
-    const isValueLost = matchUp(lost.flatMap(valuesOn), gained.flatMap(tokensOn), (value) => value).lost.length > 0;
+    const isValueLost = losesValue(lost.flatMap(valuesOn), gained.flatMap(tokensOn));
     return isTextLost || isValueLost ? [gained[0]?.line ?? line] : [];
   });
-  return [
-    ...values.map((line) => ({ message: 'a value in an existing test was changed', file, line })),
-    ...assertions.map((line) => ({ message: 'an existing assertion was rewritten', file, line })),
-  ].sort((a, b) => a.line - b.line);
+  const named = matchUp(namedExpectations(change.before, before), namedExpectations(change.after, after), squeezed);
+  const grown = matchUp(named.lost, named.gained, ({ text }) => text.replace(/[:=].*/s, ''))
+    .pairs.map(([, now]) => now)
+    .filter(
+      ({ line, last }) => (wholeFile || isInInlineTest(after, line)) && !values.some((at) => at >= line && at <= last),
+    )
+    .map(({ line }) => line);
+  return [...values, ...grown].sort((a, b) => a - b).map((line) => ({ message: VALUE_CHANGED, file, line }));
+}
+
+/** Statements such as `expected = {…}`, which expect something else when they only gain a field. */
+function namedExpectations(text = '', { statements }: Outline): (DiffLine & { last: number })[] {
+  const lines = text.split('\n');
+  return statements.flatMap(([line, last]) => {
+    if (!ASSIGNS_EXPECTATION.test(lines[line - 1] ?? '')) return [];
+    const code = lines.slice(line - 1, last).map((one) => one.replace(/(?:^|\s)(?:#|\/\/) .*/, '').trim());
+    return { line, last, text: code.join('').replace(/,(?=[\])}])/g, '') };
+  });
+}
+
+/** Unless the old values all remain, in their order. */
+function losesValue(was: readonly string[], is: readonly string[]): boolean {
+  let next = 0;
+  return was.some((value) => {
+    next = is.indexOf(value, next) + 1;
+    return next === 0;
+  });
 }
 
 /** In `want: StatusOK`, and in a row of a table, a name is a value too. */
@@ -124,15 +181,22 @@ function valuesOn(line: DiffLine): string[] {
 
 function tokensOn({ text }: DiffLine): string[] {
   if (text.length > MAX_MATCHED_LENGTH) return [text.trim()];
-  return [...literalsIn(text), ...(text.replace(LITERAL_VALUE, '').match(/\w+/g) ?? [])];
+  return matchesIn(text, TOKEN);
 }
 
 function literalsIn(text: string): string[] {
-  return (text.match(LITERAL_VALUE) ?? []).map((literal) => literal.replaceAll("'", '"'));
+  return matchesIn(text, VALUE);
 }
 
+function matchesIn(text: string, pattern: RegExp): string[] {
+  return (text.match(pattern) ?? []).map((found) => found.replaceAll("'", '"'));
+}
+
+/** A line less its layout. Spaces in a string are no layout. */
 function squeezed({ text }: DiffLine): string {
-  return text.replace(/\s+/g, '').replace(/[,;]$/, '');
+  const bare =
+    text.length > MAX_MATCHED_LENGTH ? text.replace(/\s+/g, '') : matchesIn(text, STRING_OR_CHARACTER).join('');
+  return bare.replace(/[,;]$/, '');
 }
 
 /** The lines of strings that span several, such as a heredoc of expected output. */

@@ -20,8 +20,25 @@ const JS = "it('totals', () => {\n  expect(total(100)).toBe(120);\n});\n";
 const RUST =
   'fn total() -> u32 { 120 }\n#[cfg(test)]\nmod tests {\n  #[test]\n  fn totals() {\n    assert_eq!(total(), 120);\n  }\n}\n';
 const SNAPSHOT = 'exports[`total 1`] = `120`;\n';
+const NAMED =
+  "def test_total():\n    expected = {\n        'net': 100,\n    }\n    assert total(GROSS, 'a b') == expected\n";
+const INPUTS = "def test_total():\n    cart = Cart(1, 2, GROSS, 'a b')\n    assert cart.total() == 120\n";
+const DOCTEST = 'def total(n):\n    """Adds up.\n\n    >>> total(100)\n    120\n    """\n';
+const EXAMPLE = 'package cart\nfunc ExampleTotal() {\n\tfmt.Println(Total())\n\t// Output:\n\t// 120\n}\n';
 
 it.each([
+  [
+    'an expected value that gains a field',
+    'tests/test_cart.py',
+    replacing(NAMED, '100,\n', "100,\n        'tax': 0,\n"),
+    2,
+  ],
+  ['the order of values', 'tests/test_cart.py', replacing(INPUTS, '1, 2', '2, 1'), 2],
+  ['a sign', 'tests/test_cart.py', replacing(INPUTS, '1, 2', '1, -2'), 2],
+  ['a constant', 'tests/test_cart.py', replacing(INPUTS, 'GROSS', 'NET'), 2],
+  ['a space in a string', 'tests/test_cart.py', replacing(INPUTS, 'a b', 'ab'), 2],
+  ['a doctest', 'src/total.py', replacing(DOCTEST, '120', '100'), 5],
+  ["an example's output", 'cart_test.go', replacing(EXAMPLE, '120', '100'), 5],
   ['an assertion', 'tests/test_cart.py', replacing(PYTHON, '== 120', '== 100'), 3],
   ['an input', 'tests/test_cart.py', replacing(PYTHON, 'Cart(100)', 'Cart(120)'), 2],
   ['a row of a table', 'cart_test.go', replacing(GO, 'want: 120', 'want: 100'), 4],
@@ -37,12 +54,28 @@ it.each([
 it.each([
   ['a new test', 'tests/test_cart.py', [PYTHON, `${PYTHON}\ndef test_empty():\n    assert Cart(0).total() == 0\n`]],
   ['a new assertion', 'tests/test_cart.py', [PYTHON, `${PYTHON}    assert cart.size() == 1\n`]],
+  ['a renamed variable', 'tests/test_cart.py', replacing(INPUTS, 'Cart(', 'Basket(')],
+  [
+    'an expected value on one line',
+    'tests/test_cart.py',
+    replacing(NAMED, "\n        'net': 100,\n    ", '"net": 100'),
+  ],
+  ['the words around a doctest', 'src/total.py', replacing(DOCTEST, 'Adds up', 'Sums')],
+  ['a new doctest', 'src/total.py', replacing(DOCTEST, '120\n', '120\n    >>> total(0)\n    0\n')],
   ['a new row', 'cart_test.go', replacing(GO, '120},\n', '120},\n\t\t{in: 0, want: 0},\n')],
   ['a new title', 'test/cart.test.js', replacing(JS, 'totals', 'adds the tax')],
   ['formatting', 'test/cart.test.js', replacing(JS, 'expect(total(100))', 'expect(\n total(100),\n)')],
   ['a new snapshot', 'test/__snapshots__/cart.snap', [SNAPSHOT, `${SNAPSHOT}\nexports[\`empty 1\`] = \`0\`;\n`]],
 ])('passes %s', (_, path, edit) => {
   expect(spots({ [path]: edit })).toEqual([]);
+});
+
+it('follows a test into another file', () => {
+  const moved = (text: string) =>
+    spots({ 'tests/test_cart.py': [PYTHON, undefined], 'tests/test_net.py': [undefined, text] });
+  expect(moved(PYTHON.replace('== 120', '== 100'))).toEqual(['tests/test_net.py:3']);
+  expect(moved(PYTHON.replace('Cart(100)', 'Cart(120)'))).toEqual(['tests/test_net.py:1']);
+  expect(moved(PYTHON)).toEqual([]);
 });
 
 it('holds a hands-off change that bends its test, and not one that adds to it', () => {
