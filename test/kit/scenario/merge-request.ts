@@ -272,7 +272,8 @@ function handleOf(stage: Stage, state: MergeRequest, pusher: User, firstFiles: F
       return lastPipeline;
     },
     /** In the pipeline that was run last. */
-    retryJob: (name: string, result?: Partial<JobSpec>) => lastPipeline!.retryJob(name, result),
+    retryJob: (name: string, result?: Partial<JobSpec>) =>
+      lastPipeline!.retryJob(name, result && stage.coverage ? measured([{ name, ...result }])[0] : result),
 
     /** Comments, oldest first, without system notes. */
     notes: (by?: Who) => state.notes.filter((note) => !note.system && (!by || note.author === user(by))),

@@ -127,7 +127,9 @@ const opposed = (objection: Objection, { midSweep = false, approved = false } = 
     yield;
     hook?.remove();
     await raise();
-    yield;
+    // Lifting a request for changes is an approval, which would let it merge onto a red branch.
+    do yield;
+    while (isRed(scene.world));
     await lift!();
     story.objected = false;
     yield;
