@@ -4,11 +4,13 @@ import type { Language } from './language.ts';
 import { Source } from './source.ts';
 import { type Span, within } from './spans.ts';
 import { readTests } from './tests.ts';
-import { type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
+import { nodeTypes, type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
 
 const RUNS_ALONE = /^(?:return|break|continue|next|throw|raise|yield|true|false|null)$/;
 const HOLDS_STATEMENTS =
   /(?:block|_body|_case|statements|^(?:body|compound)_statement|(?:statement|declaration)_list|^then|^else)$/;
+const LAYOUT = nodeTypes('( ) ; line_continuation');
+const CLOSERS = nodeTypes(') ] }');
 const MAX_CHECKS = 20_000;
 
 /** Undefined when the file holds more tests and assertions than we are willing to compare. */
@@ -50,11 +52,18 @@ function withAttributes(test: Span, { root }: Source): Span {
 /** The tree's structure carries what brackets and indentation mean, so they need not be compared themselves. */
 function fingerprintOf(source: Source<Language>, without: Span[]): string {
   const parts: string[] = [];
+  const isProse = (node: SyntaxNode): boolean => source.isProse(node);
+  // Some grammars give no node to part of the text.
+  const addUnowned = (start: number, end: number): void => {
+    if (start === end || (end === start + 1 && source.text[start] === ' ')) return;
+    const unowned = source.text.slice(start, end).replace(/[\s;\\\uFEFF]+/g, '');
+    if (unowned) parts.push(unowned);
+  };
   const add = (node: SyntaxNode, isLast: boolean): void => {
     if (source.isProse(node)) {
       const text = source.textOf(node);
       if (source.language.directives?.test(text)) parts.push(text.replaceAll('\r', '').trim());
-    } else if (node.parent && within(without, node.start)) return;
+    } else if (without.length > 0 && node.parent && within(without, node.start)) return;
     else if (source.isString(node)) {
       const specials = node.children.filter(({ type }) => /interpolation|substitution|variable/.test(type));
       // Whether a backslash escapes depends on the quotes, in some languages.
@@ -65,7 +74,7 @@ function fingerprintOf(source: Source<Language>, without: Span[]): string {
         `${node.field}${node.type.replace('encapsed_', '')}${specials.length},${escapes.length}${source.stringOf(node)}`,
       );
     } else if (node.children.length === 0) {
-      const isLayout = /^(?:[();]|line_continuation|\s+)$/.test(node.type) || (node.type === ',' && isLast);
+      const isLayout = LAYOUT.has(node.type) || node.type.trim() === '' || (node.type === ',' && isLast);
       if (!isLayout && node.parent) parts.push(`${node.field ?? ''}:${source.textOf(node)}`);
     } else {
       const isWrapper = node.type === 'parenthesized_expression' && !source.textOf(node).includes('?.');
@@ -75,16 +84,16 @@ function fingerprintOf(source: Source<Language>, without: Span[]): string {
         return;
       }
       parts.push(`<${node.field ?? ''}:${node.type}`);
-      const code = node.children.filter((child) => !source.isProse(child));
-      const last = /^[)\]}]$/.test(code.at(-1)?.type ?? '') && code.at(-3)?.type !== ',' ? code.at(-2) : undefined;
+      const code = node.children.some(isProse) ? node.children.filter((child) => !isProse(child)) : node.children;
+      const isList = CLOSERS.has(code.at(-1)?.type ?? '') && !/token_tree|subscript/.test(node.type);
+      const last = isList && code.at(-3)?.type !== ',' ? code.at(-2) : undefined;
       let done = node.start;
-      for (const child of [...node.children, undefined]) {
-        // Some grammars give no node to part of the text.
-        const unowned = source.text.slice(done, child?.start ?? node.end).replace(/[\s;\\\uFEFF]+/g, '');
-        if (unowned) parts.push(unowned);
-        if (child) add(child, child === last && !/token_tree|subscript/.test(node.type));
-        done = child?.end ?? done;
+      for (const child of node.children) {
+        addUnowned(done, child.start);
+        add(child, child === last);
+        done = child.end;
       }
+      addUnowned(done, node.end);
       parts.push('>');
     }
   };

@@ -4,6 +4,9 @@ import { fieldOf, isComment, itemsOf, nodeTypes, type SyntaxNode, type SyntaxTre
 
 const ARGUMENTS = nodeTypes('arguments argument_list value_arguments token_tree');
 const BESIDE_CALLEE = nodeTypes('type_arguments type_argument_list block do_block annotated_lambda');
+const TOKENS = /[\p{L}\w]+|[^\s(),;\\]/gu;
+/** Nearly every leaf, and far quicker to tell. */
+const ONE_TOKEN = /^(?:\w+|[.:={}[\]])$/;
 const MAX_CALLEE_LENGTH = 200;
 
 /** What a grammar calls the kinds of node that every language has. */
@@ -84,9 +87,14 @@ export class Source<L extends Vocabulary = Vocabulary> {
 
   /** Words, strings and signs, less what a formatter changes: layout, quote style, round brackets, separators. */
   tokens(span: Span): string[] {
-    return this.leavesIn(span).flatMap((leaf) =>
-      this.isString(leaf) ? this.stringOf(leaf) : (this.textOf(leaf).match(/[\p{L}\w]+|[^\s(),;\\]/gu) ?? []),
-    );
+    const tokens: string[] = [];
+    for (const leaf of this.leavesIn(span)) {
+      const text = this.textOf(leaf);
+      if (this.isString(leaf)) tokens.push(this.stringOf(leaf));
+      else if (ONE_TOKEN.test(text)) tokens.push(text);
+      else for (const token of text.match(TOKENS) ?? []) tokens.push(token);
+    }
+    return tokens;
   }
 
   /** The start of a span's code on one line, with each string as `"_"` and a leading alias resolved. */

@@ -103,7 +103,8 @@ function open(
 function ownTokens(body: Span, inner: Span[], source: Source<Language>): string {
   const ends = [...inner, { start: body.end, end: body.end }];
   return ends
-    .flatMap(({ start }, index) => source.tokens({ start: inner[index - 1]?.end ?? body.start, end: start }))
+    .map(({ start }, index) => source.tokens({ start: inner[index - 1]?.end ?? body.start, end: start }).join(' '))
+    .filter(Boolean)
     .join(' ');
 }
 

@@ -3,13 +3,14 @@ import { join, relative } from 'node:path';
 import { needsOf, needsPipeline } from '../../core/claims/index.ts';
 import { distinctClaims, NO_SECTION, readClaims } from '../../core/formats/claims-section.ts';
 import { proseClaims } from '../../core/formats/description.ts';
+import type { FileChange } from '../../core/model/change.ts';
 import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { type MadeClaim, noReports, type Reports, type Snapshot } from '../../core/model/snapshot.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { pathsFor } from '../../io/gather/covered-paths.ts';
 import { gatherDiff } from '../../io/gather/diff.ts';
 import { policyNotices } from '../../io/gather/policy.ts';
-import { readRecentSizes } from '../../io/gather/recent-sizes.ts';
+import { recentSizesFor } from '../../io/gather/recent-sizes.ts';
 import type { Range } from '../../io/git/range.ts';
 import { git } from '../../io/git/repository.ts';
 import { readLongText } from '../../io/system/files.ts';
@@ -29,13 +30,13 @@ const NOT_A_REPORT =
 
 export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Policy): Promise<Snapshot> {
   const { base, head, dirty, leftOut = [] } = range;
-  const [diff, { claims, problem }, onHead, onBase, recentSizes] = await Promise.all([
+  const [diff, { claims, problem }, onHead, onBase] = await Promise.all([
     gatherDiff(range),
     inputs.claims === undefined ? claimsInCommits(range) : claimsInText(inputs.claims),
     readReportsIn(inputs.reports, head, '--reports'),
     readReportsIn(inputs.baseReports, base, '--base-reports'),
-    sizesAtHand(range, policy),
   ]);
+  const recentSizes = await sizesAtHand(range, diff.changes, policy);
   const verdicts = await recompute(new Set(needsOf(claims).flatMap(({ verifier }) => verifier ?? [])), range, policy);
   const notices = [
     ...(await policyNotices(range.repo, base, diff.changes, policy)),
@@ -62,11 +63,18 @@ export async function gatherLocal(range: Range, inputs: LocalInputs, policy: Pol
 }
 
 /** In a partial clone, git would fetch the past commit by commit. The rank is not worth that wait. */
-function sizesAtHand({ repo, base, target = base }: Range, policy: Policy): Promise<number[] | undefined> {
-  return readRecentSizes({ ...repo, env: { ...repo.env, GIT_NO_LAZY_FETCH: '1' } }, target, policy).catch((error) => {
-    if (hasCode(error, 'GIT_FAILED')) return undefined;
-    throw error;
-  });
+function sizesAtHand(
+  { repo, base, target = base }: Range,
+  changes: readonly FileChange[],
+  policy: Policy,
+): Promise<number[] | undefined> {
+  const offline = { ...repo, env: { ...repo.env, GIT_NO_LAZY_FETCH: '1' } };
+  return recentSizesFor(changes, offline, target, policy)
+    .then((sizes) => sizes ?? [])
+    .catch((error) => {
+      if (hasCode(error, 'GIT_FAILED')) return undefined;
+      throw error;
+    });
 }
 
 interface Said {

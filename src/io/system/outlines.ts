@@ -1,6 +1,5 @@
 import type { Outline } from '../../core/model/outline.ts';
 import { type Grammar, grammarOf } from '../../core/syntax/languages/index.ts';
-import { outlineOf } from '../../core/syntax/outline.ts';
 import type { SyntaxTree } from '../../core/syntax/tree.ts';
 
 /** A replay meets each version of a file twice, and a sweep verifies a request again before it merges. */
@@ -27,7 +26,7 @@ export async function outlineOfBlob(path: string, id: string, text: string | und
   const known = cache.get(key);
   if (known) return known.outline;
 
-  const parsed = await parseSource(path, text);
+  const [parsed, { outlineOf }] = await Promise.all([parseSource(path, text), import('../../core/syntax/outline.ts')]);
   const outline = parsed && outlineOf(parsed.tree, grammar.language);
   if (!cache.has(key)) cachedLength += text.length;
   cache.set(key, { outline, length: text.length });

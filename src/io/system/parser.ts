@@ -47,16 +47,16 @@ async function load(file: string): Promise<Parse> {
 function copyOf(tree: Tree, text: string): SyntaxTree | undefined {
   const cursor = tree.walk();
   const { hasError } = tree.rootNode;
+  const { types, fields } = tree.language;
   const namedById = new Map<number, boolean>();
   let errorAt: number | undefined;
   const copy = (parent?: SyntaxNode): SyntaxNode => {
     const id = cursor.nodeTypeId;
-    const named = namedById.get(id) ?? cursor.nodeIsNamed;
-    namedById.set(id, named);
+    if (!namedById.has(id)) namedById.set(id, cursor.nodeIsNamed);
     const node: SyntaxNode = {
-      type: tree.language.types[id] ?? 'ERROR',
-      named,
-      field: cursor.currentFieldName ?? undefined,
+      type: types[id] ?? 'ERROR',
+      named: namedById.get(id) === true,
+      field: fields[cursor.currentFieldId] ?? undefined,
       start: cursor.startIndex,
       end: cursor.endIndex,
       parent,
