@@ -20,7 +20,7 @@ import { restAfter } from './rest.ts';
 import type { GroupSweep } from './sweep.ts';
 
 /** A project of the group, during one sweep. */
-export interface Member {
+export interface SweptMember {
   info: GroupProject;
   line: GroupMember;
   /** Read before it is swept, so that what happens meanwhile shows at the next look. Unset if the look failed. */
@@ -30,7 +30,7 @@ export interface Member {
   isAtRest?: boolean;
 }
 
-export function sweepMember(sweep: GroupSweep, member: Member): Promise<SweepReport> {
+export function sweepMember(sweep: GroupSweep, member: SweptMember): Promise<SweepReport> {
   const { control, board, self, signer, rebaseToken } = sweep;
   const { info, line, mark } = member;
   const known = board.stateOf(info.id);

@@ -9,7 +9,7 @@ import { isActive, listGroupProjects, listGroupRequests } from '../../../io/gitl
 import type { Group } from '../../../io/group/open.ts';
 import type { GroupSweepReport } from '../model.ts';
 import { type Board, openBoard } from './board.ts';
-import { type Member, sweepMember } from './member.ts';
+import { type SweptMember, sweepMember } from './member.ts';
 import { isStillAtRest, readMark } from './rest.ts';
 
 export interface GroupAccess extends Group {
@@ -56,7 +56,7 @@ export async function sweepGroupOnce(
       report.failures.push({ project, message: messageOf(error) });
     });
 
-  const queue: Member[] = [];
+  const queue: SweptMember[] = [];
   const sweep: GroupSweep = {
     ...access,
     board,
@@ -74,7 +74,7 @@ export async function sweepGroupOnce(
   await sweep.sweepRemaining();
 
   // A project that was passed early has yet to hear of what later ones found.
-  const hasNews = ({ info, line, heard }: Member): boolean => {
+  const hasNews = ({ info, line, heard }: SweptMember): boolean => {
     const state = board.stateOf(info.id);
     const hasFailed = report.failures.some(({ project }) => project === line.path);
     return !hasFailed && state !== undefined && heard !== digestOf(board.newsFor(state));
@@ -92,13 +92,13 @@ async function lookAt(
   { path: group, control: { gitlab }, board }: GroupSweep,
   paths: readonly string[],
   report: GroupSweepReport,
-): Promise<Member[]> {
+): Promise<SweptMember[]> {
   const [projects, requests] = await Promise.all([
     listGroupProjects(gitlab, group),
     listGroupRequests(gitlab, group).catch(() => undefined),
   ]);
   const { policy } = board.now();
-  const members = paths.flatMap((path): Member[] => {
+  const members = paths.flatMap((path): SweptMember[] => {
     const [info, line] = [
       projects.find(({ path_with_namespace }) => isSamePath(path_with_namespace, path)),
       memberAt(policy, path),
@@ -110,7 +110,7 @@ async function lookAt(
       });
     return info && line && isActive(info) ? [{ info, line }] : [];
   });
-  async function look(member: Member): Promise<void> {
+  async function look(member: SweptMember): Promise<void> {
     const project = { gitlab, id: member.info.id };
     const open = requests?.filter(({ project_id }) => project_id === project.id);
     if (!open) return;
