@@ -83,15 +83,18 @@ function completed(own: ClaimResult, current: Signed | undefined): ClaimResult {
 }
 
 function overruled(own: Verification, signed: Signed | undefined, isCurrent: boolean): Verification {
-  if (!signed || own.decision === 'skip' || own.decision === 'blocked' || own.decision === 'wait') return own;
+  if (!signed || own.decision === 'skip' || own.decision === 'blocked') return own;
   const { decision, reasons, level } = signed.body;
+  // The delay applies only when nothing else needs a person, and the executor sees more of what does.
+  const isDelayed = own.reasons.every(({ code }) => code === 'update_delay');
+  if (own.decision === 'wait' && !(isDelayed && decision === 'needs_approval')) return own;
   if (isCurrent && decision === 'blocked') return { ...own, decision, reasons, next: 'Fix what the executor found.' };
   if (isCurrent && decision === 'ready' && level === own.level && !own.reasons.some(({ code }) => WAITS.test(code)))
     return own.decision === 'ready' ? own : { ...own, decision, reasons, next: 'The executor takes it from here.' };
 
   const isOpen = decision === 'needs_approval' || decision === 'wait';
-  const theirs = isOpen ? reasons.filter(({ code }) => !WAITS.test(code)) : [];
-  if (own.decision === 'ready' && theirs.length > 0)
+  const theirs = isOpen ? reasons.filter(({ code }) => !WAITS.test(code) && code !== 'update_delay') : [];
+  if (own.decision !== 'needs_approval' && theirs.length > 0)
     return { ...own, decision: 'needs_approval', reasons: theirs, next: 'A person has to review it and approve.' };
   return { ...own, reasons: [...own.reasons, ...theirs.filter(({ code }) => code.endsWith('_pusher'))] };
 }

@@ -43,6 +43,19 @@ it('wait: says how to start the flow again, and of two sessions for one pipeline
   expect(world.gitlab.mentions.filter(({ by }) => by === 'ai-permit-acme')).toEqual([]);
 });
 
+it('an update waits with no gate, unless the executor found that it needs a person', async () => {
+  await world.commit({ 'requirements.txt': 'django==4.2.1\n' }, { jobs: [testJob()] });
+  await world.earn('hands_off', ['dependencies']);
+  const mr = await world.greenMr({ files: { 'requirements.txt': 'django==4.2.2\n' } });
+  await world.sweep();
+  expect((await start({ mr })).word('verify')).toBe('wait');
+
+  await mr.push({ 'requirements.txt': 'django==4.2.3\n' }, { by: 'other-agent' });
+  await mr.runPipeline({ jobs: [testJob()] });
+  await world.sweep();
+  expect((await start({ mr })).word('verify')).toBe('needs_approval');
+});
+
 it("skip: answers a mention on a person's merge request, and keeps quiet for its pipeline", async () => {
   const mr = await world.greenMr({ by: 'requester', claims: undefined });
   expect(await start({ mr, event: 'pipeline_hooks' })).toMatchObject(VERIFY_ALONE);

@@ -65,9 +65,9 @@ export function verificationEntry(
 }
 
 /** Only a run that passed shows that a version exists. Otherwise its wait could be served before it is published. */
-function releasesSeen({ clean, verification: { updates } }: Judgement): string[] | undefined {
+function releasesSeen({ passed, verification: { updates } }: Judgement): string[] | undefined {
   const releases = updates?.packages.filter(isRoutine).map(releaseOf) ?? [];
-  return clean && releases.length > 0 ? releases : undefined;
+  return passed && releases.length > 0 ? releases : undefined;
 }
 
 function contradictions(claims: readonly ClaimResult[]): ClaimResult[] {

@@ -38,7 +38,9 @@ export interface Judgement {
   sizes: ReadonlyMap<string, number>;
   /** Set when it was drawn for a spot check: its main files. */
   spotCheck?: string[];
-  /** A merge of exactly this would earn. */
+  /** The agent's own work met every check. */
+  passed: boolean;
+  /** A merge of exactly this would earn: it passed, and no reviewer had to correct it. */
   clean: boolean;
   /** A claim is contradicted with no excuse. */
   demotes: boolean;
@@ -64,6 +66,7 @@ export function judgementOf(facts: Case): Judgement {
       detail: clip(detail, 600),
       url: source.url,
     }));
+  const passed = decision !== 'blocked' && decision !== 'skip' && meetsChecks(facts);
   return {
     verification: {
       schema: 'permit-verification/1',
@@ -98,7 +101,8 @@ export function judgementOf(facts: Case): Judgement {
     approvals,
     sizes: facts.sizes,
     spotCheck: spotChecked ? checkedFiles(facts) : undefined,
-    clean: decision !== 'blocked' && decision !== 'skip' && isClean(facts),
+    passed,
+    clean: passed && !wasCorrected(facts),
     demotes:
       identity.agent !== undefined && results.some(({ verdict, excuse }) => verdict === 'contradicted' && !excuse),
     endsStreak: identity.agent !== undefined && results.some(({ excuse }) => excuse === MAY_BE_MISREAD),
@@ -153,12 +157,11 @@ function reportedGuards({ verdicts }: Snapshot, own: readonly GuardFinding[]): G
     .map(({ guard, reason, file, line }) => ({ guard: clip(guard, 40), reason, file: file && clip(file, 500), line }));
 }
 
-function isClean(facts: Case): boolean {
+function meetsChecks(facts: Case): boolean {
   const { identity, guards, results } = facts;
   return (
     identity.alone &&
     !facts.request?.entryLostAt &&
-    !wasCorrected(facts) &&
     facts.request?.target === facts.request?.defaultBranch &&
     guards.length === 0 &&
     unmetClaims(facts).length === 0 &&

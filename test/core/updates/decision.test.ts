@@ -4,7 +4,7 @@ import { tryReadManifest } from '../../../src/core/formats/manifests/index.ts';
 import { manifestSidesOf } from '../../../src/core/formats/manifests/sides.ts';
 import { standingOf } from '../../../src/core/ledger/levels.ts';
 import { renderNote } from '../../../src/core/render/note.ts';
-import { approval, judge, minute } from '../decide/judge.ts';
+import { approval, judge, minute, REVIEWER } from '../decide/judge.ts';
 import { factsOf } from '../guards/facts.ts';
 
 const json = (value: object) => JSON.stringify(value, null, 2);
@@ -143,6 +143,13 @@ describe('the delay', () => {
     expect(after(first, { now: 60 + DAYS_3, files: newer }).codes).toEqual(['update_delay']);
     const failed = judge({ level: 'hands_off', files, pipeline: 'failed' });
     expect(after(failed, { now: 60 + DAYS_3 }).codes).toEqual(['update_delay']);
+  });
+
+  it('runs for an update that was revised after a comment, though that earns nothing', () => {
+    const revisedAfter = [{ ...REVIEWER, bot: false }];
+    const review = { labels: [], comments: [], changeRequests: [], pending: [], lifted: [], revisedAfter };
+    const revised = judge({ level: 'hands_off', files, request: { review } });
+    expect([revised.clean, after(revised, { now: 60 + DAYS_3 }).codes]).toEqual([false, ['hands_off']]);
   });
 
   it('ends with an approval, or is turned off', () => {
