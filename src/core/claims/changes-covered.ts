@@ -48,8 +48,9 @@ export function judgeCoverage(facts: Facts): Ruling {
   const [missed, unknown] = [results.flatMap(({ missed }) => missed), results.flatMap(({ unknown }) => unknown)];
   if (missed.length > 0) {
     const reason = `no test ran ${missed.length} of the ${count(ran + missed.length, 'changed line')}`;
-    if (policy.tests.partialRuns) return unverifiable(`${reason}, but only the affected tests run`, missed);
-    return contradicted(reason, missed, unmeasuredJob(facts, coverage.value.parts));
+    const gaps = [...missed, ...unknown];
+    if (policy.tests.partialRuns) return unverifiable(`${reason}, but only the affected tests run`, gaps);
+    return contradicted(reason, gaps, unmeasuredJob(facts, coverage.value.parts));
   }
   const [first] = unknown;
   if (first) return unverifiable(`${first.file}: ${first.message}`, unknown);

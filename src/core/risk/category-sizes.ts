@@ -4,7 +4,7 @@ import type { DiffLine, FileChange } from '../model/change.ts';
 import { isProductPath } from './size.ts';
 
 /** A level here lets code merge alone, so only code can earn it. */
-const CODE_ONLY = ['api', 'frontend', 'backend'];
+const CODE_ONLY = ['auth', 'payments', 'api', 'frontend', 'backend'];
 /** For a language that we do not parse. */
 const COMMENT = /^\s*(\/\/|\/?\*|#|--|<!--)/;
 

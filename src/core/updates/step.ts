@@ -22,6 +22,8 @@ export function stepBetween(ecosystem: Ecosystem, from: string, to: string): Upd
   if (was.length !== is.length || is.some((part, at) => at % 2 === 0 && part !== was[at])) return 'other';
   const steps = is.flatMap((version, at) => {
     if (at % 2 === 0 || version === was[at]) return [];
+    // What a range rules out is usually known to be broken.
+    if (/!=\s*v?$/.test(is[at - 1] ?? '')) return 'other';
     const isExcluded = /<\s*v?$/.test(is[at - 1] ?? '') || is[at + 1] === ')';
     return versionStep(ecosystem, was[at] ?? '', version, isExcluded);
   });
@@ -33,7 +35,8 @@ function versionStep(ecosystem: Ecosystem, from: string, to: string, isExcluded:
   if (!was || !is) return 'other';
   const [old, next] = isExcluded ? [justBelow(was), justBelow(is)] : [was, is];
   const place = old.findIndex((number, at) => number !== next[at]);
-  if (place === -1) return 'patch';
+  // Only a Maven qualifier is left to differ, and it may name an older build or another platform.
+  if (place === -1) return ecosystem === 'maven' ? 'other' : 'patch';
   if (Number(next[place]) < Number(old[place])) return 'other';
   // Before 1.0, the first number that is not zero is the one that may break.
   if (place < 3 && old.slice(0, place).every((number) => number === 0)) return 'major';

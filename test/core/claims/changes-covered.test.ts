@@ -133,6 +133,12 @@ describe('the changed lines', () => {
     expect(judged('changes_covered', unrun).evidence).toMatchObject([{ file: 'src/cart.py', line: 3 }]);
   });
 
+  it('names beside it a file that no report lists', () => {
+    const edits = { ...unrun.edits, 'src/tax.py': [undefined, CART] };
+    const { evidence } = judged('changes_covered', { ...unrun, edits });
+    expect(evidence.map(({ file }) => file)).toEqual(['src/cart.py', 'src/tax.py']);
+  });
+
   it('adds up the suites', () => {
     const reports = { unit: lcov({ 'src/cart.py': RAN }), system: lcov({ '/app/src/cart.py': '1+ 2+ 3+ 4-' }) };
     expect(outcome('changes_covered', scene(unrun.edits, reports))).toBe('verified');

@@ -29,6 +29,8 @@ describe('what a merge earns', () => {
     ['a deletion', { 'src/a.py': [lines(30), lines(5)] }, { backend: 25 }],
     ['a comment in a language that we do not parse', { 'src/a.c': ['int a;\n', '// A.\nint a;\n'] }, { backend: 0 }],
     ['code in that language', { 'src/a.c': ['int a;\n', 'int a = 1;\n'] }, { backend: 1 }],
+    ['code about money', { 'src/tax.py': ['a = 1\n', 'a = 2\n'] }, { payments: 1 }],
+    ['only its test', { 'tests/test_tax.py': [undefined, 'def test_a():\n    assert a\n'] }, { payments: 0 }],
     ['a style sheet', { 'web/site.css': ['a{}\n', 'b{}\n'] }, { frontend: 0 }],
     ['docs beside a comment', { ...COMMENT, ...GUIDE }, { backend: 0, docs: 50 }],
     ['a lockfile', { 'go.sum': [undefined, lines(300)] }, { dependencies: 1 }],

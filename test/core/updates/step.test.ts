@@ -33,6 +33,10 @@ it.each([
   ['maven', '4.1.99.Final', '4.1.100.Final', 'patch'],
   ['maven', '3.0.0', '3.1.0-M1', 'other'],
   ['maven', '[1.0,2.0)', '[1.0,2.1)', 'major'],
+  ['maven', '1.2.3-2', '1.2.3-1', 'other'],
+  ['maven', '33.0.0-jre', '33.0.0-android', 'other'],
+  ['python', '>=4,!=4.2.1', '>=4,!=4.2.2', 'other'],
+  ['python', '>=4.1,!=4.2.1', '>=4.2,!=4.2.1', 'minor'],
   ['composer', 'v6.4.1', 'v6.4.2', 'patch'],
   ['nuget', '8.0.1', '8.1.0', 'minor'],
 ] as const)('%s %s to %s is %s', (ecosystem, from, to, step) => {
