@@ -13,6 +13,7 @@ import { type GroupWorld, startGroupWorld } from '../../kit/group.ts';
 import { tempDir } from '../../kit/repo.ts';
 import { testJob } from '../../kit/scenario.ts';
 
+const slow = it.runIf(process.env.GROUP_CASES === 'all');
 const swept = ({ sweeps }) => sweeps.map(({ project }) => project);
 
 describe('a group of three', () => {
@@ -96,7 +97,7 @@ describe('a group of three', () => {
   });
 });
 
-it('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
+slow('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
   const world = await startGroupWorld(2);
   onTestFinished(world.close);
   const [liar, other] = world.members;
@@ -111,7 +112,7 @@ it('passes on a false claim at the next sweep, when the push that tells of it ha
   expect([mr.merged, await other.level()]).toEqual([false, 'assisted']);
 });
 
-it('wakes a project at rest for what leaves no event: an edit, a child pipeline, a resolved thread', async () => {
+slow('wakes a project at rest for what leaves no event: an edit, a child pipeline, a resolved thread', async () => {
   const world = await startGroupWorld(1);
   onTestFinished(world.close);
   const mr = await world.members[0].greenMr();
@@ -129,7 +130,7 @@ it('wakes a project at rest for what leaves no event: an edit, a child pipeline,
   }
 });
 
-it('shares the projects between parallel jobs, which hear of each other', async () => {
+slow('shares the projects between parallel jobs, which hear of each other', async () => {
   const world = await startGroupWorld(5);
   onTestFinished(world.close);
   const shards = ['1/2', '2/2'];
