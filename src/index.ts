@@ -1,11 +1,14 @@
 // The package's API. Each function loads its work on first use, so importing the package costs almost nothing.
 import type {
+  A11yOptions,
   ApiOptions,
+  ApiReplayOptions,
   FlakyOptions,
   GitLabOptions,
   I18nOptions,
   LedgerOptions,
   LevelsOptions,
+  MigrationsOptions,
   PerfOptions,
   ProofOptions,
   ReadLedgerOptions,
@@ -78,6 +81,23 @@ export function verifyPerf(options: PerfOptions = {}, context: RunContext = {}):
 /** Says whether the tests catch small faults in the changed lines. Runs shell commands. */
 export function verifyProof(options: ProofOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
   return judged('proof', async () => (await import('./verifiers/proof/run.ts')).verdictProof(options, context));
+}
+
+/** Says whether a change's migrations break or hold up an existing PostgreSQL table. Runs shell commands. */
+export function verifyMigrations(options: MigrationsOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
+  return judged('migrations', async () =>
+    (await import('./verifiers/migrations/run.ts')).verdictMigrations(options, context),
+  );
+}
+
+/** Lists the accessibility violations that a change adds to some pages. Runs shell commands and a browser. */
+export function verifyA11y(options: A11yOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
+  return judged('a11y', async () => (await import('./verifiers/a11y/run.ts')).verdictA11y(options, context));
+}
+
+/** Sends the same requests to base and head, and classes what differs as `verifyApi` does. Runs shell commands. */
+export function verifyApiByReplay(options: ApiReplayOptions = {}, context: RunContext = {}): Promise<VerifierResult> {
+  return judged('api', async () => (await import('./verifiers/api/replay/run.ts')).verdictReplay(options, context));
 }
 
 async function judged(verifier: string, run: () => Promise<VerifierResult>): Promise<VerifierResult> {

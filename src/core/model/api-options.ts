@@ -120,3 +120,30 @@ export interface PerfOptions extends MeasureOptions {
   /** The printed number is a rate, such as requests a second. */
   higherIsBetter?: boolean;
 }
+
+export interface MigrationsOptions extends Omit<MeasureOptions, 'confidence'> {
+  /** A PostgreSQL server on which to create a scratch database. Default: an embedded one. */
+  databaseUrl?: string;
+}
+
+/** `timeoutSeconds` is the limit of one page or request. */
+export interface ApplicationOptions extends Omit<MeasureOptions, 'command' | 'confidence'> {
+  /** The shell command that serves the application on the port in `$PORT`. */
+  start?: string;
+  /** The time that it has to give its first answer. */
+  startTimeoutSeconds?: number;
+}
+
+export interface A11yOptions extends ApplicationOptions {
+  /** In place of `start`: a built folder of the checkout, to be served. */
+  dir?: string;
+  /** The paths of the pages to check. */
+  pages?: string[];
+  /** Return a picture of each of the worst violations, in `attachments`. */
+  pictures?: boolean;
+}
+
+export interface ApiReplayOptions extends ApplicationOptions {
+  /** An `.http` or HAR file on disk. */
+  requests?: string;
+}

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext, VerifierResult } from '../../core/model/verdict.ts';
 import type { Range } from '../../io/git/range.ts';
-import { type Application, withApplication } from '../running/application.ts';
+import { type Application, withApplication, withApplicationSides } from '../running/application.ts';
 import { withNotices } from '../running/notices.ts';
 import { importOnDemand } from '../running/on-demand.ts';
-import { type Workspace, withBothSides } from '../running/workspace.ts';
+import type { Workspace } from '../running/workspace.ts';
 import { type Auditor, auditPage, type Pictures } from './audit.ts';
 import { findBrowser } from './browser.ts';
 import { withServer } from './folder.ts';
@@ -26,7 +26,7 @@ export async function auditChange(
   context: RunContext,
 ): Promise<VerifierResult> {
   const withAuditor = await prepareAuditing(settings, context);
-  return withBothSides(range, settings, context, async (sides) => {
+  return withApplicationSides(range, settings, context, async (sides) => {
     const pictures: Pictures = new Map();
     const load = async (auditor: Auditor, path: string, base?: PageAudit): Promise<PageAudit> => {
       context.onProgress?.({ message: `Checking ${path} on ${auditor.application.name}` });

@@ -1,14 +1,9 @@
-/** Whatever could lead a migration to a database of the caller's. */
-const NAMES_A_DATABASE = /^(PG|POSTGRES|DB_|DATABASE_)|_DATABASE_UR[IL]$/i;
-const DATABASE_ADDRESS = /^(jdbc:)?(postgres(ql)?|postgis|ecto|mysql2?|mariadb|sqlserver)(\+\w+)?:\/\//i;
+import { withoutDatabases } from '../running/callers-databases.ts';
 
 /** Changes to our environment, for the set-up and the command. Undefined removes a variable. */
 export function databaseEnvironment(ours: NodeJS.ProcessEnv, url: URL): NodeJS.ProcessEnv {
-  const callers = Object.entries(ours).filter(
-    ([name, value]) => NAMES_A_DATABASE.test(name) || DATABASE_ADDRESS.test(value ?? ''),
-  );
   return {
-    ...Object.fromEntries(callers.map(([name]) => [name, undefined])),
+    ...withoutDatabases(ours),
     DATABASE_URL: url.href,
     PGHOST: url.hostname,
     PGPORT: url.port,

@@ -25,7 +25,7 @@ const ONLY_POSTGRES = 'Only PostgreSQL can be measured, and the command must tak
 const USE_A_SERVER = 'If the embedded database is the cause, name a server with --database-url.';
 /** The machine lacks something, which is no fault of a migration. */
 const LACKS_SOMETHING =
-  /ModuleNotFound|No module named|Cannot find (module|package)|LoadError|GemNotFound|ENOTFOUND|EAI_AGAIN|ENOSPC|out of memory/i;
+  /ModuleNotFound|No module named|Cannot find (module|package)|LoadError|GemNotFound|ENOTFOUND|ECONNREFUSED|Connection refused|EAI_AGAIN|ENOSPC|out of memory/i;
 
 /** Migrates the base twice, then the head. The second run shows what the tool does when it has nothing to do. */
 export async function measureMigrations(bench: Bench): Promise<MigrationRuns> {

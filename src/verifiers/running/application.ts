@@ -1,11 +1,23 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { type AddressInfo, createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
+import type { Range } from '../../io/git/range.ts';
+import { withoutDatabases } from './callers-databases.ts';
 import { exchange } from './exchange.ts';
+import { stopMarked } from './process-groups.ts';
 import { type CommandRun, throwIfCancelled } from './shell.ts';
-import { commandFailed, FRESH_CHECKOUT, lastWords, type Workspace } from './workspace.ts';
+import type { Side } from './side.ts';
+import {
+  commandFailed,
+  FRESH_CHECKOUT,
+  lastWords,
+  type Preparation,
+  type Workspace,
+  withBothSides,
+} from './workspace.ts';
 
 export interface Launch {
   start: string;
@@ -29,6 +41,17 @@ const POLL_MS = 50;
 /** A dying process closes its connections a moment before we learn that it ended. */
 const EXIT_LAG_MS = 250;
 const MAX_LIFETIME_SECONDS = 24 * 60 * 60;
+const NO_DATABASE = 'It gets a variable that leads to a database only if its command names it.';
+
+/** Checkouts to start an application in. Its set-up and the requests may wipe any database that it can find. */
+export function withApplicationSides<T>(
+  range: Range,
+  plan: Preparation & Partial<Launch>,
+  context: RunContext,
+  work: (sides: Record<Side, Workspace>) => Promise<T>,
+): Promise<T> {
+  return withBothSides(range, { ...plan, env: withoutDatabases(process.env, [plan.start, plan.setup]) }, context, work);
+}
 
 /** Starts the application on a free port, waits for its first answer, and stops it with its children after `work`. */
 export async function withApplication<T>(
@@ -42,7 +65,8 @@ export async function withApplication<T>(
   const port = await freePort();
   const life = new AbortController();
   const signal = AbortSignal.any([life.signal, ...(context.signal ? [context.signal] : [])]);
-  const env = { PORT: String(port), HOST: '127.0.0.1' };
+  const mark = randomUUID();
+  const env = { PORT: String(port), HOST: '127.0.0.1', PERMIT_APPLICATION: mark };
   const running = workspace.run(start, { env, signal, timeoutSeconds: MAX_LIFETIME_SECONDS });
   const ended = running.catch(() => undefined).finally(() => life.abort());
   let origin: string | undefined;
@@ -65,12 +89,13 @@ export async function withApplication<T>(
   } finally {
     life.abort();
     await ended;
+    await stopMarked(`PERMIT_APPLICATION=${mark}`);
   }
 }
 
 function adviceAfter({ exitCode }: CommandRun, hadAnswered: boolean): string {
   if (exitCode === 0) return 'Its command has to stay in the foreground.';
-  return hadAnswered ? 'It has to keep running until the last answer.' : FRESH_CHECKOUT;
+  return hadAnswered ? 'It has to keep running until the last answer.' : `${FRESH_CHECKOUT} ${NO_DATABASE}`;
 }
 
 async function freePort(): Promise<number> {

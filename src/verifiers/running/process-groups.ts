@@ -10,12 +10,34 @@ interface Process {
   parent: number;
   group: number;
   hasEnded: boolean;
+  /** In clock ticks since the machine started. */
+  startedAt: number;
 }
 
 /** Stops a process group. On Linux, also the groups of its children, which process managers and browsers make. */
 export async function stopWithChildren(leader: number | undefined): Promise<void> {
   if (leader === undefined) return;
-  const groups = groupsUnder(leader, listProcesses());
+  await stopGroups(groupsUnder(leader, listProcesses()));
+}
+
+/** On Linux, stops the daemons and orphans of a command, which are known by a `NAME=value` that they inherited from it. */
+export async function stopMarked(mark: string): Promise<void> {
+  const processes = listProcesses();
+  const since = processes.find(({ id }) => id === process.pid)?.startedAt ?? Infinity;
+  const marked = processes.filter(({ id, startedAt }) => startedAt >= since && hasVariable(id, mark));
+  await stopGroups([...new Set(marked.flatMap(({ group }) => groupsUnder(group, processes)))]);
+}
+
+function hasVariable(id: number, variable: string): boolean {
+  try {
+    return readFileSync(`/proc/${id}/environ`).includes(`${variable}\0`);
+  } catch {
+    // It ended meanwhile, or is another user's.
+    return false;
+  }
+}
+
+async function stopGroups(groups: readonly number[]): Promise<void> {
   for (const group of groups) signalGroup(group, 'SIGTERM');
   for (let waited = 0; waited < GRACE_MS && groups.some(isRunning); waited += POLL_MS) await sleep(POLL_MS);
   for (const group of groups) signalGroup(group, 'SIGKILL');
@@ -47,10 +69,16 @@ function listProcesses(): Process[] {
   const ids = process.platform === 'linux' ? readdirSync('/proc').filter((name) => /^\d+$/.test(name)) : [];
   return ids.flatMap((id) => {
     try {
-      const [state, parent, group] = readFileSync(`/proc/${id}/stat`, 'latin1')
+      const [state, parent, group, ...rest] = readFileSync(`/proc/${id}/stat`, 'latin1')
         .replace(/^.*\) /s, '')
         .split(' ');
-      return { id: Number(id), parent: Number(parent), group: Number(group), hasEnded: state === 'Z' };
+      return {
+        id: Number(id),
+        parent: Number(parent),
+        group: Number(group),
+        hasEnded: state === 'Z',
+        startedAt: Number(rest[16]),
+      };
     } catch {
       // It ended meanwhile.
       return [];

@@ -10,7 +10,7 @@ import { withTempDir } from '../../io/system/files.ts';
 import { runProgram } from '../../io/system/process.ts';
 import { Capture } from './capture.ts';
 import { checkOut, type Revision } from './checkout.ts';
-import { commandEnvironment } from './environment.ts';
+import { commandEnvironment, withoutSecretsOf } from './environment.ts';
 import { type CommandRun, howItEnded, runShell, throwIfCancelled } from './shell.ts';
 import type { Side } from './side.ts';
 
@@ -69,7 +69,7 @@ export function withWorkspace<T>(
       run,
       stdout: () => out.read(),
       stderr: () => err.read(),
-      lastLines: () => captures.flatMap(lastLinesOf),
+      lastLines: () => captures.flatMap((capture) => lastLinesOf(withoutSecretsOf(environment, capture.read()))),
     };
     const diskWatch = setInterval(() => {
       for (const capture of captures) capture.limit();
@@ -115,10 +115,7 @@ export function lastWords(workspace: Workspace): string {
   return telling ? ` (${telling.trim()})` : '';
 }
 
-function lastLinesOf(capture: Capture): string[] {
-  const lines = capture
-    .read()
-    .split(/[\r\n]/)
-    .filter((line) => line.trim() !== '');
+function lastLinesOf(output: string): string[] {
+  const lines = output.split(/[\r\n]/).filter((line) => line.trim() !== '');
   return lines.slice(-LINES_SHOWN).map((line) => clip(stripVTControlCharacters(line.slice(0, 2000)), 200));
 }

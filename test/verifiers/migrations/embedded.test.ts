@@ -45,9 +45,10 @@ describe('a tool that fails with no error from the database', () => {
     expect([outcome, detail]).toEqual(['FAIL', expect.stringContaining('Conflicting migrations')]);
   });
 
-  it('is BROKEN when no migration changed, a module is missing, or it does not repeat', async () => {
+  it('is BROKEN when no migration changed, a module or a service is missing, or it does not repeat', async () => {
     await expect(afterBase(throwing('Bad settings'))).rejects.toThrow('exited with 1 on head');
     await expect(afterBase(throwing("Cannot find module 'x'"), NEW_FILE)).rejects.toThrow('Cannot find module');
+    await expect(afterBase(throwing('Redis: Connection refused'), NEW_FILE)).rejects.toThrow('Redis');
     const runs = [throwing('Blip'), tool([TABLE])];
     await expect(afterBase((client) => runs.shift()!(client), NEW_FILE)).rejects.toThrow('Blip');
   });

@@ -89,7 +89,17 @@ it.each([
 });
 
 it("takes away each of the caller's ways to a database", () => {
-  const callers = { PGSERVICE: 'live', PGHOSTADDR: 'live', DB_HOST: 'live', DIRECT_URL: 'postgresql://live/shop' };
+  const callers = {
+    PGSERVICE: 'live',
+    PGHOSTADDR: 'live',
+    DB_HOST: 'live',
+    DIRECT_URL: 'postgresql://live/shop',
+    GOOSE_DBSTRING: 'host=live dbname=shop',
+    ConnectionStrings__Shop: 'Host=live',
+    SHOP_DB_HOST: 'live',
+    RDS_HOSTNAME: 'live',
+    ACCELERATE: 'prisma+postgres://live/',
+  };
   const ours = { ...callers, DATABASE_URL: 'live', PGHOST: 'live', HOME: '/home' };
   const env = { ...ours, ...databaseEnvironment(ours, new URL('postgresql://u:p@127.0.0.1:7/scratch')) };
   expect(JSON.stringify(env)).not.toContain('live');

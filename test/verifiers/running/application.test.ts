@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, it } from 'vitest';
+import { afterEach, expect, it, vi } from 'vitest';
 import { withRange } from '../../../src/io/git/range.ts';
-import { type Application, withApplication } from '../../../src/verifiers/running/application.ts';
+import { type Application, withApplication, withApplicationSides } from '../../../src/verifiers/running/application.ts';
 import { exchange } from '../../../src/verifiers/running/exchange.ts';
 import { withWorkspace } from '../../../src/verifiers/running/workspace.ts';
 import { makeRepo, tempDir } from '../../kit/repo.ts';
@@ -11,7 +11,7 @@ import { makeRepo, tempDir } from '../../kit/repo.ts';
 const SERVER = `
 const [, , mode, pids] = process.argv;
 const child = (detached) => require('node:child_process').spawn('sleep', ['100'], { detached, stdio: 'ignore' }).pid;
-const mayLeave = process.platform === 'linux' && mode !== 'dies';
+const mayLeave = process.platform === 'linux';
 require('node:fs').writeFileSync(pids, [process.pid, child(false), child(mayLeave)].join(' '));
 let asked = 0;
 const server = require('node:http').createServer((request, response) => {
@@ -83,4 +83,27 @@ it('stops the application when the caller cancels', async () => {
   };
   await expect(started(start, { work, signal: controller.signal })).rejects.toMatchObject({ code: 'CANCELLED' });
   await expect.poll(alive).toEqual([]);
+});
+
+afterEach(() => vi.unstubAllEnvs());
+
+it("gives the application none of the caller's databases but the one that its command names", async () => {
+  vi.stubEnv('DATABASE_URL', 'postgres://live/shop');
+  vi.stubEnv('TEST_DATABASE_URL', 'postgres://spare/shop');
+  const plan = { start: 'URL=$TEST_DATABASE_URL serve', timeoutSeconds: 30, setupTimeoutSeconds: 30 };
+  const seen = await withRange({ repo: repo.dir }, (range) =>
+    withApplicationSides(range, plan, {}, async ({ head }) => {
+      await head.run('env');
+      return ['live', 'spare'].map((host) => head.stdout().includes(`//${host}/`));
+    }),
+  );
+  expect(seen).toEqual([false, true]);
+});
+
+it('quotes the last words of an application without its secrets', async () => {
+  vi.stubEnv('SHOP_API_KEY', 'open-sesame');
+  vi.stubEnv('SHOP_REGION', 'north-west');
+  await expect(started('echo "Error: $SHOP_API_KEY in $SHOP_REGION at amqp://me:pw@queue"; exit 1')).rejects.toThrow(
+    '(Error: [hidden] in north-west at amqp://me:[hidden]@queue)',
+  );
 });

@@ -1,11 +1,11 @@
 import { PermitError } from '../../../core/model/errors.ts';
 import type { RunContext, VerifierResult } from '../../../core/model/verdict.ts';
 import { type Range, withRange } from '../../../io/git/range.ts';
-import { type Launch, withApplication } from '../../running/application.ts';
+import { type Launch, withApplication, withApplicationSides } from '../../running/application.ts';
 import { type MeasuredOptions, overlay, policyFor } from '../../running/measured-settings.ts';
 import { withNotices } from '../../running/notices.ts';
 import { SIDES } from '../../running/side.ts';
-import { type Preparation, withBothSides } from '../../running/workspace.ts';
+import type { Preparation } from '../../running/workspace.ts';
 import { ReplaySettings } from '../settings.ts';
 import { type Replayed, replayEvidence, replayResult } from './result.ts';
 import type { Script } from './script.ts';
@@ -50,7 +50,7 @@ function replayRequests(
   plan: Launch & Preparation,
   context: RunContext,
 ): Promise<VerifierResult> {
-  return withBothSides(range, plan, context, async (workspaces) => {
+  return withApplicationSides(range, plan, context, async (workspaces) => {
     const replayed: Replayed = { base: [], head: [] };
     for (let round = 1; round <= MAX_ROUNDS; round++) {
       for (const side of SIDES) {

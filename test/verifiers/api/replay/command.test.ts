@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { verifyApiByReplay } from '../../../../src/index.ts';
 import { verdictApi, verdictApiOrReplay } from '../../../../src/verifiers/api/run.ts';
 import { lastVerdict, permit } from '../../../kit/cli.ts';
 import { type Files, makeRepo, tempDir } from '../../../kit/repo.ts';
@@ -45,7 +46,7 @@ it.each(Array.from({ length: Number(process.env.STEADY_RUNS ?? 1) }, (_, run) =>
 it('verifies nothing when every request is refused', async () => {
   change({});
   const requests = join(tempDir({ 'api.http': 'GET {{baseUrl}}/orders' }), 'api.http');
-  expect((await verdictApiOrReplay({ repo: repo.dir, requests }, {})).verdict).toMatchObject({
+  expect((await verifyApiByReplay({ repo: repo.dir, requests })).verdict).toMatchObject({
     outcome: 'UNSURE',
     vacuous: true,
   });
