@@ -93,7 +93,7 @@ export function isConcurrent(text: string): boolean {
 }
 
 /** It makes transactions of its own, so PostgreSQL refuses it in the company of another statement. */
-export function runsAlone(text: string): boolean {
+export function needsOwnQuery(text: string): boolean {
   const always = /^(VACUUM|CLUSTER|REINDEX|REPACK|CALL|\w+ (DATABASE|SUBSCRIPTION))\b/i;
   return isConcurrent(text) || always.test(text) || /^DO\b.*\b(COMMIT|ROLLBACK)( AND CHAIN)? ?;/i.test(text);
 }

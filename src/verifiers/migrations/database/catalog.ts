@@ -1,4 +1,4 @@
-import { runsAlone } from '../statements.ts';
+import { needsOwnQuery } from '../statements.ts';
 
 const USER_TABLES = `
   select c.oid from pg_class c join pg_namespace n on n.oid = c.relnamespace
@@ -70,6 +70,6 @@ export function probesFor(oids: readonly number[]): Probes {
       'tables', (${tablesAmong('select oid from sought')}))`;
   const [ofLocked, ofAll] = [sighting('select oid from held'), sighting(watched)];
   // Describing every table after every statement would be slow. Few statements change one that they leave unlocked.
-  const leavesNoLock = (text: string): boolean => runsAlone(text) || /^ALTER (SCHEMA|TYPE|DOMAIN)\b/i.test(text);
+  const leavesNoLock = (text: string): boolean => needsOwnQuery(text) || /^ALTER (SCHEMA|TYPE|DOMAIN)\b/i.test(text);
   return { before: scansAmong(watched), after: (text) => (leavesNoLock(text) ? ofAll : ofLocked) };
 }

@@ -1,7 +1,7 @@
 import type { Probes } from '../database/catalog.ts';
 import type { Database } from '../database/connection.ts';
 import type { Recording, Scans, TablesSeen } from '../observations.ts';
-import { reachesBeyond, runsAlone, type SqlStatement, splitStatements, touchesTables } from '../statements.ts';
+import { needsOwnQuery, reachesBeyond, type SqlStatement, splitStatements, touchesTables } from '../statements.ts';
 import { message, stringsOf, type Wire, type WireMessage } from './wire.ts';
 
 export interface Observer {
@@ -64,7 +64,7 @@ export class RelayedSession {
   private async simpleQuery(sql: string): Promise<void> {
     const statements = splitStatements(sql);
     const parts = statements.flatMap((statement) => this.partsOf(statement));
-    const isLone = statements.length === 1 && runsAlone(statements[0]?.text ?? '');
+    const isLone = statements.length === 1 && needsOwnQuery(statements[0]?.text ?? '');
     const afterwards = isLone ? parts.splice(1) : [];
     const separator = '\n;';
     this.server.write(message('Q', parts.map((part) => part.sql).join(separator)));
@@ -130,7 +130,7 @@ export class RelayedSession {
     const after = (seen: unknown): void =>
       void recording.steps.push({ ...(seen as TablesSeen), statement, scansBefore });
     const last = { sql: probes.after(statement), statement, take: after };
-    return runsAlone(statement) ? [own, last] : [{ sql: probes.before, statement, take: before }, own, last];
+    return needsOwnQuery(statement) ? [own, last] : [{ sql: probes.before, statement, take: before }, own, last];
   }
 
   /** An error to raise in place of a statement that must not run. */
