@@ -50,7 +50,7 @@ export function memberAt(policy: Grouped, path: string): GroupMember | undefined
 }
 
 /** Its own policy lists a current key that its line has not retired, so it has an executor of its own. */
-export function runsAlone(own: { trust: { keys: SigningKey[] } }, line?: GroupMember): boolean {
+export function hasOwnExecutor(own: { trust: { keys: SigningKey[] } }, line?: GroupMember): boolean {
   return own.trust.keys.some(
     ({ publicKey, lastSeq }) => lastSeq === undefined && !line?.keys?.some((key) => key.publicKey === publicKey),
   );

@@ -92,12 +92,12 @@ export function withExecutor<T>(options: ExecutorOptions, work: (executor: Execu
 
 export async function openExecutor(identity: ExecutorAccess): Promise<Executor> {
   const { project, signer } = identity;
-  const { policy, overruled, tip, control, runsAlone } = await fetchPolicy(project, identity.group?.policy());
+  const { policy, overruled, tip, control, hasOwnExecutor } = await fetchPolicy(project, identity.group?.policy());
   const group = control?.replace(/\/[^/]+$/, '');
   // By itself it would hear of no freeze or false claim in the group.
   if (group && !identity.group)
     throw new PermitError('USAGE', `${project.path} is gated by its group. Run \`permit merge --group ${group}\`.`);
-  if (runsAlone)
+  if (hasOwnExecutor)
     throw new PermitError(
       'POLICY_INVALID',
       `${project.path} was set up alone. To take over its ledger and stop its own executor, run \`permit init --group ${group}\`.`,

@@ -1,6 +1,6 @@
 import { PermitError } from '../../core/model/errors.ts';
 import { MAINTAINER, type SetupFinding } from '../../core/model/setup.ts';
-import { memberAt, runsAlone } from '../../core/policy/group.ts';
+import { hasOwnExecutor, memberAt } from '../../core/policy/group.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { findGroupPolicy, type Project, withProject } from '../../io/gather/project.ts';
 import type { Repository } from '../../io/git/repository.ts';
@@ -48,7 +48,7 @@ export async function refuseGroupMember(project: Project, own: Policy, command: 
       `${project.path} is a group's control project. Run \`permit ${command} --group ${project.path.replace(/\/[^/]+$/, '')}\`.`,
     );
   const group = await findGroupPolicy(project);
-  if (!group || runsAlone(own, memberAt(group.policy, project.path))) return;
+  if (!group || hasOwnExecutor(own, memberAt(group.policy, project.path))) return;
   const next = `permit ${command} --group ${group.control.replace(/\/[^/]+$/, '')}`;
   throw new PermitError('USAGE', `${project.path} is gated by ${group.control}. Run \`${next}\`.`);
 }

@@ -1,7 +1,7 @@
 import type { MemberPolicy } from '../../core/group/member-policy.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import { defaultPolicy } from '../../core/policy/default.ts';
-import { CONTROL_NAME, memberAt, runsAlone } from '../../core/policy/group.ts';
+import { CONTROL_NAME, hasOwnExecutor, memberAt } from '../../core/policy/group.ts';
 import type { Policy, WrittenPolicy } from '../../core/policy/schema.ts';
 import { branchSpec, fetchedTip, fetchRefs, initMirror } from '../git/remote.ts';
 import type { Repository } from '../git/repository.ts';
@@ -56,7 +56,7 @@ export interface PolicyInForce extends MemberPolicy {
   tip: string;
   /** The path of the control project, if the project is in a group. */
   control?: string;
-  runsAlone?: boolean;
+  hasOwnExecutor?: boolean;
 }
 
 /** The policy at this moment. A project that lists no key has no executor of its own, so its group is looked for. */
@@ -72,7 +72,7 @@ export async function fetchPolicy(project: Project, given?: GroupPolicy): Promis
     ...memberPolicy(group.policy, member, own),
     tip,
     control: group.control,
-    runsAlone: own && runsAlone(own.policy, member),
+    hasOwnExecutor: own && hasOwnExecutor(own.policy, member),
   };
 }
 

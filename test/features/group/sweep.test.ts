@@ -149,3 +149,21 @@ slow('shares the projects between parallel jobs, which hear of each other', asyn
   expect(await Promise.all(world.members.map(({ level }) => level()))).toEqual(Array(5).fill('assisted'));
   expect(() => shardFilter('3/2')).toThrow('such as 2/4');
 });
+
+slow('takes a request off its train for a freeze of the group, and for a false claim in another project', async () => {
+  const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
+  const world = await startGroupWorld(2, {}, () => ({ settings }));
+  onTestFinished(world.close);
+  const [shop, other] = world.members;
+  await shop.earnHandsOff();
+  const mr = await shop.greenMr();
+  const riding = async () => (await world.sweep()) && shop.project.cars.length;
+  const order = { group: 'acme', reason: 'Release week', env: world.env('maintainer') };
+  expect(await riding()).toBe(1);
+  expect(await freezeGroup(order)).toMatchObject({ leftTrain: [`acme/p1!${mr.iid}`], failures: [] });
+  expect(await riding()).toBe(0);
+  await freezeGroup({ ...order, lift: true });
+  expect(await riding()).toBe(1);
+  await other.falseMr();
+  expect(await riding()).toBe(0);
+});

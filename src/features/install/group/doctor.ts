@@ -66,9 +66,9 @@ async function examineMember(
   inGroup: GroupPolicy,
   { installation, tokens }: Survey,
 ): Promise<SetupFinding[]> {
-  const { policy, overruled, runsAlone } = await fetchPolicy(project, inGroup);
+  const { policy, overruled, hasOwnExecutor } = await fetchPolicy(project, inGroup);
   const found = (check: string, diagnosis: Diagnosis): SetupFinding => ({ check, ...diagnosis });
-  if (runsAlone)
+  if (hasOwnExecutor)
     return [
       found(
         'set_up_alone',

@@ -1,7 +1,7 @@
 import { hasCode, messageOf } from '../../../core/model/errors.ts';
 import type { SetupFinding } from '../../../core/model/setup.ts';
 import { listOf } from '../../../core/model/words.ts';
-import { CONTROL_NAME, isSamePath, memberAt, runsAlone } from '../../../core/policy/group.ts';
+import { CONTROL_NAME, hasOwnExecutor, isSamePath, memberAt } from '../../../core/policy/group.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import { fetchOwnPolicy, withMirror } from '../../../io/gather/project.ts';
 import type { GitLab } from '../../../io/gitlab/client.ts';
@@ -46,7 +46,8 @@ export async function draftPolicy(gitlab: GitLab, group: string, saved: PolicyFi
     try {
       await withMirror(gitlab, info, async (project) => {
         const { own } = await fetchOwnPolicy(project);
-        if (own && runsAlone(own.policy, saved && memberAt(saved.policy, path))) alone.push({ info, own: own.policy });
+        if (own && hasOwnExecutor(own.policy, saved && memberAt(saved.policy, path)))
+          alone.push({ info, own: own.policy });
         else paths.push(path);
         for (const agent of saved ? [] : await findAgents(project, bots)) agents.set(agent.id, agent);
       });
