@@ -1,8 +1,9 @@
 import { judgeCoverage } from '../claims/changes-covered.ts';
-import type { Facts } from '../claims/check.ts';
+import type { Facts, Ruling } from '../claims/check.ts';
 import { judgeClaim } from '../claims/index.ts';
 import { isSourceChange, productChanges } from '../coverage/code-changes.ts';
 import { coverageAdvice } from '../coverage/runners.ts';
+import { isPresent } from '../model/evidence.ts';
 import type { Pointer, Tested } from '../model/verification.ts';
 import { clip, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
@@ -25,7 +26,9 @@ export function testedState(facts: Facts): Tested | undefined {
   const coverage = judgeCoverage(facts);
   const proof = judgeClaim({ claim: 'changes_tested' }, facts);
   const isProven =
-    proof.verdict === 'verified' && sources.every(({ syntax, status }) => syntax?.readable && status !== 'deleted');
+    proof.verdict === 'verified' &&
+    sources.every(({ syntax, status }) => syntax?.readable && status !== 'deleted') &&
+    !isOutsideProof(coverage, facts);
   const lacksCoverage = facts.onHead.reports.coverage.state !== 'present';
   const restsOnProof = lacksCoverage && policy.verifiers.proof.command !== undefined;
   const isShown = sources.length === 0 || coverage.verdict === 'verified' || isProven;
@@ -42,6 +45,13 @@ export function testedState(facts: Facts): Tested | undefined {
       ? `no coverage or proof can measure ${listOf(unmeasurable.map(({ path }) => path))}`
       : (coverage.verdict === 'verified' ? coverage : proof).reason;
   return { shown: isShown && others.length === 0, reason: clip(reason, 400), gaps };
+}
+
+/** Proof tries a sample of the lines. Only a fault caught on one that the report calls unrun shows that the report errs. */
+function isOutsideProof({ verdict, excuse, evidence: gaps }: Ruling, { verdicts: { proof } }: Facts): boolean {
+  if (verdict !== 'contradicted' || excuse || !proof || !isPresent(proof)) return false;
+  const caught = proof.value.evidence.filter(({ kind }) => kind === 'caught');
+  return !caught.some(({ file, line }) => gaps.some((gap) => gap.file === file && gap.line === line));
 }
 
 export function* aboutTesting(facts: Case, { awaited, settledAt }: PipelineState): Generator<Concern> {

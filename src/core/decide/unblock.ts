@@ -139,15 +139,18 @@ function failedVerdicts(facts: Case) {
 }
 
 function inVerdicts(facts: Case): Cause[] {
-  return failedVerdicts(facts).map((found) => {
+  const isPipelineRed = failedTests(facts).length + inJobs(facts).length > 0;
+  return failedVerdicts(facts).flatMap((found) => {
     const { verifier, outcome, evidence } = found.value;
-    const remedy: Remedy =
-      outcome === 'BROKEN' && !isRecomputed(verifier)
-        ? {
-            step: 'retry',
-            next: `Retry ${found.source.name}. If the ${verifier} verifier breaks again, mend its set-up.`,
-          }
-        : { step: 'fix', next: `Fix what the ${verifier} verifier reports.` };
+    const jobBroke = outcome === 'BROKEN' && !isRecomputed(verifier);
+    // A verifier that runs the code breaks on the same failure, and no retry of it would help.
+    if (jobBroke && isPipelineRed) return [];
+    const remedy: Remedy = jobBroke
+      ? {
+          step: 'retry',
+          next: `Retry ${found.source.name}. If the ${verifier} verifier breaks again, mend its set-up.`,
+        }
+      : { step: 'fix', next: `Fix what the ${verifier} verifier reports.` };
     const faults = verdictPointers(found, evidence.filter(({ kind }) => kind !== 'caught').slice(0, MAX_FAULTS));
     return { ...remedy, faults: () => faults.map(asFault) };
   });

@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { linesRun } from '../../../src/core/coverage/changed-lines.ts';
 import { mergeReports, readFiles } from '../../../src/core/formats/reports/collect.ts';
 import { readLcov } from '../../../src/core/formats/reports/lcov.ts';
+import { makeVerdict } from '../../../src/core/model/verdict.ts';
 import { syntaxOf } from '../../../src/core/syntax/change.ts';
 import { judge } from '../decide/judge.ts';
 import { factsOf } from '../guards/facts.ts';
@@ -252,4 +253,15 @@ describe('hands-off', () => {
   it('waits for the pipeline before it asks a person', () => {
     expect(codes({ pipeline: 'running' })).toEqual(['pipeline_running']);
   });
+});
+
+it.each([
+  ['with no report', 1, { coverage: false }, 'hands_off'],
+  ['beside a line that no test ran', 1, { unrun: [2] }, 'untested'],
+  ['on a line that the report missed, as it does in a subprocess', 2, { unrun: [1, 2] }, 'hands_off'],
+])('proof that caught a fault %s', (_, line, state, code) => {
+  const evidence = [{ kind: 'caught', file: 'src/cart.py', line, fault: '- a\n+ b' }];
+  const verdicts = { proof: found(makeVerdict('proof', { outcome: 'PASS', detail: 'caught', evidence })) };
+  const files = { 'src/cart.py': ['a = 1\nb = 1\n', 'a = 2\nb = 2\n'] };
+  expect(judge({ level: 'hands_off', files, verdicts, ...state }).codes).toEqual([code]);
 });

@@ -32,6 +32,7 @@ it.each<[string, object, string, string]>([
   ],
   ['a verifier says FAIL', verdict('upgrade', 'FAIL'), 'fix', 'upgrade verifier'],
   ['a verifier broke', verdict('perf', 'BROKEN'), 'retry', 'Retry job verify'],
+  ['proof broke on a test that fails on main too', { ...bothFail, ...verdict('proof', 'BROKEN') }, 'wait', 'main'],
 ])('when %s', (_, state, step, next) => {
   expect(judge(state)).toMatchObject({ decision: 'blocked', unblock: { step }, next: expect.stringContaining(next) });
 });
