@@ -29,17 +29,24 @@ const EXAMPLE =
   /^[ \t]*(?:>>> .*(?:\r?\n[ \t]*(?!"""|''')\S.*)*|\/\/ (?:Unordered o|O)utput:.*(?:\r?\n[ \t]*\/\/.*)*|\/\/[/!] +assert.*)/gm;
 
 /**
- * Where a change bends the existing tests to fit its product code. A green run then shows only that the two agree.
- * With no such code, this is the business of the guard `tests_weakened`.
+ * Where a change bends the existing tests to fit its product code or its packages. A green run then shows only that the
+ * two agree. With neither, all but recorded output is the business of the guard `tests_weakened`.
  */
 export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'categoryOf'>): RiskSpot[] {
   const { changes, categoryOf } = facts;
   const isTest = (path: string): boolean => isTestPath(path) || categoryOf(path) === 'tests';
-  if (!changes.some((change) => changesProduct(change, facts, isTest))) return [];
+  const mayChangeBehaviour = changes.some(
+    (change) => changesProduct(change, facts, isTest) || categoryOf(change.path) === 'dependencies',
+  );
 
   const inFiles = changes.flatMap((change) => {
     const { status, oldPath, syntax } = change;
-    if (status === 'added' || change.kind === 'submodule' || /^(?:docs|dependencies)$/.test(categoryOf(oldPath)))
+    if (
+      status === 'added' ||
+      (status === 'deleted' && !mayChangeBehaviour) ||
+      change.kind === 'submodule' ||
+      /^(?:docs|dependencies)$/.test(categoryOf(oldPath))
+    )
       return [];
     const { before, after } = syntax ?? {};
     if (
@@ -47,13 +54,15 @@ export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'category
       (isTest(oldPath) ? !syntax || isFixturePath(oldPath) : categoryOf(oldPath) === 'other')
     )
       return inRecordedOutput(change);
-    if (!isTest(oldPath) && !before?.inlineTests.length) return [];
+    if (!mayChangeBehaviour || (!isTest(oldPath) && !before?.inlineTests.length)) return [];
     if (!before || !after || !syntax?.readable || isFixturePath(oldPath))
       return isTest(oldPath) ? inTestData(change) : [];
     if (syntax.cosmetic) return [];
     return inTestCode(change, before, after, isTest(oldPath));
   });
-  const spots = [...inFiles, ...inAssertions(changes, isTest), ...changes.flatMap(inExamples)];
+  const spots = mayChangeBehaviour
+    ? [...inFiles, ...inAssertions(changes, isTest), ...changes.flatMap(inExamples)]
+    : inFiles;
   return [...new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot])).values()];
 }
 

@@ -70,6 +70,14 @@ it.each([
   expect(spots({ [path]: edit })).toEqual([]);
 });
 
+it('counts an edited input beside an update, and recorded output even alone', () => {
+  const alone = (files) => changedExpectations(factsOf(files)).map(spotLabel);
+  const input = { 'tests/test_cart.py': replacing(PYTHON, 'Cart(100)', 'Cart(120)') };
+  expect(alone({ ...input, 'requirements.txt': ['a==1.0.0', 'a==1.0.1'] })).toEqual(['tests/test_cart.py:2']);
+  expect(alone(input)).toEqual([]);
+  expect(alone({ 'testdata/cart.golden': ['total\n', 'total\nerror\n'] })).toEqual(['testdata/cart.golden:2']);
+});
+
 it('follows a test into another file', () => {
   const moved = (text: string) =>
     spots({ 'tests/test_cart.py': [PYTHON, undefined], 'tests/test_net.py': [undefined, text] });
