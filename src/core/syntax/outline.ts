@@ -22,7 +22,7 @@ export function outlineOf(tree: SyntaxTree, language: Language): Outline | undef
   const fingerprint = fingerprintOf(source, []);
   const spanOf = ({ start, end }: Span): Span => ({ start, end });
   return {
-    errorLine: tree.errorAt === undefined ? undefined : source.lineOf(tree.errorAt),
+    errorLine: isMisread(source) ? 1 : tree.errorAt === undefined ? undefined : source.lineOf(tree.errorAt),
     fingerprint,
     productFingerprint: inline.length > 0 ? fingerprintOf(source, inline) : fingerprint,
     inlineTests: inline.map(({ start, end }) => [source.lineOf(start), source.lineOf(end - 1)]),
@@ -36,6 +36,13 @@ export function outlineOf(tree: SyntaxTree, language: Language): Outline | undef
     namesUsed: namesUsed(source),
     defaultTimeout: language.defaultTimeout,
   };
+}
+
+/** To Python a bare CR ends a comment, and to git and the grammar it does not. In Latin-1, é and è decode alike. */
+function isMisread(source: Source): boolean {
+  const isGarbled = (text: string): boolean => text.includes('\uFFFD');
+  if (/\r[^\r\n]/.test(source.text)) return true;
+  return isGarbled(source.text) && source.leaves.some((leaf) => isGarbled(source.textOf(leaf)));
 }
 
 /** The attributes of an inline test are the nodes before it. */

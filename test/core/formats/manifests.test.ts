@@ -202,7 +202,7 @@ if __name__ == "__main__":
   ],
   [
     'setup.cfg',
-    '[metadata]\nname = shop\n[options]\ninstall_requires =\n  a>=1\n  b; os_name == "nt"\n[options.extras_require]\ntest = c; d\n[flake8]\nignore = E1\n',
+    '[metadata]\nName = shop\n[options]\ninstall_requires =\n  a>=1\n  b; os_name == "nt"\n[options.extras_require]\ntest = c; d\n[flake8]\nignore = E1\n',
     ['a >=1', 'b', 'c', 'd'],
     { self: 'shop' },
   ],

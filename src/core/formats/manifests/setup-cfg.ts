@@ -18,7 +18,7 @@ export function readSetupCfg(text: string): Contents {
   const lists = all.filter(({ section, key }) => REQUIRES.test(`${section}.${key}`));
   for (const { section, key, values } of all) {
     const field = `${section}.${key}`;
-    if (field === 'metadata.name' && values[0]) contents.self = pythonName(values[0]);
+    if (field.toLowerCase() === 'metadata.name' && values[0]) contents.self = pythonName(values[0]);
     else if (field === 'options.setup_requires') contents.build = requirementNames(values.flatMap(splitList));
     else if (REQUIRES.test(field)) {
       for (const value of values.flatMap(splitList)) {

@@ -27,6 +27,7 @@ const AFTER_TEXT = {
   XML: /(^|\?>)<(testsuites?[\s>]|coverage\s|report name=)/m,
   JSON: /^[[{][\s{]*(?=")[\s\S]*?\b(check_name|fingerprint|vulnerabilities|scan|runs|bomFormat|specVersion)"\s*:/m,
   LCOV: /^SF:.*\s+(FN|DA)\w*:/m,
+  'Go coverage profile': /^mode: (set|count|atomic)\s+\S.*\.go:\d/m,
 };
 
 /** One report, recognised by its content. Undefined for a file that is plainly of another kind. */
