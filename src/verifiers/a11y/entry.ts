@@ -10,6 +10,7 @@ export const a11y: VerifierEntry<typeof A11ySettings> = {
     settledBy('a11y', {
       name: 'no_new_accessibility_issues',
       guide: 'axe-core finds nothing new on the pages that the policy lists; CI runs it in a browser',
+      excuse: 'what a page shows also depends on its data and on timing',
     }),
   ],
   branchWords: ['a11y', 'accessibility'],

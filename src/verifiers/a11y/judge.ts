@@ -53,14 +53,24 @@ export interface PageJudgement {
   unchecked?: string;
 }
 
-export function judgePage([first, second = first]: readonly [PageRound, PageRound?]): PageJudgement {
+/** `onBase` holds the violations of all the base's pages: a new page inherits those of the layout that it shares. */
+export function judgePage(
+  [first, second = first]: readonly [PageRound, PageRound?],
+  onBase: readonly Violation[] = [],
+): PageJudgement {
   const unchecked = whyUnchecked(first.head) ?? whyUnchecked(second.head);
   if (unchecked) return { added: [], old: 0, unchecked };
   const doubt = doubtAbout(first) ?? doubtAbout(second);
   const latest = newViolations(second);
   const { pairs, lost, gained } = matchViolations(newViolations(first), latest);
+  const inherited = second.base.status === 404 ? matchUp(onBase, latest, ...SURE_KEYS).pairs : [];
+  const doubtAboutLayout = (violation: Violation): string | undefined =>
+    inherited.some(([, own]) => own === violation) ? 'the base has the same on another page' : undefined;
   const added = [
-    ...pairs.map(([, violation]) => ({ violation, doubt: doubt ?? doubtAboutLooks(violation, second.head) })),
+    ...pairs.map(([, violation]) => ({
+      violation,
+      doubt: doubt ?? doubtAboutLooks(violation, second.head) ?? doubtAboutLayout(violation),
+    })),
     ...[...gained, ...lost].map((violation) => ({ violation, doubt: 'it was new in only one of two loads' })),
   ];
   return { added, old: second.head.violations.length - latest.length };
@@ -128,4 +138,12 @@ function doubtAboutLooks({ rule }: Violation, { withheld }: PageAudit): string |
 
 export function byImpact(a: Pick<Violation, 'impact'>, b: Pick<Violation, 'impact'>): number {
   return IMPACTS.indexOf(a.impact) - IMPACTS.indexOf(b.impact);
+}
+
+const SIGN_IN = /\b(log[-_]?in|sign[-_]?in|auth)\b/i;
+
+/** Whether a redirect ended on another page than the one asked for. `/en/cart/` is still `/cart`. */
+export function isDiverted(path: string, { landedOn }: PageAudit): boolean {
+  const asked = new URL(`http://localhost${path}`).pathname.replace(/(\/index)?(\.html?)?\/?$/, '');
+  return !landedOn.includes(asked) || (SIGN_IN.test(landedOn) && !SIGN_IN.test(asked));
 }

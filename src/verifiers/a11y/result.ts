@@ -3,7 +3,7 @@ import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model
 import { clip, count, listOf } from '../../core/model/words.ts';
 import type { Side } from '../running/side.ts';
 import type { Pictures } from './audit.ts';
-import { byImpact, type PageAudit, type PageJudgement, type Violation } from './judge.ts';
+import { byImpact, isDiverted, type PageAudit, type PageJudgement, type Violation } from './judge.ts';
 
 export interface JudgedPage extends PageJudgement {
   path: string;
@@ -53,14 +53,18 @@ export function a11yResult(
     )
     .sort((a, b) => Number(isFailure(b)) - Number(isFailure(a)) || byImpact(a, b));
   const unchecked = pages.flatMap(({ path, unchecked }) => (unchecked ? `${path} (${unchecked})` : []));
-  const outcome = outcomeOf(evidence, unchecked.length, pages.length);
+  const diverted = pages.flatMap(({ path, head, unchecked }) =>
+    !unchecked && isDiverted(path, head) ? `${path} (it leads to ${clip(head.landedOn, 100)})` : [],
+  );
+  const missed = [...unchecked, ...diverted];
+  const outcome = unchecked.length === pages.length ? 'BROKEN' : outcomeOf(evidence, missed.length);
   const detail = [
     outcome !== 'BROKEN' &&
       tallyOf(
         evidence,
         pages.filter((page) => !page.unchecked),
       ),
-    unchecked.length > 0 && `Could not check ${listOf(unchecked)} on the head.`,
+    missed.length > 0 && `Could not check ${listOf(missed)} on the head.`,
   ]
     .filter(Boolean)
     .join(' ');
@@ -78,10 +82,9 @@ function isFailure({ impact, doubt }: A11yEvidence): boolean {
   return !doubt && (impact === 'critical' || impact === 'serious');
 }
 
-function outcomeOf(evidence: readonly A11yEvidence[], unchecked: number, pages: number): Outcome {
-  if (unchecked === pages) return 'BROKEN';
+function outcomeOf(evidence: readonly A11yEvidence[], missed: number): Outcome {
   if (evidence.some(isFailure)) return 'FAIL';
-  return evidence.length + unchecked > 0 ? 'UNSURE' : 'PASS';
+  return evidence.length + missed > 0 ? 'UNSURE' : 'PASS';
 }
 
 function tallyOf(evidence: readonly A11yEvidence[], checked: readonly JudgedPage[]): string {

@@ -57,7 +57,12 @@ export async function auditChange(
     const first = [...(await playRound([...paths], false))];
     const suspects = first.filter(([, round]) => newViolations(round).length > 0).map(([path]) => path);
     const second = await playRound(suspects, settings.pictures === true);
-    const pages = first.map(([path, round]) => ({ path, head: round.head, ...judgePage([round, second.get(path)]) }));
+    const onBase = first.flatMap(([, { base }]) => base.violations);
+    const pages = first.map(([path, round]) => ({
+      path,
+      head: round.head,
+      ...judgePage([round, second.get(path)], onBase),
+    }));
     return withNotices(range, a11yResult(pages, pictures, range));
   });
 }

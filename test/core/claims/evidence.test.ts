@@ -236,7 +236,7 @@ const VERIFIERS = {
 for (const [claim, verifier] of Object.entries(VERIFIERS)) {
   table(claim, [
     ['verified', 'PASS', says(verifier, 'PASS')],
-    [/flaky|perf/.test(verifier) ? 'excused' : 'contradicted', 'FAIL', says(verifier, 'FAIL')],
+    [/flaky|perf|a11y/.test(verifier) ? 'excused' : 'contradicted', 'FAIL', says(verifier, 'FAIL')],
     ['unverifiable', 'UNSURE', says(verifier, 'UNSURE')],
     ['unverifiable', 'BROKEN', says(verifier, 'BROKEN')],
     ['unverifiable', "another verifier's PASS", says('api', 'PASS')],

@@ -108,3 +108,24 @@ it.each<[string, string, [PageRound, PageRound?]]>([
   expect(outcomeOf([judged, other])).toBe(outcome);
   expect(outcomeOf([judged])).toBe(judged.unchecked ? 'BROKEN' : outcome);
 });
+
+it.each([
+  ['/cart', '/login', 'UNSURE'],
+  ['/cart', '/', 'UNSURE'],
+  ['/', '/users/sign_in', 'UNSURE'],
+  ['/cart?step=2', '/en/cart/', 'PASS'],
+  ['/cart/index.html', '/cart', 'PASS'],
+  ['/', '/en', 'PASS'],
+  ['/login', '/login', 'PASS'],
+])('%s, which leads to a clean %s, is %s', (path, landedOn, outcome) => {
+  const pages = [{ path, head: page([], { landedOn }), added: [], old: 0 }];
+  expect(a11yResult(pages, new Map(), { base: 'a', head: 'b' }).verdict.outcome).toBe(outcome);
+});
+
+it('does not blame a new page for a fault of the layout that it shares', () => {
+  const round = { base: page([], { status: 404 }), head: page([fault('1', logo), fault('2', hero)]) };
+  expect(judgePage([round], [fault('1', logo)]).added.map(({ doubt }) => doubt)).toEqual([
+    'the base has the same on another page',
+    undefined,
+  ]);
+});

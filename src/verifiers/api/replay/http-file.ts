@@ -22,16 +22,23 @@ interface Line {
 export function readHttpFile(text: string, file: string): RequestList {
   const variables = new Map<string, string>();
   const requests = blocksOf(text).flatMap((lines) => {
-    const first = lines.findIndex(({ text }) => text.trim() !== '' && !COMMENT.test(text) && !VARIABLE.test(text));
+    const first = lines.findIndex(isOfRequest);
     let name: string | undefined;
-    for (const { text } of first < 0 ? lines : lines.slice(0, first)) {
+    // A variable for the next request is often written under this one.
+    const end = lines.findLastIndex(isOfRequest) + 1;
+    for (const [at, { text }] of lines.entries()) {
+      if (at >= first && at < end) continue;
       const [, key, value = ''] = VARIABLE.exec(text) ?? [];
       if (key) variables.set(key, value.trim());
-      name = NAME.exec(text)?.[1] ?? name;
+      if (at < first) name = NAME.exec(text)?.[1] ?? name;
     }
-    return first < 0 ? [] : [{ ...requestOf(lines.slice(first), file), name }];
+    return first < 0 ? [] : [{ ...requestOf(lines.slice(first, end), file), name }];
   });
   return { requests, variables };
+}
+
+function isOfRequest({ text }: Line): boolean {
+  return text.trim() !== '' && !COMMENT.test(text) && !VARIABLE.test(text);
 }
 
 function blocksOf(file: string): Line[][] {
@@ -67,13 +74,17 @@ function requestOf(lines: readonly Line[], file: string): ListedRequest {
   const next = below.find(({ text }) => text.trim() !== '' && !COMMENT.test(text));
   if (next && /^[A-Z]+ +(https?:|\{\{|\/)/.test(next.text)) throw unreadable(next, '### between two requests');
 
+  const filledFile = below.find(({ text }) => /^<@\w*\s/.test(text));
+  if (filledFile) throw unreadable(filledFile, "< FILE, since variables in a body's file are not filled in");
+
   const type = headers.find(([name]) => name === 'content-type')?.[1] ?? '';
   const body = bodyOf(below, type);
   return { method: method.toUpperCase(), url: url.replace(VERSION, '').trim(), headers, body, line: first.number };
 }
 
 function bodyOf(lines: readonly Line[], type: string): ListedRequest['body'] {
-  const texts = lines.map(({ text }) => text);
+  // In Markdown or a script, what looks like a comment is content.
+  const texts = lines.map(({ text }) => text).filter((text) => !(/json|urlencoded/i.test(type) && COMMENT.test(text)));
   const isContent = (text: string): boolean => text.trim() !== '' && !COMMENT.test(text);
   const kept = texts.slice(texts.findIndex(isContent), texts.findLastIndex(isContent) + 1);
   const isForm = /x-www-form-urlencoded/i.test(type);

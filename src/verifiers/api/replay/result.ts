@@ -26,11 +26,18 @@ export function replayResult(script: Script, replayed: Replayed, commits: Record
   const { requests, foreign } = script;
   const refused = requests.filter((_, index) => !answersTo(index, replayed.base).some(isSuccess));
   const summary = summarizeChanges(replayEvidence(script, replayed), 'No change in the answers.');
+  const unseen = unseenOperations(script, replayed);
   const isVacuous = refused.length === requests.length && summary.outcome === 'PASS';
-  const outcome = isVacuous ? 'UNSURE' : summary.outcome;
+  const outcome = isVacuous || (unseen.length > 0 && summary.outcome === 'PASS') ? 'UNSURE' : summary.outcome;
   const detail = isVacuous
     ? 'No request succeeded on the base, so there was little to compare. Check their paths and credentials.'
-    : `Replayed ${count(requests.length, 'request')}. ${summary.detail}`;
+    : [
+        `Replayed ${count(requests.length, 'request')}${foreign.length > 0 ? `, and none of those to ${listOf(foreign)}` : ''}.`,
+        summary.detail,
+        ...(unseen.length > 0
+          ? [`Both sides only deny or fail ${listOf(unseen)}: check the credentials and the data.`]
+          : []),
+      ].join(' ');
   const notes = [
     refused.length > 0 && `No success on the base to compare with: ${listOf(refused.map(({ label }) => label))}`,
     foreign.length > 0 && `Not sent, since they are for another address: the requests to ${listOf(foreign)}`,
@@ -48,6 +55,16 @@ export function replayResult(script: Script, replayed: Replayed, commits: Record
     verdict: { ...verdict, replayed: requests.length },
     report: [...summary.listing, ...notes, `${outcome}: ${detail}`],
   };
+}
+
+/** A change to one of these would not show. A request that is meant to be denied has a sibling that gets through. */
+function unseenOperations({ requests }: Script, { base, head }: Replayed): string[] {
+  const isShut = (answer: Answers[number]): boolean =>
+    answer === undefined || answer.status === 401 || answer.status === 403 || answer.status >= 500;
+  const seen = requests.filter((_, index) => !answersTo(index, [...base, ...head]).every(isShut));
+  const labels = new Set(requests.map(({ label }) => label));
+  for (const { label } of seen) labels.delete(label);
+  return [...labels];
 }
 
 function answersTo(index: number, rounds: readonly Answers[]): Answers {

@@ -57,7 +57,10 @@ function* compareObjects(base: Fields[][], head: Fields[][], path: string, depth
     Object.keys(object)
       .filter(isData)
       .map((key) => object[key]);
-  yield* compareShapes(inside(base, entries), inside(head, entries), at('*'), depth);
+  const [hadEntries, hasEntries] = [inside(base, entries), inside(head, entries)];
+  if (hasEntries.length === 0 && hadEntries.length === base.length)
+    yield { class: 'unsure', path, reason: 'the map is now empty, so its entries cannot be compared' };
+  yield* compareShapes(hadEntries, hasEntries, at('*'), depth);
 
   const [before, after] = [base.map(byField), head.map(byField)];
   for (const key of new Set([...before, ...after].flatMap((fields) => [...fields.keys()]))) {

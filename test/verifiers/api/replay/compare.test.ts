@@ -1,5 +1,7 @@
 import { expect, it } from 'vitest';
 import { type Answer, compareAnswers } from '../../../../src/verifiers/api/replay/compare.ts';
+import { replayResult } from '../../../../src/verifiers/api/replay/result.ts';
+import { readScript } from '../../../../src/verifiers/api/replay/script.ts';
 
 const ok = (json: unknown): Answer => ({ status: 200, mediaType: 'application/json', json });
 const listed = (base: (Answer | undefined)[], head: (Answer | undefined)[]) =>
@@ -19,6 +21,7 @@ it.each<[unknown, unknown, string[]]>([
   [[{ a: 1, b: 1 }], [{ a: 1, b: 1 }, { a: 1 }], ['breaking [].b: property became optional']],
   [{ a: [1] }, { a: [] }, ['unsure a: the list is now empty, so its items cannot be compared']],
   [{ a: [] }, { a: [1] }, []],
+  [{ a: { 17: 1 } }, { a: {} }, ['unsure a: the map is now empty, so its entries cannot be compared']],
   [{ 17: { a: 1 }, '2026-01-01': { a: 1 } }, { 18: { a: 1 } }, []],
   [{ 17: { a: 1, b: 1 } }, { 18: { a: 1 } }, ['breaking *.b: property removed']],
   [{ a: 1 }, undefined, ['breaking response 200: type changed from object to no JSON']],
@@ -76,4 +79,16 @@ it('gives a changed content type alone, and is unsure of a request that could no
 it('refuses a response that nests without end', () => {
   const deep = ok(JSON.parse(`${'['.repeat(5000)}${']'.repeat(5000)}`));
   expect(() => compareAnswers([deep], [deep])).toThrow('deeper than 200 levels');
+});
+
+it.each([
+  ['/health /orders', [200, 401], 'UNSURE'],
+  ['/health /orders', [200, 500], 'UNSURE'],
+  ['/health /orders', [200, 404], 'PASS'],
+  ['/orders /orders', [200, 401], 'PASS'],
+])('%s, answered with %j on both sides, is %s', async (paths, statuses, outcome) => {
+  const script = await readScript('api.http', Buffer.from(paths.replace(' ', '\n###\n')), () => Promise.reject());
+  const round = statuses.map((status) => ({ status, mediaType: 'none' }));
+  const { verdict } = replayResult(script, { base: [round, round], head: [round, round] }, { base: 'a', head: 'b' });
+  expect([verdict.outcome, verdict.detail.includes('GET /orders')]).toEqual([outcome, outcome === 'UNSURE']);
 });

@@ -86,6 +86,10 @@ it.each<[string, object]>([
   ],
   ['POST /a\n\n{{$guid}} {{$randomInt 5 6}}', { body: expect.stringMatching(/^[\da-f-]{36} 5$/) }],
   ['# @name a\nPOST /a\n###\nGET {{baseUrl}}{{a.response.headers.Location}}', { line: 'GET /orders/7' }],
+  ['POST /a\nContent-Type: application/json\n\n{\n  // "a": 1,\n"b": 2}', { body: '{\n"b": 2}' }],
+  ['POST /a\nContent-Type: text/markdown\n\nHi\n# Title\nBye', { body: 'Hi\n# Title\nBye' }],
+  ['POST /a\n\n{{b}}\n\n@b = 2\n###', { body: '2' }],
+  ['GET /a\n@b = 2\n###\nGET /{{b}}', { line: 'GET /2' }],
   ['GET {{baseUrl}}/a\n###\nGET https://payments.invalid/b', { line: 'GET /a' }],
 ])('ends %j with %j', async (content, last) => {
   expect((await sent(content)).at(-1)).toMatchObject(last);
@@ -97,6 +101,7 @@ it.each([
   ['POST /a\n{"a": 1}', 'api.http:2: expected a header'],
   ['GET /a\n\nGET /b', 'api.http:3: expected ### between two requests'],
   ['GET /a\nX-Key: {{key}}', '(api.http:1) failed on base: {{key}} has no value'],
+  ['POST /a\n\n<@ ./body.json', 'api.http:3: expected < FILE'],
   ['@a = {{a}}\nGET /{{a}}', '{{a}} is defined by itself'],
   ['GET /{{logn.response.body.$.id}}', 'no earlier request is named logn'],
   ['GET /a\n###\n'.repeat(1001), 'more than 1000 requests'],
