@@ -78,13 +78,17 @@ async function checkLines(
       ? ((await signatureFaultInPool(keyring, record)) ?? bodyFault(record))
       : `record ${record.seq} is not in canonical form`;
   const checked: Checked[] = [];
-  let segment = Buffer.alloc(0);
-  for (const record of records) {
-    const line = canonicalLine(record) ?? '';
-    segment = Buffer.concat([...(record.seq % SEGMENT_RECORDS === 0 ? [] : [segment]), Buffer.from(`${line}\n`)]);
-    if (!isTrusted(keyring, record)) continue;
-    const appended = `100644 ${blobId(segment, anyId)} ${segmentPath(record.seq)}`;
-    checked.push({ record, lineFault: faultOf(record, line), appended });
+  for (let first = 0; first < records.length; first += SEGMENT_RECORDS) {
+    const inSegment = records.slice(first, first + SEGMENT_RECORDS);
+    const lines = inSegment.map((record) => canonicalLine(record) ?? '');
+    const segment = Buffer.from(`${lines.join('\n')}\n`);
+    let end = 0;
+    for (const [index, record] of inSegment.entries()) {
+      end = segment.indexOf('\n', end) + 1;
+      if (!isTrusted(keyring, record)) continue;
+      const appended = `100644 ${blobId(segment.subarray(0, end), anyId)} ${segmentPath(record.seq)}`;
+      checked.push({ record, lineFault: faultOf(record, lines[index] ?? ''), appended });
+    }
   }
   return checked;
 }

@@ -74,8 +74,9 @@ export function addedFocus(before: TestFile[], after: TestFile[]): Weakening[] {
   }));
 }
 
-function skipsOf({ markers, inForce }: Scope): Marker[] {
-  return [...markers.filter(({ kind }) => kind === 'skip'), ...(inForce.skip ? [inForce.skip] : [])];
+/** Its own, and those of every suite around it. */
+function skipsOf({ markers, parent }: Scope): Marker[] {
+  return [...markers.filter(({ kind }) => kind === 'skip'), ...(parent ? skipsOf(parent) : [])];
 }
 
 function isWellRead({ file, line }: Scope): boolean {
