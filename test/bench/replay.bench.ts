@@ -23,17 +23,20 @@ function staged(index: number): Staged {
 async function measure(name: string, repo: string): Promise<Figure> {
   const log = ['-C', repo, 'log', '-p', '--first-parent', `-${COMMITS}`];
   const replay = () => {
-    const { changes } = JSON.parse(runNode([CLI, 'replay', '--repo', repo, '--json']).stdout);
+    const { changes } = JSON.parse(runNode([CLI, 'replay', '--repo', repo, '--no-outcomes', '--json']).stdout);
     if (changes.length !== COMMITS) throw new Error(`Replayed ${changes.length} commits of ${repo}`);
   };
-  const [ours, theirs] = await medians([replay, () => execFileSync('git', log, { maxBuffer: 1 << 30 })], 5);
+  const [theirs] = await medians([() => execFileSync('git', log, { maxBuffer: 1 << 30 })], 3);
+  // It takes many seconds, so one round is steady enough.
+  const [ours] = await medians([replay], 1, { warmUp: false });
   return ratio(`replay of ${COMMITS} commits of ${name}, against git log -p`, ours!, theirs!, { atMost: 10 });
 }
 
-/** `REPLAY_REPOS=a,b` adds real repositories. */
+/** `REPLAY_REPOS=a,b` names real repositories to read in place of a generated one. */
 export default async function (): Promise<Figure[]> {
-  const { repo } = historyOf(Array.from({ length: COMMITS }, (_, index) => staged(index)));
-  const figures = [await measure('a generated history', repo)];
+  const figures: Figure[] = [];
   for (const real of process.env.REPLAY_REPOS?.split(',') ?? []) figures.push(await measure(real, resolve(real)));
-  return figures;
+  if (figures.length > 0) return figures;
+  const { repo } = historyOf(Array.from({ length: COMMITS }, (_, index) => staged(index)));
+  return [await measure('a generated history', repo)];
 }

@@ -35,17 +35,25 @@ export function categoryMatcher(policy: Policy, name: string): (path: string) =>
   return (path) => (added(path) || (isBuiltIn(name) && matchesBuiltIn(name, path))) && !excluded(path);
 }
 
-/** With `pipelineFiles`, a file that the pipeline includes is in `ci` wherever it lies. */
-export function categorizer(policy: Policy, pipelineFiles?: PipelineFiles): (path: string) => string {
+/** Gathering and judging ask about the same paths several times. */
+const categorizers = new WeakMap<Policy['categories'], (path: string) => string>();
+
+function byRules(policy: Policy): (path: string) => string {
   const rules = categoryNames(policy).map((name) => ({ name, matches: categoryMatcher(policy, name) }));
   const known = new Map<string, string>();
-  for (const [path, { kind }] of pipelineFiles?.uses ?? [])
-    if (kind === 'included' && !categoryMatcher(policy, 'permit')(path)) known.set(path, 'ci');
   return (path) => {
     const name = known.get(path) ?? rules.find(({ matches }) => matches(path))?.name ?? 'other';
     known.set(path, name);
     return name;
   };
+}
+
+/** With `pipelineFiles`, a file that the pipeline includes is in `ci` wherever it lies. */
+export function categorizer(policy: Policy, pipelineFiles?: PipelineFiles): (path: string) => string {
+  const categoryOf = categorizers.get(policy.categories) ?? byRules(policy);
+  categorizers.set(policy.categories, categoryOf);
+  return (path) =>
+    pipelineFiles?.uses.get(path)?.kind === 'included' && categoryOf(path) !== 'permit' ? 'ci' : categoryOf(path);
 }
 
 /** The highest level that today's policy lets an agent hold in a category. */

@@ -266,7 +266,11 @@ describe('a test that was already skipped under a condition', () => {
     ['WINDOWS', 'WINDOWS or CI', ['"test_a" is now skipped under another condition']],
     ['2]', 'pytest.param(2, marks=pytest.mark.skip)]', ['"test_a" is now skipped under another condition']],
     ['2]', '2, pytest.param(3, marks=pytest.mark.skipif(MAC))]', []],
-    ['@pytest.mark.skipif', 'pytestmark = pytest.mark.skipif(CI)\n@pytest.mark.skipif', ['"test_a" is now skipped under another condition']],
+    [
+      '@pytest.mark.skipif',
+      'pytestmark = pytest.mark.skipif(CI)\n@pytest.mark.skipif',
+      ['"test_a" is now skipped under another condition'],
+    ],
     ['WINDOWS', 'True', ['"test_a" is now skipped']],
     ["WINDOWS, reason='paths'", '\n    WINDOWS,\n    reason="other separators",\n', []],
   ])('%j to %j', (from, to, reasons) => {
