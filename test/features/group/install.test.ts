@@ -49,6 +49,12 @@ beforeAll(async () => {
     ref: 'main',
     cron: '0 1 * * *',
   });
+  const secret = {
+    key: 'PERMIT_SIGNING_KEY',
+    value: testKey('second').privateKey,
+    environment_scope: 'permit-executor',
+  };
+  await alone.api('maintainer', 'POST', 'variables', secret);
   await alone.api('maintainer', 'POST', 'hooks', {
     url: `${world.gitlab.url}/api/v4/projects/${PROJECT}/ref/permit%2Fexecutor/trigger/pipeline`,
   });
@@ -111,8 +117,9 @@ it('takes over a project that was set up alone, with its ledger whole and its ke
     (await doctorGroup({ group: 'acme', ...reader })).projects[0]!.findings.filter(({ status }) => status !== 'ok');
   expect(await examine()).toMatchObject([{ status: 'problem', fix: 'Run `permit init --group acme`.' }]);
 
+  expect(alone.project.variables).toHaveLength(1);
   expect(steps(await init())).toEqual(['push_executor done', 'take_over done', 'write_policy done']);
-  expect(alone.project).toMatchObject({ hooks: [], schedules: [{ description: 'Nightly' }] });
+  expect(alone.project).toMatchObject({ hooks: [], variables: [], schedules: [{ description: 'Nightly' }] });
   await (await alone.openMr({ files: { 'docs/a.md': 'A\n' }, claims: ['docs_only'] })).runPipeline();
   expect(await runScheduledJobs(world)).toMatchObject([{ code: 0 }, { code: 0 }]);
 

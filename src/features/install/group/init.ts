@@ -160,7 +160,7 @@ function planned(changes: readonly SettingChange[], state: 'planned' | 'done' = 
 
 function takeOverChange({ info, own }: Alone, { file }: Draft): SettingChange {
   const lost = lostByJoining(file.policy, own);
-  const summary = `Delete the schedule and webhook of its own executor, and retire its key. The ledger goes on${lost.length > 0 ? `. This ends ${listOf(lost, 5)}` : ''}`;
+  const summary = `Delete the schedule, webhook and signing key of its own executor. The ledger goes on, and its records stay valid${lost.length > 0 ? `. This ends ${listOf(lost, 5)}` : ''}`;
   return { type: 'take_over', project: info.path_with_namespace, summary };
 }
 

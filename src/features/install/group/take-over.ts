@@ -1,12 +1,13 @@
 import { openIncidents } from '../../../core/ledger/levels.ts';
 import { describeProblems } from '../../../core/ledger/trust.ts';
 import { PermitError } from '../../../core/model/errors.ts';
-import { EXECUTOR_BRANCH } from '../../../core/model/setup.ts';
+import { EXECUTOR_BRANCH, EXECUTOR_ENVIRONMENT, KEY_VARIABLE } from '../../../core/model/setup.ts';
 import { listOf } from '../../../core/model/words.ts';
 import { accountKey } from '../../../core/policy/fields.ts';
 import type { GroupMember } from '../../../core/policy/group.ts';
 import type { AgentPolicy, Policy } from '../../../core/policy/schema.ts';
 import { ledgerRemote, type Project } from '../../../io/gather/project.ts';
+import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { listPipelines } from '../../../io/gitlab/pipelines.ts';
 import { showProject } from '../../../io/gitlab/projects.ts';
 import { listHooks, listSchedules } from '../../../io/gitlab/settings.ts';
@@ -92,6 +93,9 @@ export async function takeOver(project: Project, own: Policy, path: string): Pro
     );
 
   const last = await readLastSeq();
+  // To that key the group's records look like damage, and a repair with it would set them aside.
+  const filter = { environment_scope: EXECUTOR_ENVIRONMENT };
+  await ifAllowed(gitlab.api.ProjectVariables.remove(home.id, KEY_VARIABLE, { filter }));
   return {
     path,
     keys: keys.map(({ publicKey, lastSeq = last }) => ({ publicKey, lastSeq })),
