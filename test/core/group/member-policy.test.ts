@@ -40,6 +40,7 @@ const CASES: [key: string, strict: unknown, loose: unknown][] = [
   ['merge.spotChecks', 0.5, 0],
   ['merge.upToDate', 'always', 'never'],
   ['merge.waitLimit', '2d', '90m'],
+  ['merge.updateDelay', '7d', '0s'],
 ];
 
 describe("a project's own policy in a group", () => {
