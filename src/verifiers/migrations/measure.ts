@@ -1,6 +1,5 @@
 import { PermitError } from '../../core/model/errors.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
-import { clip } from '../../core/model/words.ts';
 import { type CommandRun, couldNotStart } from '../running/shell.ts';
 import type { Side } from '../running/side.ts';
 import { commandFailed, FRESH_CHECKOUT, type Workspace } from '../running/workspace.ts';
@@ -10,6 +9,7 @@ import { isServersFault, type MigrationRuns, newRefusals } from './judge/judge.t
 import { judgeTables } from './judge/tables.ts';
 import type { Recording, Table } from './observations.ts';
 import type { Relay } from './relay/relay.ts';
+import { quotedSql } from './result.ts';
 
 export interface Bench {
   command: string;
@@ -99,7 +99,7 @@ function failure(
   const refusal = refusals.findLast(({ code }) => code !== '25P02');
   if (refusal && !hasDied(run)) {
     const next = database.embedded ? USE_A_SERVER : 'Check that the server has what the migrations need.';
-    const what = `PostgreSQL refused "${clip(refusal.statement, 120)}" on ${side} (${clip(refusal.message, 200)})`;
+    const what = `PostgreSQL refused "${quotedSql(refusal.statement, 120)}" on ${side} (${quotedSql(refusal.message, 200)})`;
     return new PermitError('COMMAND_FAILED', `${what}. ${next}`);
   }
   const next = side === 'base' && connections === 0 ? `${FRESH_CHECKOUT} ${ONLY_POSTGRES}` : FRESH_CHECKOUT;

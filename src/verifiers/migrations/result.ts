@@ -1,5 +1,6 @@
 import { makeVerdict, type Outcome, type VerifierResult } from '../../core/model/verdict.ts';
 import { clip, count, listOf, shortSha } from '../../core/model/words.ts';
+import { withoutSecretsOf } from '../running/environment.ts';
 import type { Side } from '../running/side.ts';
 import { MIGRATION_RULES } from './judge/finding.ts';
 import type { MigrationsJudgement } from './judge/judge.ts';
@@ -14,8 +15,8 @@ export function migrationsResult(
 ): VerifierResult {
   const evidence = findings.map(({ kind, table = '', statement = '', reason, column, file }) => {
     const [severity, advice] = MIGRATION_RULES[kind];
-    const shown = clip(statement, MAX_STATEMENT_LENGTH);
-    return { kind, table, statement: shown, severity, reason: clip(reason, 300), advice, column, file };
+    const shown = quotedSql(statement, MAX_STATEMENT_LENGTH);
+    return { kind, table, statement: shown, severity, reason: quotedSql(reason, 300), advice, column, file };
   });
   const reasonsOf = (wanted: string): string[] => [
     ...new Set(evidence.filter(({ severity }) => severity === wanted).map(({ reason }) => reason)),
@@ -39,6 +40,11 @@ export function migrationsResult(
     detail,
   ];
   return { verdict: makeVerdict('migrations', { outcome, detail, evidence, base, head, vacuous }), report };
+}
+
+/** A migration may take a password from the environment into its SQL. */
+export function quotedSql(text: string, most: number): string {
+  return clip(withoutSecretsOf(process.env, text), most);
 }
 
 function conclude(errors: string[], warnings: string[], applied: number): [Outcome, string] {

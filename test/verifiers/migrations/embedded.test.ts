@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { withEmbeddedDatabase } from '../../../src/verifiers/migrations/database/embedded.ts';
 import { type Command, hold, testCases, tool, verdictOf } from './bench.ts';
 
@@ -83,4 +83,12 @@ describe('a command that succeeds', () => {
     });
     expect(results).toEqual([[{ n: 1 }], [{ id: 2 }], [{ s: 'é;' }], [{ p: 3 }]]);
   });
+});
+
+it('quotes a statement without a secret that it took from the environment', async () => {
+  vi.stubEnv('READER_PASSWORD', 'open-sesame');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { evidence } = await afterBase(tool([TABLE, "insert into logins values ('reader', 'open-sesame')"]));
+  expect(evidence).toMatchObject([{ statement: "insert into logins values ('reader', '[hidden]')" }]);
+  await expect(afterBase(tool([TABLE, "alter role reader password 'open-sesame'"]))).rejects.toThrow("'[hidden]'");
 });
