@@ -34,6 +34,7 @@ it.each([
   ['a revert', 'Revert "First"', 1, {}, true],
   ['a later fix', 'Fix', 91, {}, false],
   ['a rewrite that is no fix', 'Add a prefix to fixtures', 1, {}, false],
+  ['an update that is titled as a fix', 'fix(deps): update dependency lib to v1.2.4', 1, {}, false],
   ['a fix of a blank line', 'Fix', 1, { text: ' ' }, false],
   ['a fix of its docs', 'Fix a typo', 1, { path: 'a.md' }, false],
 ])('%s', (_, title, day, where, counts) => {

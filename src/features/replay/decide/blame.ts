@@ -4,6 +4,8 @@ import type { FileChange } from '../../../core/model/change.ts';
 export const FIX_DAYS = 90;
 const FIX_MS = FIX_DAYS * 86_400_000;
 const MARKS_A_FIX = /\b(?:fix(?:e[sd]|ing)?|(?:bug|hot)-?fix(?:es)?|bug|regression|revert(?:s|ed)?)\b/i;
+/** Renovate's title for any update of a runtime dependency. */
+const MARKS_AN_UPDATE = /^fix\(deps\): (?:update|bump|pin) /i;
 
 export interface LandedLines {
   commit: string;
@@ -52,7 +54,7 @@ export function startBlame(isCode: (path: string) => boolean): {
     for (const { oldPath } of files) byFile.delete(oldPath);
     for (const { file, origins } of before) {
       byFile.set(file.path, carried(origins, file, own));
-      if (!MARKS_A_FIX.test(title)) continue;
+      if (!MARKS_A_FIX.test(title) || MARKS_AN_UPDATE.test(title)) continue;
       for (const { line, text } of file.removed) {
         const origin = origins[line - 1];
         if (!origin || origin === own || text.trim() === '' || time - origin.time > FIX_MS) continue;

@@ -22,7 +22,7 @@ export const REPLAY_STYLE = `
 .spread > b { flex: none }
 @media (max-width: 759px) {
   .outcomes :is(th, td) { padding-inline: 3px; font-size: .75rem }
-  .outcomes th:first-child { width: 58px; padding-left: 10px }
+  .outcomes th:first-child { width: 64px; padding-left: 10px }
   .outcomes small { font-size: .6875rem }
   .plot { padding-inline: 46px 26px }
 }
