@@ -12,8 +12,8 @@ export function addVerify(program: Command): void {
       '--claims <file>',
       "a description with a Claims section or plain statements, or - for standard input (default: the branch's commit messages)",
     )
-    .option('--reports <dir>', "the head's test, coverage, lint and security reports")
-    .option('--base-reports <dir>', "the base's reports")
+    .option('--reports <path>', "the head's test, coverage, lint and security reports: a file or a folder")
+    .option('--base-reports <path>', "the base's reports")
     .option('--policy <file>', "a policy to use in place of the default branch's or the built-in one")
     .option('--json', 'print the verification as JSON')
     .addHelpText(
@@ -28,8 +28,8 @@ export function addVerify(program: Command): void {
     .option('--repo <dir>', 'the local repository (default: the current directory)')
     .option('--base <rev>', 'compare from the merge base with this revision (default: the default branch)')
     .option('--head <rev>', 'the revision to judge (default: the working tree)')
-    .option('--reports <dir>', "the head's test, coverage, lint and security reports")
-    .option('--base-reports <dir>', "the base's reports")
+    .option('--reports <path>', "the head's test, coverage, lint and security reports: a file or a folder")
+    .option('--base-reports <path>', "the base's reports")
     .option('--policy <file>', "a policy to use in place of the default branch's or the built-in one")
     .option('--json', 'print the section, and the verdict on each claim, as JSON')
     .addHelpText('after', '\nExit: 0 a section was printed, 3 no claim holds, 1 wrong call, 5 failure.')
