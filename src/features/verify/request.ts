@@ -3,6 +3,7 @@ import { standingOf } from '../../core/ledger/levels.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { Verification } from '../../core/model/verification.ts';
 import { gatherMergeRequest } from '../../io/gather/merge-request.ts';
+import { rememberRuns } from '../../io/gather/pipeline-jobs.ts';
 import { loadPolicyFile } from '../../io/gather/policy.ts';
 import { fetchPolicy, withProject } from '../../io/gather/project.ts';
 import { resolveAddress } from '../../io/gitlab/connection.ts';
@@ -32,6 +33,7 @@ export async function verifyRequest(
     );
   }
   return withProject(url, env, async (project) => {
+    rememberRuns(project);
     const request = await showMergeRequest(project, iid);
     const policy =
       options.policy === undefined ? (await fetchPolicy(project)).policy : await loadPolicyFile(options.policy);

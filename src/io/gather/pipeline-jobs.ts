@@ -24,7 +24,20 @@ const MAX_CHILD_DEPTH = 2;
 /** What GitLab takes off a job's name to group it. */
 const SHARD_OR_BRACKETS = /([\s:]+(\[.*\]|\d+[\s:/\\]+\d+)){1,3}\s*$/;
 
-export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth = 0): Promise<CiRun> {
+const remembered = new WeakMap<ProjectRef, Map<number, Promise<CiRun>>>();
+
+/** For a command that looks once: the base's pipeline is often the branch's too. An executor must read afresh. */
+export function rememberRuns(project: ProjectRef): void {
+  remembered.set(project, new Map());
+}
+
+export function readRun(project: ProjectRef, pipeline: PipelineItem): Promise<CiRun> {
+  const run = remembered.get(project)?.get(pipeline.id) ?? readWithChildren(project, pipeline, 0);
+  remembered.get(project)?.set(pipeline.id, run);
+  return run;
+}
+
+async function readWithChildren(project: ProjectRef, pipeline: PipelineItem, depth: number): Promise<CiRun> {
   const [items, bridges] = await Promise.all([
     ifAllowed(listJobs(project, pipeline.id)),
     ifAllowed(listBridges(project, pipeline.id)),
@@ -47,7 +60,7 @@ export async function readRun(project: ProjectRef, pipeline: PipelineItem, depth
       continue;
     }
     // Unless told to wait, a parent is green as soon as its child exists.
-    const child = await readRun(project, downstream, depth + 1);
+    const child = await readWithChildren(project, downstream, depth + 1);
     jobs.push(...child.jobs.map((job) => ({ ...job, allowFailure: job.allowFailure || bridge.allowFailure })));
     if (!bridge.allowFailure || child.status === 'running') statuses.push(child.status);
     starts.push(child.runningSince);
