@@ -1,6 +1,8 @@
 import { absent, type Evidence, present } from '../model/evidence.ts';
 import type { Job } from '../model/pipeline.ts';
 import { type Verdict, verdictExitCode } from '../model/verdict.ts';
+import { listOf } from '../model/words.ts';
+import type { Policy } from '../policy/schema.ts';
 
 export interface JobVerdicts {
   job: Job;
@@ -16,6 +18,7 @@ export interface JobVerdicts {
 export function believedVerdicts(
   outputs: readonly JobVerdicts[],
   commits: readonly [string, ...string[]],
+  { unheededSettings = {} }: Pick<Policy, 'unheededSettings'> = {},
 ): Record<string, Evidence<Verdict>> {
   const found = new Map<string, Evidence<Verdict>>();
   for (const { job, verdicts, fault: unread } of outputs) {
@@ -28,8 +31,13 @@ export function believedVerdicts(
 
     for (const verdict of verdicts) {
       const { verifier, head } = verdict;
+      // A failure holds whatever the settings, or the project's own could turn a block into a question.
+      const unheeded = verdictExitCode(verdict) === 0 && Object.hasOwn(unheededSettings, verifier);
       const refusal =
         fault ??
+        (unheeded
+          ? `the ${verifier} verifier ran by the project's own policy, which differs from the group's in ${listOf(unheededSettings[verifier] ?? [])}`
+          : undefined) ??
         (found.has(verifier) ? `there are two verdicts from the ${verifier} verifier` : undefined) ??
         (head !== undefined && !commits.includes(head) ? `the ${verifier} verdict is for another commit` : undefined);
       found.set(verifier, refusal ? absent('unreadable', refusal, source) : present(verdict, commits[0], source));

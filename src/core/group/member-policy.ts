@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { PermitError } from '../model/errors.ts';
 import { listOf } from '../model/words.ts';
 import { ceilingOf, requiredClaims } from '../policy/categories.ts';
+import { defaultPolicy } from '../policy/default.ts';
 import { GROUP_ONLY, type GroupMember } from '../policy/group.ts';
 import { ruleProblems } from '../policy/rules.ts';
 import { Policy, type WrittenPolicy } from '../policy/schema.ts';
@@ -65,7 +66,19 @@ export function memberPolicy(
       policy.addedPaths = { ...policy.addedPaths, [name]: globs };
     }
   }
+  policy.unheededSettings = differences((own?.policy ?? defaultPolicy()).verifiers, policy.verifiers);
   return { policy, overruled: [...new Set(overruled)] };
+}
+
+/** By verifier, for those that have any. */
+function differences(own: Policy['verifiers'], inForce: Policy['verifiers']): Record<string, string[]> {
+  const found: Record<string, string[]> = {};
+  for (const name of Object.keys(inForce)) {
+    const [mine, theirs] = [valueAt(own, [name]) as Tree, valueAt(inForce, [name]) as Tree];
+    const keys = Object.keys({ ...mine, ...theirs }).filter((key) => !isDeepStrictEqual(mine[key], theirs[key]));
+    if (keys.length > 0) found[name] = keys.map((key) => `verifiers.${name}.${key}`);
+  }
+  return found;
 }
 
 export function overruledNotice(keys: readonly string[]): string {

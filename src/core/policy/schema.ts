@@ -118,6 +118,8 @@ export const Policy = z.strictObject({
 export type Policy = z.infer<typeof Policy> & {
   /** In a group: globs by category, from the project's own policy. Such a file stays in the group's category as well. */
   addedPaths?: Record<string, string[]>;
+  /** In a group: by verifier, the keys in which the project's own policy, which its CI job reads, differs from this one. */
+  unheededSettings?: Record<string, string[]>;
 };
 export type AgentPolicy = z.infer<typeof Agent>;
 

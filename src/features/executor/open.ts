@@ -7,11 +7,13 @@ import type { Entry, Ledger, LedgerRecord, RecordType } from '../../core/model/r
 import type { Account } from '../../core/model/record-bodies.ts';
 import { REBASE_VARIABLE } from '../../core/model/setup.ts';
 import type { Policy } from '../../core/policy/schema.ts';
-import { fetchPolicy, ledgerRemote, type Project, withProject } from '../../io/gather/project.ts';
+import { fetchPolicy, ledgerRemote, type PolicyInForce, type Project, withProject } from '../../io/gather/project.ts';
 import { type EventLog, eventLog, isPushTo } from '../../io/gitlab/events.ts';
+import { listMergeRequests } from '../../io/gitlab/merge-requests.ts';
 import { currentUser, type ProjectRef, showProject, withToken } from '../../io/gitlab/projects.ts';
 import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { type LedgerWriter, openLedgerWriter } from '../../io/ledger/writer.ts';
+import { clearIfPolicyInvalid } from './apply/unwatched.ts';
 import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
 import type { GroupLink } from './group/link.ts';
 
@@ -92,7 +94,7 @@ export function withExecutor<T>(options: ExecutorOptions, work: (executor: Execu
 
 export async function openExecutor(identity: ExecutorAccess): Promise<Executor> {
   const { project, signer } = identity;
-  const { policy, overruled, tip, control, hasOwnExecutor } = await fetchPolicy(project, identity.group?.policy());
+  const { policy, overruled, tip, control, hasOwnExecutor } = await fetchExecutorPolicy(identity);
   const group = control?.replace(/\/[^/]+$/, '');
   // By itself it would hear of no freeze or false claim in the group.
   if (group && !identity.group)
@@ -116,6 +118,22 @@ export async function openExecutor(identity: ExecutorAccess): Promise<Executor> 
     ? await openLedgerWriter({ ...source, signer })
     : simulated(await readLedgerAt(project.repo, await fetchLedger(source), source), project.id);
   return { ...identity, policy, overruled, tip, ledger, events, stored };
+}
+
+export function fetchExecutorPolicy({
+  project,
+  self,
+  signer,
+  asRebaser,
+  group,
+}: ExecutorAccess): Promise<PolicyInForce> {
+  const fetched = fetchPolicy(project, group?.policy(), signer?.publicKey);
+  if (!signer) return fetched;
+  const listOpen = async () =>
+    (await listMergeRequests(project, { state: 'opened' })).map((request) => ({ ...request, project_id: project.id }));
+  return fetched.catch((error: unknown) =>
+    clearIfPolicyInvalid(error, { gitlab: project.gitlab, self, asRebaser: asRebaser?.gitlab }, listOpen),
+  );
 }
 
 /** A chain shows no cut-off tail, so the branch is held against what the executor last pushed to it. */

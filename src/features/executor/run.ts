@@ -1,8 +1,14 @@
-import { fetchPolicy } from '../../io/gather/project.ts';
 import { fetchBookmarks } from './bookmarks/fetch.ts';
 import { isOwnEcho, sweepLoop } from './linger.ts';
 import type { SweepReport } from './model.ts';
-import { type ExecutorAccess, type ExecutorOptions, openExecutor, withExecutor, withIdentity } from './open.ts';
+import {
+  type ExecutorAccess,
+  type ExecutorOptions,
+  fetchExecutorPolicy,
+  openExecutor,
+  withExecutor,
+  withIdentity,
+} from './open.ts';
 import { sweepOnce } from './sweep/sweep.ts';
 
 export interface SweepOptions extends ExecutorOptions {
@@ -46,7 +52,7 @@ export async function runExecutor(options: MergeOptions, listener: MergeListener
 }
 
 /** The run before may have left its lingering to this one, or a request on a train that has merged it since. */
-async function wasExpecting({ project }: ExecutorAccess): Promise<boolean> {
-  const { policy } = await fetchPolicy(project);
-  return (await fetchBookmarks(project, policy)).bookmarks?.expecting === true;
+async function wasExpecting(identity: ExecutorAccess): Promise<boolean> {
+  const { policy } = await fetchExecutorPolicy(identity);
+  return (await fetchBookmarks(identity.project, policy)).bookmarks?.expecting === true;
 }

@@ -1,8 +1,9 @@
 import type { MemberPolicy } from '../../core/group/member-policy.ts';
-import { PermitError } from '../../core/model/errors.ts';
+import { hasCode, PermitError } from '../../core/model/errors.ts';
 import { defaultPolicy } from '../../core/policy/default.ts';
 import { CONTROL_NAME, hasOwnExecutor, memberAt } from '../../core/policy/group.ts';
 import type { Policy, WrittenPolicy } from '../../core/policy/schema.ts';
+import type { SigningKey } from '../../core/policy/trust.ts';
 import { branchSpec, fetchedTip, fetchRefs, initMirror } from '../git/remote.ts';
 import type { Repository } from '../git/repository.ts';
 import { connect, type GitLab, ifAllowed } from '../gitlab/client.ts';
@@ -59,10 +60,10 @@ export interface PolicyInForce extends MemberPolicy {
   hasOwnExecutor?: boolean;
 }
 
-/** The policy at this moment. A project that lists no key has no executor of its own, so its group is looked for. */
-export async function fetchPolicy(project: Project, given?: GroupPolicy): Promise<PolicyInForce> {
+/** The policy at this moment. `heldKey` is the public half of the caller's signing key. */
+export async function fetchPolicy(project: Project, given?: GroupPolicy, heldKey?: string): Promise<PolicyInForce> {
   const { own, tip } = await fetchOwnPolicy(project);
-  const group = given ?? (own?.policy.trust.keys.length ? undefined : await findGroupPolicy(project));
+  const group = given ?? (await findGatingGroup(project, own?.policy ?? defaultPolicy(), heldKey));
   if (!group) return { policy: own?.policy ?? defaultPolicy(), overruled: [], tip };
   const member = memberAt(group.policy, project.path);
   if (!member)
@@ -80,6 +81,27 @@ export interface GroupPolicy {
   /** The path of the control project. */
   control: string;
   policy: Policy;
+}
+
+/** A project that lists keys has an executor of its own, unless a group has taken it over since. */
+async function findGatingGroup(project: Project, own: Policy, heldKey?: string): Promise<GroupPolicy | undefined> {
+  const { keys } = own.trust;
+  if (keys.length === 0) return findGroupPolicy(project);
+  if (keys.some(({ publicKey }) => publicKey === heldKey)) return undefined;
+  const group = await findGroupPolicy(project).catch((error: unknown) => {
+    if (!hasCode(error, 'POLICY_INVALID', 'FORBIDDEN')) throw error;
+  });
+  const line = group && memberAt(group.policy, project.path);
+  if (!group || !line || hasOwnExecutor(own, line)) return undefined;
+
+  // Any Developer of a group can make a project of that name, but only a Maintainer can add to this one's ledger.
+  const { fetchLedger, readLedgerAt } = await import('../ledger/store.ts');
+  const tip = await fetchLedger({ repo: project.repo, remote: ledgerRemote(project, own) });
+  const lastSeqWith = async (trusted: readonly SigningKey[]): Promise<number> =>
+    (await readLedgerAt(project.repo, tip, { keys: trusted, project: project.id })).records.at(-1)?.seq ?? -1;
+  return (await lastSeqWith([...group.policy.trust.keys, ...(line.keys ?? [])])) > (await lastSeqWith(keys))
+    ? group
+    : undefined;
 }
 
 /** The nearest control project that lists this one, among those that the token may read. */

@@ -24,7 +24,7 @@ export async function gatherVerdicts(
   const jobs = run.jobs
     .filter(named(policy.jobs.verdicts))
     .filter(({ status }) => status === 'passed' || status === 'failed');
-  return believedVerdicts(await Promise.all(jobs.map((job) => readJob(project, job))), [head, run.ranOn]);
+  return believedVerdicts(await Promise.all(jobs.map((job) => readJob(project, job))), [head, run.ranOn], policy);
 }
 
 async function readJob(project: ProjectRef, job: CiJob): Promise<JobVerdicts> {

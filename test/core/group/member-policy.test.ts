@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { believedVerdicts } from '../../../src/core/claims/job-verdicts.ts';
 import { memberPolicy } from '../../../src/core/group/member-policy.ts';
 import { STRICTER } from '../../../src/core/group/stricter.ts';
 import { parsePolicy, readPolicy } from '../../../src/core/policy/parse.ts';
@@ -29,6 +30,11 @@ const CASES: [key: string, strict: unknown, loose: unknown][] = [
   ['tests.partialRuns', false, true],
   ['coverage.tolerance', 0, 5],
   ['licenses.allow', ['MIT'], ['MIT', 'GPL-3.0']],
+  ['verifiers.flaky.confidence', 0.99, 0.8],
+  ['verifiers.flaky.residualRate', 0.01, 0.5],
+  ['verifiers.perf.confidence', 0.99, 0.8],
+  ['verifiers.perf.threshold', 0.05, 0.9],
+  ['verifiers.proof.runs', 40, 1],
   ['approvals.role', 'maintainer', 'developer'],
   ['approvals.accounts', ['ann'], ['ann', 'bob']],
   ['approvals.via', ['gitlab'], ['gate', 'gitlab']],
@@ -93,6 +99,27 @@ describe("a project's own policy in a group", () => {
       agents: { mine: { accounts: ['mine'] }, agent: { accounts: ['agent'] } },
       categories: {},
     });
+  });
+
+  it("takes no PASS from a CI job that read other settings than the group's", () => {
+    const believed = (own: object, mayLoosen: string[] = [], outcome = 'PASS') => {
+      const { policy } = merge(nested('verifiers.perf.threshold', 0.05), { verifiers: { perf: own } }, mayLoosen);
+      const job = { name: 'verify', status: outcome === 'PASS' ? 'passed' : 'failed' };
+      return believedVerdicts([{ job, verdicts: [{ verifier: 'perf', outcome, guards: [] }] }] as any, ['abc'], policy)
+        .perf;
+    };
+    for (const own of [{ threshold: 0.9 }, {}])
+      expect(believed(own)).toMatchObject({
+        state: 'unreadable',
+        detail: expect.stringMatching(/differs from the group's in verifiers.perf.threshold$/),
+      });
+    for (const counted of [
+      believed({ threshold: 0.05 }),
+      believed({ threshold: 0.01 }),
+      believed({ threshold: 0.9 }, ['verifiers']),
+      believed({ threshold: 0.9 }, [], 'FAIL'),
+    ])
+      expect(counted!.state).toBe('present');
   });
 
   it("never adds a key or a flow's account, or moves the ledger", () => {

@@ -147,3 +147,15 @@ it('clears the train when the ledger breaks', async () => {
   await expect(world.sweep()).rejects.toMatchObject({ code: 'LEDGER_BROKEN' });
   expect(mr.car).toBeUndefined();
 });
+
+it("takes its own requests off, and no person's, when the policy cannot be read", async () => {
+  const theirs = await world.openMr({ files: { 'notes.md': 'A\n' }, by: 'reviewer' });
+  await theirs.runPipeline();
+  await theirs.joinTrain();
+  const mr = await riding();
+  const policy = await world.readFile('.permit/policy.yml');
+  await world.commit({ '.permit/policy.yml': 'mode: observ' });
+  await expect(world.sweep()).rejects.toThrow(`Correct the policy. Took ${mr.url} off the merge train.`);
+  expect([mr.car, theirs.car]).toEqual([undefined, expect.anything()]);
+  await world.commit({ '.permit/policy.yml': policy });
+});

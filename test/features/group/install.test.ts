@@ -10,6 +10,7 @@ import { initGroup } from '../../../src/features/install/group/init.ts';
 import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
 import { readGroupLevels } from '../../../src/features/ledger/group-levels.ts';
 import { readLevels } from '../../../src/features/ledger/levels.ts';
+import { fetchPolicy, withProject } from '../../../src/io/gather/project.ts';
 import { ROOT } from '../../kit/cli.ts';
 import { PROJECT, testKey } from '../../kit/ledger.ts';
 import { startWorld, type World } from '../../kit/scenario.ts';
@@ -84,6 +85,19 @@ it('stores no secret in a control project that a Developer made first', async ()
   expect(squatted.project).toMatchObject({ variables: [], schedules: [] });
 });
 
+it("takes no control project's word that it gates a project whose ledger it has not signed", async () => {
+  const { keys } = parsePolicy((await alone.readFile(POLICY))!, POLICY).trust;
+  const line = { path: 'other/alone', keys: keys.map((key) => ({ ...key, lastSeq: 0 })) };
+  await world.addProject({ path: line.path, files: { [POLICY]: JSON.stringify({ trust: { keys } }) } });
+  const squatted = await world.reach('other/permit-control');
+  for (const text of [JSON.stringify({ mode: 'enforce', group: { projects: [line] } }), 'mode: [']) {
+    await squatted.commit({ [POLICY]: text });
+    expect((await withProject(line.path, world.env('owner'), (project) => fetchPolicy(project))).policy.mode).toBe(
+      'observe',
+    );
+  }
+});
+
 it('goes from nothing to observing with the five commands of the manual', async () => {
   const mr = await world.openMr({ files: { 'docs/a.md': 'A\n' }, claims: ['docs_only'] });
   await mr.runPipeline();
@@ -134,6 +148,7 @@ it('takes over a project that was set up alone, with its ledger whole and its ke
     env: { ...world.env('executor'), PERMIT_SIGNING_KEY: testKey('second').privateKey },
   };
   await expect(sweep(oldExecutor)).rejects.toThrow();
-  await alone.commit({ [POLICY]: null });
   expect(await ledgerAudit(reader)).toMatchObject({ problems: [] });
+  expect({ ...(await readLevels(reader)), project: 'acme/alone' }).toEqual(after);
+  await expect(sweep({ ...reader, project: 'acme/alone', dryRun: true })).rejects.toThrow('permit merge --group acme');
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { groupDashboard } from '../../../src/features/dashboard/group.ts';
 import { freezeGroup } from '../../../src/features/executor/group/freeze.ts';
+import { runGroupExecutor } from '../../../src/features/executor/group/run.ts';
 import { shardFilter } from '../../../src/features/executor/group/shard.ts';
 import { sweep } from '../../../src/features/executor/run.ts';
 import { readGroupLevels } from '../../../src/features/ledger/group-levels.ts';
@@ -97,7 +98,7 @@ describe('a group of three', () => {
   });
 });
 
-slow('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
+it('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
   const world = await startGroupWorld(2);
   onTestFinished(world.close);
   const [liar, other] = world.members;
@@ -150,7 +151,7 @@ slow('shares the projects between parallel jobs, which hear of each other', asyn
   expect(() => shardFilter('3/2')).toThrow('such as 2/4');
 });
 
-slow('takes a request off its train for a freeze of the group, and for a false claim in another project', async () => {
+it('takes a request off its train for a freeze of the group, and for a false claim in another project', async () => {
   const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
   const world = await startGroupWorld(2, {}, () => ({ settings }));
   onTestFinished(world.close);
@@ -166,4 +167,34 @@ slow('takes a request off its train for a freeze of the group, and for a false c
   expect(await riding()).toBe(1);
   await other.falseMr();
   expect(await riding()).toBe(0);
+});
+
+it("follows a ride through a passing fault, and ends it when the group's policy breaks or drops the project", async () => {
+  const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
+  const world = await startGroupWorld(1, {}, () => ({ settings }));
+  onTestFinished(world.close);
+  const [shop] = world.members;
+  await shop.earnHandsOff();
+  const mr = await shop.greenMr();
+
+  const [failures, stop] = [[] as number[], new AbortController()];
+  const onSweep = (report) => {
+    if (failures.push(report.failures.length) === 1)
+      world.gitlab.fail({ path: `/projects/${shop.project.id}/merge_requests`, method: 'GET' }, { with: 400 });
+    if (failures.length === 3) stop.abort();
+  };
+  await runGroupExecutor(
+    { group: 'acme', env: world.executorEnv, linger: '5m', interval: '0s' },
+    { signal: stop.signal, onSweep, onError() {} },
+  );
+  expect([failures, shop.project.cars.length]).toEqual([[0, 1, 0], 1]);
+
+  await world.setPolicy({ mode: 'observ' });
+  await expect(world.sweep()).rejects.toThrow(`Took ${mr.url} off the merge train`);
+  await world.setPolicy({});
+  await world.sweep();
+  expect(shop.project.cars).toHaveLength(1);
+  await world.setPolicy({ group: { projects: [] } });
+  expect((await world.sweep()).failures).toMatchObject([{ message: expect.stringContaining('no longer lists it') }]);
+  expect(shop.project.cars).toEqual([]);
 });

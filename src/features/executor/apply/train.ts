@@ -11,7 +11,10 @@ import { errorOf, isPlainNo, ownWords } from './merge.ts';
 type Intent = LedgerRecord<'merge_intent'>;
 
 /** Takes back the place that an intent took, and never a person's. `late`: GitLab has begun to merge it. */
-export async function leaveTrain(project: ProjectRef, { body }: Intent): Promise<'left' | 'absent' | 'late'> {
+export async function leaveTrain(
+  project: ProjectRef,
+  { body }: { body: Pick<Intent['body'], 'mr' | 'train'> },
+): Promise<'left' | 'absent' | 'late'> {
   const isLate = (state?: string): boolean => state === 'merged' || state === 'locked';
   const before = body.train && (await ifAllowed(showMergeRequest(project, body.mr)));
   if (!before || !isOnTrain(before, body.train)) return isLate(before?.state) ? 'late' : 'absent';

@@ -41,7 +41,9 @@ export function runGroupExecutor(
       if (isWhole || expecting.length > 0) {
         const report = await sweepGroupOnce(access, choose, !whole && options.all === true);
         if (isWhole) whole = { report, at: Date.now() };
-        expecting = report.sweeps.filter((sweep) => sweep.expecting).map(({ project }) => project);
+        // A passing fault must not end the watch over a request that rides a train.
+        const unseen = expecting.filter((path) => report.failures.some(({ project }) => isSamePath(project, path)));
+        expecting = [...unseen, ...report.sweeps.filter((sweep) => sweep.expecting).map(({ project }) => project)];
         listener.onSweep(report);
       }
       return expecting.length > 0;

@@ -5,8 +5,16 @@ import { hasCode, messageOf } from '../../../core/model/errors.ts';
 import type { Account } from '../../../core/model/record-bodies.ts';
 import { isSamePath, memberAt } from '../../../core/policy/group.ts';
 import type { GroupPolicy } from '../../../io/gather/project.ts';
-import { isActive, listGroupProjects, listGroupRequests } from '../../../io/gitlab/groups.ts';
+import {
+  type GroupProject,
+  type GroupRequest,
+  isActive,
+  listGroupProjects,
+  listGroupRequests,
+} from '../../../io/gitlab/groups.ts';
+import { withToken } from '../../../io/gitlab/projects.ts';
 import type { Group } from '../../../io/group/open.ts';
+import { clearIfPolicyInvalid, clearUnwatched, type Riders } from '../apply/unwatched.ts';
 import type { GroupSweepReport } from '../model.ts';
 import { type Board, openBoard } from './board.ts';
 import { type SweptMember, sweepMember } from './member.ts';
@@ -38,7 +46,10 @@ export async function sweepGroupOnce(
   all: boolean,
 ): Promise<GroupSweepReport> {
   const { path: group, control, signer } = access;
-  const board = await openBoard(control);
+  const board = await openBoard(control).catch((error: unknown) => {
+    if (!signer) throw error;
+    return clearIfPolicyInvalid(error, ridersOf(access), () => listGroupRequests(control.gitlab, group));
+  });
   if (signer) requireActiveKey(makeKeyring(board.now().policy.trust.keys), signer);
   const paths = choose(board.now());
   const report: GroupSweepReport = {
@@ -87,16 +98,35 @@ export async function sweepGroupOnce(
   return { ...report, expecting: report.sweeps.some(({ expecting }) => expecting) };
 }
 
-/** A look that fails only means that the project is swept, which names the fault if it lasts. */
-async function lookAt(
-  { path: group, control: { gitlab }, board }: GroupSweep,
-  paths: readonly string[],
+function ridersOf({ control, self, rebaseToken }: GroupAccess): Riders {
+  return { gitlab: control.gitlab, self, asRebaser: rebaseToken ? withToken(control, rebaseToken).gitlab : undefined };
+}
+
+/** No sweep follows the requests of a project that was struck off the list, or renamed, while they rode. */
+async function clearUnlisted(
+  sweep: GroupSweep,
+  projects: readonly GroupProject[],
+  requests: readonly GroupRequest[],
   report: GroupSweepReport,
-): Promise<SweptMember[]> {
+): Promise<void> {
+  const { board, signer } = sweep;
+  for (const { id, path_with_namespace: project } of signer ? projects : []) {
+    if (!board.stateOf(id) || memberAt(board.now().policy, project)) continue;
+    const open = requests.filter(({ project_id }) => project_id === id);
+    for (const said of await clearUnwatched(ridersOf(sweep), open))
+      report.failures.push({ project, message: `The policy no longer lists it. ${said}` });
+  }
+}
+
+/** A look that fails only means that the project is swept, which names the fault if it lasts. */
+async function lookAt(sweep: GroupSweep, paths: readonly string[], report: GroupSweepReport): Promise<SweptMember[]> {
+  const { path: group, board } = sweep;
+  const { gitlab } = sweep.control;
   const [projects, requests] = await Promise.all([
     listGroupProjects(gitlab, group),
     listGroupRequests(gitlab, group).catch(() => undefined),
   ]);
+  await clearUnlisted(sweep, projects, requests ?? [], report);
   const { policy } = board.now();
   const members = paths.flatMap((path): SweptMember[] => {
     const [info, line] = [

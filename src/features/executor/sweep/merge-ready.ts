@@ -4,7 +4,6 @@ import { gradeOf, openIntents, subjectOf } from '../../../core/decide/entries.ts
 import { digestOf } from '../../../core/model/digest.ts';
 import { readInboxBranch } from '../../../core/model/inbox.ts';
 import { whyCiWouldFail } from '../../../io/gather/ci-access.ts';
-import { fetchPolicy } from '../../../io/gather/project.ts';
 import { listFiles } from '../../../io/git/objects.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
@@ -15,7 +14,7 @@ import { awaitMergeStatus, CHANGED, mergeVerified } from '../apply/merge.ts';
 import { whyOffTrain } from '../decide/train.ts';
 import { lacksOnlyUpdate, readMergeStatus } from '../decide/visits.ts';
 import { whyCannotTrigger } from '../gather/rebaser.ts';
-import type { Actor } from '../open.ts';
+import { type Actor, fetchExecutorPolicy } from '../open.ts';
 import { type Conclusion, heldByGitLab, ON_TRAIN, SETTLING_MS, soon } from './conclusions.ts';
 import { recordGroupNews } from './group-news.ts';
 import { abandonIntents } from './intents.ts';
@@ -26,7 +25,8 @@ import { conclude, type Visit, visit } from './visit.ts';
 
 /** Verifies afresh, against the policy, ledger and target as they are now, and merges if it is still ready. */
 export async function mergeIfStillReady(session: Session, iid: number, ignored: ReadonlySet<string>): Promise<void> {
-  const { policy, tip } = await fetchPolicy(session.project, await session.group?.refresh());
+  await session.group?.refresh();
+  const { policy, tip } = await fetchExecutorPolicy(session);
   if (digestOf(policy) !== digestOf(session.policy)) session.policy = policy;
   Object.assign(session, { tip, events: eventLog(session.project), branch: undefined });
   await session.ledger.refresh();

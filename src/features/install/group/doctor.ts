@@ -140,10 +140,7 @@ async function examineMember(
     findings.push(
       found(
         'set_up_alone',
-        warning(
-          `it still has, from its time alone, ${listOf(left, 4)}`,
-          'Delete that, and revoke the tokens. While its policy lists a key, a command without --group does not find its group.',
-        ),
+        warning(`it still has, from its time alone, ${listOf(left, 4)}`, 'Delete that, and revoke the tokens.'),
       ),
     );
 
