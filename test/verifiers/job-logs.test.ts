@@ -79,7 +79,7 @@ it('takes no word for what it can compute from the files', async () => {
   });
   expect(await verified(breaking, [job(lines(said('PASS', {}, 'api')))])).toMatchObject({
     decision: 'blocked',
-    claims: [{ verdict: 'contradicted' }],
+    claims: [{ verdict: 'contradicted' }, { claim: 'tests_pass', source: 'required' }],
   });
   await breaking.close();
 });

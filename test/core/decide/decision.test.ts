@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { present } from '../../../src/core/model/evidence.ts';
-import { isInMotion } from '../../../src/features/executor/decide/visits.ts';
+import { watchesBranch } from '../../../src/features/executor/decide/waits.ts';
 import { AGENT, approval, HEAD, judge, minute, OLD_HEAD, pushedBy, REVIEWER } from './judge.ts';
 
 const lines = (count: number) => Array.from({ length: count }, (_, index) => `value${index} = 1`).join('\n');
@@ -175,8 +175,8 @@ describe('a contradiction', () => {
   });
 
   it("is looked at again until the base's job has ended", () => {
-    expect(isInMotion(judge({ pipeline: 'failed', basePipeline: 'running' }))).toBe(true);
-    expect(isInMotion(judge({ pipeline: 'failed' }))).toBe(false);
+    expect(watchesBranch(judge({ pipeline: 'failed', basePipeline: 'running' }))).toBe(true);
+    expect(watchesBranch(judge({ pipeline: 'failed' }))).toBe(false);
   });
 
   it('does not come of a runner failure', () => {
