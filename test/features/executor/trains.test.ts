@@ -87,6 +87,21 @@ describe('takes it off', () => {
     expect([mr.car, (await world.trailOf(mr)).at(-1)]).toEqual([undefined, 'merge_abandoned']);
   });
 
+  it('when it cannot be verified after a change, but not for one fault with no sign of a change', async () => {
+    const mr = await riding();
+    const sweepBlind = (all: boolean) => {
+      world.gitlab.fail({ path: `${mr.iid}/versions` }, { with: 400 });
+      return world.sweep({ all });
+    };
+    const { car } = mr;
+    expect(await sweepBlind(true)).toMatchObject({ failures: [{ mr: mr.iid }], expecting: true });
+    await world.sweep();
+    expect(mr.car).toBe(car);
+    await mr.edit({ labels: ['do-not-merge'] }, 'reviewer');
+    expect((await sweepBlind(false)).failures).toHaveLength(1);
+    expect(mr.car).toBeUndefined();
+  });
+
   it('on a changed claim that holds, and puts it back with a new intent', async () => {
     const mr = await riding();
     const { car } = mr;

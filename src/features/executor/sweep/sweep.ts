@@ -16,6 +16,7 @@ import type { Executor } from '../open.ts';
 import { type Admission, admitInbox } from './admit.ts';
 import { ON_TRAIN } from './conclusions.ts';
 import { recordGroupNews } from './group-news.ts';
+import { abandonIntents } from './intents.ts';
 import { departed, settle } from './landed.ts';
 import { mayAdvance, mergeIfStillReady } from './merge-ready.ts';
 import { inQueueOrder, turnHolder } from './queue.ts';
@@ -68,9 +69,11 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   const merged = new Set<number | undefined>(report.visited.filter((one) => one.merged).map(({ iid }) => iid));
   const isNext = ({ queue, parent }: Bookmark): boolean => queue === 'turn' || merged.has(parent);
   const left = [...session.bookmarks.values()];
+  // A passing fault must not end the lingering.
+  const unseen = report.failures.flatMap(({ mr }) => (mr && stored.bookmarks?.requests[mr]) || []);
   report.expecting ||=
     admission.pending ||
-    left.some(({ candidate, riding }) => candidate || riding) ||
+    [...left, ...unseen].some(({ candidate, riding }) => candidate || riding) ||
     (!report.dryRun && left.some(isNext));
   await isolated(session, undefined, () => remember(session, signals, admission, watch));
   return report;
@@ -125,9 +128,18 @@ async function visitChanged(session: Session, open: readonly MergeRequest[], sig
       if (await isPlainlyNotOurs(session, listed))
         return bookmarks.set(iid, { key: folded(session).keyOf(listed, { categories: [] }), categories: [] });
 
-      const request = await showMergeRequest(project, iid);
+      // A train would merge what has changed unseen. One fault with no sign of a change is not worth its restart.
+      const leaveIfInDoubt = async (error: unknown): Promise<never> => {
+        const isInDoubt = !last || last.key !== folded(session).keyOf(listed, last);
+        if (isInDoubt && isOnTrain(listed, intended.get(iid)?.train))
+          await abandonIntents(session, iid, { reason: 'it could not be verified again' });
+        throw error;
+      };
+      const request = await showMergeRequest(project, iid).catch(leaveIfInDoubt);
       if (isUnchanged && last.mergeStatus === request.detailed_merge_status) return bookmarks.set(iid, last);
-      const visited = await visit(session, request).catch((error: unknown) => giveUp(session, request, error));
+      const visited = await visit(session, request)
+        .catch((error: unknown) => giveUp(session, request, error))
+        .catch(leaveIfInDoubt);
       if (request.state !== 'opened') return bookmarks.set(iid, AGAIN);
       if (!visited) return undefined;
       if (visited.isRiding) return conclude(session, visited, ON_TRAIN);
