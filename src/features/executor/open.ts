@@ -13,7 +13,7 @@ import { listMergeRequests } from '../../io/gitlab/merge-requests.ts';
 import { currentUser, type ProjectRef, showProject, withToken } from '../../io/gitlab/projects.ts';
 import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
 import { type LedgerWriter, openLedgerWriter } from '../../io/ledger/writer.ts';
-import { clearIfPolicyInvalid } from './apply/unwatched.ts';
+import { clearIfPolicyRefuses } from './apply/unwatched.ts';
 import { fetchBookmarks, type StoredBookmarks } from './bookmarks/fetch.ts';
 import type { GroupLink } from './group/link.ts';
 
@@ -115,25 +115,21 @@ export async function openExecutor(identity: ExecutorAccess): Promise<Executor> 
     newestOwnPush,
   };
   const ledger = signer
-    ? await openLedgerWriter({ ...source, signer })
+    ? await openLedgerWriter({ ...source, signer }).catch(stopRides(identity))
     : simulated(await readLedgerAt(project.repo, await fetchLedger(source), source), project.id);
   return { ...identity, policy, overruled, tip, ledger, events, stored };
 }
 
-export function fetchExecutorPolicy({
-  project,
-  self,
-  signer,
-  asRebaser,
-  group,
-}: ExecutorAccess): Promise<PolicyInForce> {
-  const fetched = fetchPolicy(project, group?.policy(), signer?.publicKey);
-  if (!signer) return fetched;
+export function fetchExecutorPolicy(identity: ExecutorAccess): Promise<PolicyInForce> {
+  const { project, group, signer } = identity;
+  return fetchPolicy(project, group?.policy(), signer?.publicKey).catch(stopRides(identity));
+}
+
+function stopRides({ project, self, signer, asRebaser }: ExecutorAccess): (error: unknown) => Promise<never> {
+  const riders = { gitlab: project.gitlab, self, asRebaser: asRebaser?.gitlab };
   const listOpen = async () =>
     (await listMergeRequests(project, { state: 'opened' })).map((request) => ({ ...request, project_id: project.id }));
-  return fetched.catch((error: unknown) =>
-    clearIfPolicyInvalid(error, { gitlab: project.gitlab, self, asRebaser: asRebaser?.gitlab }, listOpen),
-  );
+  return (error) => (signer ? clearIfPolicyRefuses(error, riders, listOpen) : Promise.reject(error));
 }
 
 /** A chain shows no cut-off tail, so the branch is held against what the executor last pushed to it. */

@@ -1,7 +1,9 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { freeze } from '../../../src/features/executor/orders.ts';
 import { runExecutor } from '../../../src/features/executor/run.ts';
+import { testKey } from '../../kit/ledger.ts';
 import { tempDir } from '../../kit/repo.ts';
+import { testJob } from '../../kit/scenario.ts';
 import { ROLES } from '../../stand-in/state.ts';
 import { sharedWorld, visitOf } from './shared-world.ts';
 
@@ -156,21 +158,24 @@ describe('does not add it again', () => {
   });
 });
 
+it.each([
+  ['cannot be read', () => 'mode: observ'],
+  ['drops its key', (text: string) => text.replace(/ed25519:[\w-]+/, testKey('another').publicKey)],
+])("takes its own requests off, and no person's, when the policy %s", async (name, change) => {
+  const theirs = await world.openMr({ files: { [`${name}.md`]: 'A\n' }, by: 'reviewer' });
+  await theirs.runPipeline();
+  await theirs.joinTrain();
+  const mr = await riding();
+  const policy = await world.readFile('.permit/policy.yml');
+  await world.commit({ '.permit/policy.yml': change(policy) });
+  await expect(world.sweep()).rejects.toThrow(`Took ${mr.url} off the merge train.`);
+  expect([mr.car, theirs.car]).toEqual([undefined, expect.anything()]);
+  await world.commit({ '.permit/policy.yml': policy }, { jobs: [testJob()] });
+});
+
 it('clears the train when the ledger breaks', async () => {
   const mr = await riding();
   await world.commit({ 'stray.txt': 'A\n' }, { branch: 'permit/ledger' });
   await expect(world.sweep()).rejects.toMatchObject({ code: 'LEDGER_BROKEN' });
   expect(mr.car).toBeUndefined();
-});
-
-it("takes its own requests off, and no person's, when the policy cannot be read", async () => {
-  const theirs = await world.openMr({ files: { 'notes.md': 'A\n' }, by: 'reviewer' });
-  await theirs.runPipeline();
-  await theirs.joinTrain();
-  const mr = await riding();
-  const policy = await world.readFile('.permit/policy.yml');
-  await world.commit({ '.permit/policy.yml': 'mode: observ' });
-  await expect(world.sweep()).rejects.toThrow(`Correct the policy. Took ${mr.url} off the merge train.`);
-  expect([mr.car, theirs.car]).toEqual([undefined, expect.anything()]);
-  await world.commit({ '.permit/policy.yml': policy });
 });

@@ -31,16 +31,16 @@ export async function clearUnwatched({ gitlab, self, asRebaser }: Riders, open: 
   return said;
 }
 
-/** A policy that cannot be read may have been meant to stop something, and a train would merge it all the same. */
-export async function clearIfPolicyInvalid(
+/** A policy that cannot be read, or no longer trusts the executor's key, may have been meant to stop something, and a train would merge it all the same. */
+export async function clearIfPolicyRefuses(
   error: unknown,
   riders: Riders,
   listOpen: () => Promise<readonly Listed[]>,
 ): Promise<never> {
-  if (!hasCode(error, 'POLICY_INVALID')) throw error;
+  if (!(error instanceof PermitError && hasCode(error, 'POLICY_INVALID', 'KEY_INVALID'))) throw error;
   const said = await listOpen().then(
     (open) => clearUnwatched(riders, open),
     (failure: unknown) => [`The merge trains could not be cleared: ${messageOf(failure)}`],
   );
-  throw new PermitError('POLICY_INVALID', [messageOf(error), ...said].join(' '), { cause: error });
+  throw new PermitError(error.code, [messageOf(error), ...said].join(' '), { cause: error });
 }

@@ -14,7 +14,7 @@ import {
 } from '../../../io/gitlab/groups.ts';
 import { withToken } from '../../../io/gitlab/projects.ts';
 import type { Group } from '../../../io/group/open.ts';
-import { clearIfPolicyInvalid, clearUnwatched, type Riders } from '../apply/unwatched.ts';
+import { clearIfPolicyRefuses, clearUnwatched, type Riders } from '../apply/unwatched.ts';
 import type { GroupSweepReport } from '../model.ts';
 import { type Board, openBoard } from './board.ts';
 import { type SweptMember, sweepMember } from './member.ts';
@@ -46,11 +46,7 @@ export async function sweepGroupOnce(
   all: boolean,
 ): Promise<GroupSweepReport> {
   const { path: group, control, signer } = access;
-  const board = await openBoard(control).catch((error: unknown) => {
-    if (!signer) throw error;
-    return clearIfPolicyInvalid(error, ridersOf(access), () => listGroupRequests(control.gitlab, group));
-  });
-  if (signer) requireActiveKey(makeKeyring(board.now().policy.trust.keys), signer);
+  const board = await openTrustedBoard(access);
   const paths = choose(board.now());
   const report: GroupSweepReport = {
     schema: 'permit-group-sweep/1',
@@ -96,6 +92,18 @@ export async function sweepGroupOnce(
   await sweep.publish();
   report.sweeps.sort((a, b) => a.project.localeCompare(b.project));
   return { ...report, expecting: report.sweeps.some(({ expecting }) => expecting) };
+}
+
+async function openTrustedBoard(access: GroupAccess): Promise<Board> {
+  const { path, control, signer } = access;
+  if (!signer) return openBoard(control);
+  try {
+    const board = await openBoard(control);
+    requireActiveKey(makeKeyring(board.now().policy.trust.keys), signer);
+    return board;
+  } catch (error) {
+    return clearIfPolicyRefuses(error, ridersOf(access), () => listGroupRequests(control.gitlab, path));
+  }
 }
 
 function ridersOf({ control, self, rebaseToken }: GroupAccess): Riders {
