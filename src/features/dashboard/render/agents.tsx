@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { LEVELS, type Level } from '../../../core/model/level.ts';
 import { count, listOf } from '../../../core/model/words.ts';
+import { Card } from '../../../core/render/page/parts.tsx';
+import { boundPercent, levelName, numeral } from '../../../core/render/page/words.ts';
 import type { AgentView, TrackView } from '../view/agents.ts';
 import { agentPage, listAddress } from './paging.ts';
-import { Card } from '../../../core/render/page/parts.tsx';
 import { LevelTag } from './parts.tsx';
-import { boundPercent, levelName, numeral } from '../../../core/render/page/words.ts';
 
 const MAX_ROWS = 150;
 const MAX_DOTS = 6;
@@ -60,7 +60,12 @@ export function Agents({ title, agents, others = [] }: AgentsProps): VNode {
       {others.length > 0 && (
         <p class="note">
           Also, and hands-off nowhere:
-          {others.map(({ name }, index) => [index > 0 ? ', ' : ' ', <a key={name} href={agentPage(name)}>{name}</a>])}
+          {others.map(({ name }, index) => [
+            index > 0 ? ', ' : ' ',
+            <a key={name} href={agentPage(name)}>
+              {name}
+            </a>,
+          ])}
         </p>
       )}
       <dl class="legend">
@@ -75,8 +80,9 @@ export function Agents({ title, agents, others = [] }: AgentsProps): VNode {
       </dl>
       {hasRecord && (
         <p class="note">
-          A failure is a false claim, a revert, a broken branch or a rejected spot check. The 95% bound is the highest failure rate that the agent's whole
-          record in a category leaves plausible: three clean merges show only that it is below 63.2%.
+          A failure is a false claim, a revert, a broken branch or a rejected spot check. The 95% bound is the highest
+          failure rate that the agent's whole record in a category leaves plausible: three clean merges show only that
+          it is below 63.2%.
         </p>
       )}
     </Card>

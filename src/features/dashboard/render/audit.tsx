@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { clip, count, shortSha } from '../../../core/model/words.ts';
-import type { DashboardView } from '../view/index.ts';
 import { Badge, Card, LeftOut, Time } from '../../../core/render/page/parts.tsx';
 import { sentence } from '../../../core/render/page/words.ts';
+import type { DashboardView } from '../view/index.ts';
 
 const MAX_PROBLEMS = 10;
 

@@ -3,13 +3,13 @@ import { area, curveStepAfter } from 'd3-shape';
 import type { VNode } from 'preact';
 import { LEVELS, type Level } from '../../../core/model/level.ts';
 import { count, listOf } from '../../../core/model/words.ts';
+import { Card } from '../../../core/render/page/parts.tsx';
+import { dateParts, levelName, moment } from '../../../core/render/page/words.ts';
 import type { AgentView } from '../view/agents.ts';
 import { type Lane, laneOf, type Period, periodOf } from '../view/timeline.ts';
-import { Card } from '../../../core/render/page/parts.tsx';
 import { Events } from './history.tsx';
 import { agentPage } from './paging.ts';
 import type { PageProps } from './parts.tsx';
-import { dateParts, levelName, moment } from '../../../core/render/page/words.ts';
 
 /** Across, a lane is measured in percent, so that it stretches while text and marks keep their size. */
 const LANE_HEIGHT = 34;

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { count } from '../../../core/model/words.ts';
-import type { DashboardView } from '../view/index.ts';
 import { Card } from '../../../core/render/page/parts.tsx';
+import type { DashboardView } from '../view/index.ts';
 
 /** Takes the place of the waiting list until the ledger has a record. */
 export function FirstSteps({ view: { policy, open } }: { view: DashboardView }): VNode {

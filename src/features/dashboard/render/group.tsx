@@ -1,15 +1,15 @@
 import type { VNode } from 'preact';
 import { clip, count, listOf } from '../../../core/model/words.ts';
+import { Badge, Card, LeftOut, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
+import { duration, sentence } from '../../../core/render/page/words.ts';
 import type { GroupView, MemberRow, MemberView } from '../view/group.ts';
 import { longestWaitFirst } from '../view/rows.ts';
+import { renderPage } from './layout.tsx';
 import { FILTER_SCRIPT, FilteredList } from './list.tsx';
 import { HandsOffRecord } from './outcomes.tsx';
-import { Count, Figures } from './totals.tsx';
-import { renderPage } from './layout.tsx';
 import { INDEX_PAGE, LIST_PAGE } from './paging.ts';
-import { Badge, Card, LeftOut, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
 import { byline, LevelTag, Title } from './parts.tsx';
-import { duration, sentence } from '../../../core/render/page/words.ts';
+import { Count, Figures } from './totals.tsx';
 
 const MAX_WAITING = 100;
 
@@ -43,7 +43,8 @@ function GroupOverview({ group, frozen, members, failures, now, rows }: GroupVie
       <div class="heading">
         <h1>{group}</h1>
         <p>
-          {count(members.length + failures.length, 'project')}. {count(waiting.length, 'merge request waits', 'merge requests wait')} for a person.
+          {count(members.length + failures.length, 'project')}.{' '}
+          {count(waiting.length, 'merge request waits', 'merge requests wait')} for a person.
         </p>
       </div>
       {frozen && (
@@ -69,10 +70,13 @@ function GroupOverview({ group, frozen, members, failures, now, rows }: GroupVie
                   </WebLink>
                 </p>
                 {request.reasons.map((reason) => (
-                  <p class="reason" key={reason}>{clip(reason, 200)}</p>
+                  <p class="reason" key={reason}>
+                    {clip(reason, 200)}
+                  </p>
                 ))}
                 <p class="meta">
-                  <ProjectLink project={request.project} /> · {byline(request)} · {duration(now - Date.parse(request.since))}
+                  <ProjectLink project={request.project} /> · {byline(request)} ·{' '}
+                  {duration(now - Date.parse(request.since))}
                 </p>
               </li>
             ))}
@@ -100,17 +104,27 @@ function Member({ project, rows, levels, holds }: MemberView): VNode {
     <li>
       <p class="title">
         <ProjectLink project={project} />
-        {holds.map((hold) => [' ', <Badge key={hold} tone={HOLDS[hold][0]}>{HOLDS[hold][1]}</Badge>])}
+        {holds.map((hold) => [
+          ' ',
+          <Badge key={hold} tone={HOLDS[hold][0]}>
+            {HOLDS[hold][1]}
+          </Badge>,
+        ])}
       </p>
       <p class="meta">
-        <Count rows={rows} of={{ project, mark: 'merged' }} noun="merge" /> · <Count rows={rows} of={{ project, mark: 'waiting' }} /> waiting
+        <Count rows={rows} of={{ project, mark: 'merged' }} noun="merge" /> ·{' '}
+        <Count rows={rows} of={{ project, mark: 'waiting' }} /> waiting
       </p>
       {(['hands_off', 'supervised'] as const).map((level) => {
-        const held = levels.filter((row) => row.level === level).map(({ agent, category }) => `${agent} in ${category}`);
-        return held.length > 0 && (
-          <p key={level} class="meta">
-            <LevelTag level={level} /> {listOf(held, 8)}
-          </p>
+        const held = levels
+          .filter((row) => row.level === level)
+          .map(({ agent, category }) => `${agent} in ${category}`);
+        return (
+          held.length > 0 && (
+            <p key={level} class="meta">
+              <LevelTag level={level} /> {listOf(held, 8)}
+            </p>
+          )
         );
       })}
     </li>

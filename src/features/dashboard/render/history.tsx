@@ -10,7 +10,10 @@ import { RequestLink } from './parts.tsx';
 
 export function Events({ events, paging }: { events: readonly LevelEvent[]; paging: Paging }): VNode[] {
   return events.map(({ record, moves, withdrew = [] }) => {
-    const moved = listOf(moves.map(({ category, to }) => `${category} to ${levelName(to).toLowerCase()}`), 20);
+    const moved = listOf(
+      moves.map(({ category, to }) => `${category} to ${levelName(to).toLowerCase()}`),
+      20,
+    );
     const { body } = withdrew[0] ?? record;
     const mr = 'mr' in body ? body.mr : undefined;
     const what = withdrew.length > 0 ? `Withdrawn: ${listOf(withdrew.map(causeOf))}` : moved || 'No level moved';

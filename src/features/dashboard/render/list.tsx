@@ -36,7 +36,10 @@ show();
 export function FilteredList<T extends RequestRow>(props: ListProps<T>): VNode {
   const { rows } = props;
   const named = (names: (string | undefined)[]): [string, string][] =>
-    [...new Set(names)].flatMap((name) => name ?? []).sort().map((name) => [name, clip(name, 80)]);
+    [...new Set(names)]
+      .flatMap((name) => name ?? [])
+      .sort()
+      .map((name) => [name, clip(name, 80)]);
   const labelled = (labels: Record<string, [unknown, string]>): [string, string][] =>
     Object.entries(labels).map(([value, [, label]]) => [value, label]);
   const projects = named(rows.map(({ project }) => project));
@@ -65,7 +68,15 @@ export function FilteredList<T extends RequestRow>(props: ListProps<T>): VNode {
   );
 }
 
-function Choice({ name, label, options }: { name: keyof RowFilter; label: string; options: [string, string][] }): VNode {
+function Choice({
+  name,
+  label,
+  options,
+}: {
+  name: keyof RowFilter;
+  label: string;
+  options: [string, string][];
+}): VNode {
   return (
     <label>
       {label}

@@ -16,10 +16,16 @@ const HARMS: [Mark, string][] = [
 type Share = Countable & { failures: RowFilter; runs: RowFilter };
 
 export function HandsOffRecord(counted: Countable): VNode {
-  const shareOf = (outcome: MergeKind, mark: Mark): Share => ({ ...counted, failures: { outcome, mark }, runs: { outcome } });
+  const shareOf = (outcome: MergeKind, mark: Mark): Share => ({
+    ...counted,
+    failures: { outcome, mark },
+    runs: { outcome },
+  });
   return (
     <Card id="outcomes" title="How has hands-off done?">
-      <p class="verdict">{comparison(tallyOf(shareOf('hands_off', 'reverted')), tallyOf(shareOf('approved', 'reverted')))}</p>
+      <p class="verdict">
+        {comparison(tallyOf(shareOf('hands_off', 'reverted')), tallyOf(shareOf('approved', 'reverted')))}
+      </p>
       <table class="outcomes" aria-labelledby="outcomes-title">
         <thead>
           <tr>

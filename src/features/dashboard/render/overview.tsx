@@ -1,19 +1,19 @@
 import type { VNode } from 'preact';
 import { clip, count } from '../../../core/model/words.ts';
+import { Card, Time, WebLink } from '../../../core/render/page/parts.tsx';
+import { sentence } from '../../../core/render/page/words.ts';
 import type { DashboardView } from '../view/index.ts';
 import { Agents, shownAgents } from './agents.tsx';
 import { Audit } from './audit.tsx';
 import { Charts } from './charts.tsx';
 import { FirstSteps } from './first-steps.tsx';
-import { Card, Time, WebLink } from '../../../core/render/page/parts.tsx';
-import { type PageProps } from './parts.tsx';
-import { Deployments, Incidents } from './production.tsx';
 import { Rows } from './list.tsx';
 import { HandsOffRecord } from './outcomes.tsx';
 import { LIST_PAGE } from './paging.ts';
+import type { PageProps } from './parts.tsx';
+import { Deployments, Incidents } from './production.tsx';
 import { Figures } from './totals.tsx';
 import { Waiting } from './waiting.tsx';
-import { sentence } from '../../../core/render/page/words.ts';
 
 const MAX_RECENT = 6;
 

@@ -65,7 +65,14 @@ export function StateTags({ request: { state, marks } }: { request: RequestRow }
   const labels = [STATE_LABELS[state] ?? ['quiet', state], ...marks.map((mark) => MARK_LABELS[mark])];
   return (
     <span class="tags">
-      {labels.map(([tone, label]) => tone && <Badge key={label} tone={tone}>{label}</Badge>)}
+      {labels.map(
+        ([tone, label]) =>
+          tone && (
+            <Badge key={label} tone={tone}>
+              {label}
+            </Badge>
+          ),
+      )}
     </span>
   );
 }

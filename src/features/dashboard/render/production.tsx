@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { clip, shortSha } from '../../../core/model/words.ts';
 import { Badge, Card, LeftOut, Time, WebLink } from '../../../core/render/page/parts.tsx';
-import { type PageProps, RequestLink } from './parts.tsx';
 import { duration, numeral } from '../../../core/render/page/words.ts';
+import { type PageProps, RequestLink } from './parts.tsx';
 
 const MAX_ROWS = 5;
 const MAX_SHIPPED = 8;

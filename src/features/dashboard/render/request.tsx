@@ -3,12 +3,12 @@ import type { VNode } from 'preact';
 import type { LedgerRecord } from '../../../core/model/record.ts';
 import { type ClaimResult, type ClaimVerdict, claimLabel, type Pointer } from '../../../core/model/verification.ts';
 import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
+import { Badge, LeftOut, Time, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
+import { duration, levelName } from '../../../core/render/page/words.ts';
 import { describeRecord } from '../../ledger/index.ts';
 import type { RequestView } from '../view/requests.ts';
 import type { RequestState } from '../view/rows.ts';
-import { Badge, LeftOut, Time, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
 import { byline, StateTags, Title } from './parts.tsx';
-import { duration, levelName } from '../../../core/render/page/words.ts';
 
 const MAX_FINDINGS = 25;
 const MAX_POINTERS = 5;
@@ -61,7 +61,8 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
           </h2>
           <p class="meta">
             {byline(request)} · <Time at={since} />
-            {verification && ` · head ${shortSha(verification.body.head)}`} · <WebLink url={`${url}/diffs`}>Changes</WebLink>
+            {verification && ` · head ${shortSha(verification.body.head)}`} ·{' '}
+            <WebLink url={`${url}/diffs`}>Changes</WebLink>
           </p>
         </div>
         <StateTags request={request} />

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
+import { numeral } from '../../../core/render/page/words.ts';
 import { pageName } from './paging.ts';
 import type { PageProps } from './parts.tsx';
 import { RequestCard } from './request.tsx';
-import { numeral } from '../../../core/render/page/words.ts';
 
 export function RequestsPage({ view, paging, index }: PageProps & { index: number }): VNode {
   const { pages, detailed } = paging;

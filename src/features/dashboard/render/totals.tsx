@@ -49,4 +49,3 @@ function TimeToMerge({ name, outcome, ...counted }: Countable & { name: string; 
     </Figure>
   );
 }
-

@@ -12,7 +12,9 @@ type ByCommit = ReadonlyMap<string, ReplayedChange>;
 
 export function LaterFixed({ changes, outcomes }: ReplayReport): VNode {
   const byCommit = new Map(changes.map((change) => [change.commit, change]));
-  const fixed = changes.filter(({ agent, fixedBy, revertedBy }) => agent !== undefined && (fixedBy || revertedBy)).reverse();
+  const fixed = changes
+    .filter(({ agent, fixedBy, revertedBy }) => agent !== undefined && (fixedBy || revertedBy))
+    .reverse();
   const [alone, reviewed] = [fixed.filter(wouldMergeAlone), fixed.filter((change) => !wouldMergeAlone(change))];
   return (
     <Card id="fixed" title={outcomes ? 'Later fixed or reverted' : 'Later reverted'} aside="Newest first">
@@ -24,10 +26,20 @@ export function LaterFixed({ changes, outcomes }: ReplayReport): VNode {
   );
 }
 
-function Changes({ changes, shown, byCommit }: { changes: ReplayedChange[]; shown: number; byCommit: ByCommit }): VNode {
+function Changes({
+  changes,
+  shown,
+  byCommit,
+}: {
+  changes: ReplayedChange[];
+  shown: number;
+  byCommit: ByCommit;
+}): VNode {
   const rows = (from: number, to: number): VNode => (
     <ul class="rows">
-      {changes.slice(from, to).map((change) => <Row key={change.commit} change={change} byCommit={byCommit} />)}
+      {changes.slice(from, to).map((change) => (
+        <Row key={change.commit} change={change} byCommit={byCommit} />
+      ))}
     </ul>
   );
   return (
@@ -37,7 +49,9 @@ function Changes({ changes, shown, byCommit }: { changes: ReplayedChange[]; show
         <details class="more">
           <summary>{shown > 0 ? 'Show the rest' : 'Show them'}</summary>
           {rows(shown, MAX_LISTED)}
-          <LeftOut total={changes.length} shown={MAX_LISTED}><code>--json</code> has them all.</LeftOut>
+          <LeftOut total={changes.length} shown={MAX_LISTED}>
+            <code>--json</code> has them all.
+          </LeftOut>
         </details>
       )}
     </div>
@@ -51,10 +65,14 @@ function Row({ change, byCommit }: { change: ReplayedChange; byCommit: ByCommit 
   return (
     <li>
       <p class="spread">
-        <span class="title"><WebLink url={url}>{clip(title, 120)}</WebLink></span>
+        <span class="title">
+          <WebLink url={url}>{clip(title, 120)}</WebLink>
+        </span>
         {revertedBy && <Badge tone="bad">Reverted</Badge>}
       </p>
-      <p class="meta">{changeName(change)} · {agent} · {mergedAt.slice(0, 10)}</p>
+      <p class="meta">
+        {changeName(change)} · {agent} · {mergedAt.slice(0, 10)}
+      </p>
       <p class="meta">
         {revertedBy ? 'Reverted' : 'Fixed'} by{' '}
         <WebLink url={fix?.url}>{fix ? `${changeName(fix)}: ${clip(fix.title, 120)}` : shortSha(commit)}</WebLink>

@@ -15,13 +15,19 @@ import { Trade } from './trade.tsx';
 export function renderReplayPage(report: ReplayReport, now: number): string {
   const { source, changes, outcomes, unread } = report;
   const own = changes.filter(({ agent }) => agent !== undefined);
-  const unjudged = unread[0] ? [`${count(unread.length, 'change')} could not be judged. The first: ${unread[0].reason}`] : [];
+  const unjudged = unread[0]
+    ? [`${count(unread.length, 'change')} could not be judged. The first: ${unread[0].reason}`]
+    : [];
   const restsOn = [...(own.length > 0 ? assumptionLines(report, own) : []), ...unjudged];
   return renderDocument({
     title: `Replay of ${source.name}`,
     now,
     style: REPLAY_STYLE,
-    footer: <>Made by <code>permit replay</code>. It changed nothing in the project and granted no level.</>,
+    footer: (
+      <>
+        Made by <code>permit replay</code>. It changed nothing in the project and granted no level.
+      </>
+    ),
     children: (
       <>
         <div class="heading">
@@ -40,7 +46,11 @@ export function renderReplayPage(report: ReplayReport, now: number): string {
         )}
         {restsOn.length > 0 && (
           <Card id="basis" title="What this rests on">
-            <ul class="rows">{restsOn.map((line) => <li key={line}>{line}</li>)}</ul>
+            <ul class="rows">
+              {restsOn.map((line) => (
+                <li key={line}>{line}</li>
+              ))}
+            </ul>
           </Card>
         )}
       </>
@@ -49,10 +59,18 @@ export function renderReplayPage(report: ReplayReport, now: number): string {
 }
 
 function Rates({ all, code }: Outcomes): VNode {
-  const sides = [['Fixed, of those alone', all.alone], ['Fixed, of those reviewed', all.reviewed]] as const;
+  const sides = [
+    ['Fixed, of those alone', all.alone],
+    ['Fixed, of those reviewed', all.reviewed],
+  ] as const;
   return (
     <dl class="figures">
-      {([['All changes alone', all], ['Code changes alone', code]] as const).map(([name, split]) => (
+      {(
+        [
+          ['All changes alone', all],
+          ['Code changes alone', code],
+        ] as const
+      ).map(([name, split]) => (
         <Figure key={name} name={name} value={shareAlone(split)}>
           {numeral(split.alone.changes)} of {numeral(split.alone.changes + split.reviewed.changes)}
         </Figure>
@@ -81,7 +99,11 @@ function Obstacles({ own }: { own: readonly ReplayedChange[] }): VNode {
             <svg class="bar" aria-hidden="true">
               <rect width={`${((100 * changes) / most).toFixed(1)}%`} height="4" rx="2" />
             </svg>
-            {(key || details) && <p class="meta">{key && <code>{key}</code>} {details}</p>}
+            {(key || details) && (
+              <p class="meta">
+                {key && <code>{key}</code>} {details}
+              </p>
+            )}
           </li>
         ))}
       </ul>

@@ -41,34 +41,60 @@ export function TradeChart({ budgets, riskBudget: own }: Outcomes): VNode | null
       return <line key={to.budget} x1={x(from.share)} y1={y(from.rate)} x2={x(to.share)} y2={y(to.rate)} />;
     }),
     ...points.map(({ budget, share, rate }) => (
-      <circle key={budget} class={budget === own ? 'own' : undefined} cx={x(share)} cy={y(rate)} r={budget === own ? 6 : 4.5} />
+      <circle
+        key={budget}
+        class={budget === own ? 'own' : undefined}
+        cx={x(share)}
+        cy={y(rate)}
+        r={budget === own ? 6 : 4.5}
+      />
     )),
   ];
 
   return (
     <div class="plot">
-      <svg role="img" aria-label="Later fixes against the share of code changes that merge alone. The table below has the figures.">
+      <svg
+        role="img"
+        aria-label="Later fixes against the share of code changes that merge alone. The table below has the figures."
+      >
         {rates.map((rate) => (
           <g key={rate}>
             <line x1="0" x2="100%" y1={y(rate)} y2={y(rate)} />
-            <text class="rate" dx="-10" y={y(rate)}>{tickLabel(rate)}</text>
+            <text class="rate" dx="-10" y={y(rate)}>
+              {tickLabel(rate)}
+            </text>
           </g>
         ))}
         {shares.map((share) => (
-          <text key={share} x={x(share)} y="100%" dy="20">{tickLabel(share)}</text>
+          <text key={share} x={x(share)} y="100%" dy="20">
+            {tickLabel(share)}
+          </text>
         ))}
         <text dy="-12">Later fixed</text>
-        <text x="50%" y="100%" dy="38">Code changes that merge alone</text>
+        <text x="50%" y="100%" dy="38">
+          Code changes that merge alone
+        </text>
         <g class="reviewed">{series(reviewed)}</g>
         <g class="alone">
           {alone.map((point) => {
             const [low, high] = intervalOf(point);
-            return <line key={point.budget} class="interval" x1={x(point.share)} x2={x(point.share)} y1={y(low)} y2={y(high)} />;
+            return (
+              <line
+                key={point.budget}
+                class="interval"
+                x1={x(point.share)}
+                x2={x(point.share)}
+                y1={y(low)}
+                y2={y(high)}
+              />
+            );
           })}
           {series(alone)}
         </g>
         {labelled(alone, own, width).map(({ budget, share, rate }) => (
-          <text key={budget} class="budget" x={x(share)} y={y(rate)} dy="-11">{budget}</text>
+          <text key={budget} class="budget" x={x(share)} y={y(rate)} dy="-11">
+            {budget}
+          </text>
         ))}
       </svg>
     </div>

@@ -11,8 +11,14 @@ export function Trade(outcomes: Outcomes): VNode {
   const { budgets, riskBudget: own } = outcomes;
   const key = (
     <span class="series">
-      <span><i class="alone" />Would merge alone, with its 95% interval</span>
-      <span><i class="reviewed" />Would be reviewed</span>
+      <span>
+        <i class="alone" />
+        Would merge alone, with its 95% interval
+      </span>
+      <span>
+        <i class="reviewed" />
+        Would be reviewed
+      </span>
     </span>
   );
   return (
@@ -23,12 +29,21 @@ export function Trade(outcomes: Outcomes): VNode {
       <TradeChart {...outcomes} />
       <table class="outcomes" aria-labelledby="trade-title">
         <thead>
-          <tr>{COLUMNS.map((name) => <th key={name} scope="col">{name}</th>)}</tr>
+          <tr>
+            {COLUMNS.map((name) => (
+              <th key={name} scope="col">
+                {name}
+              </th>
+            ))}
+          </tr>
         </thead>
         <tbody>
           {budgets.map(({ riskBudget, all, code }) => (
             <tr key={riskBudget} class={riskBudget === own ? 'own' : undefined}>
-              <th scope="row">{riskBudget}{riskBudget === own && <small>Policy</small>}</th>
+              <th scope="row">
+                {riskBudget}
+                {riskBudget === own && <small>Policy</small>}
+              </th>
               <td>{shareAlone(all)}</td>
               <td>{shareAlone(code)}</td>
               <Fixed {...code.alone} />
@@ -39,7 +54,10 @@ export function Trade(outcomes: Outcomes): VNode {
         </tbody>
       </table>
       <p class="note">
-        {['A ratio below 1 means that the code which merges alone was fixed less often than the rest.', ...outcomeCaveats(outcomes)].join(' ')}
+        {[
+          'A ratio below 1 means that the code which merges alone was fixed less often than the rest.',
+          ...outcomeCaveats(outcomes),
+        ].join(' ')}
       </p>
     </Card>
   );
@@ -49,7 +67,11 @@ function Fixed(count: FixCount): VNode {
   return (
     <td>
       {fixRate(count)}
-      {count.labelled > 0 && <small>{numeral(count.fixed)} of {numeral(count.labelled)}</small>}
+      {count.labelled > 0 && (
+        <small>
+          {numeral(count.fixed)} of {numeral(count.labelled)}
+        </small>
+      )}
     </td>
   );
 }
