@@ -45,6 +45,8 @@ it('wait: says how to start the flow again, and of two sessions for one pipeline
 
 it('an update waits with no gate, unless the executor found that it needs a person', async () => {
   await world.commit({ 'requirements.txt': 'django==4.2.1\n' }, { jobs: [testJob()] });
+  // The false claim above is recorded first, or it would take the level away.
+  await world.sweep();
   await world.earn('hands_off', ['dependencies']);
   const mr = await world.greenMr({ files: { 'requirements.txt': 'django==4.2.2\n' } });
   await world.sweep();

@@ -43,8 +43,9 @@ it('a report that crashed opens no gate', async () => {
   const mr = await world.greenMr();
   const run = await start({ mr, onSpawn: (step, child) => step === 'report' && child.kill('SIGKILL') });
 
-  expect([run.status, run.gate]).toEqual(['error', undefined]);
-  expect(lastNote(mr)).toContain('The gate could not be opened');
+  // Which note it gets turns on whether the kill came before the step's `git init`.
+  expect([run.gate, run.path.includes('summary')]).toEqual([undefined, false]);
+  expect(lastNote(mr)).toMatch(/The gate could not be opened|Nobody was asked to approve/);
   expect(notesOf(mr)[0]).toContain('The gate of this session is closed');
 });
 

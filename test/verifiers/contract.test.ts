@@ -55,7 +55,7 @@ const CHANGES: Record<string, Partial<Record<keyof typeof EXIT_CODES, Files>>> =
   },
   upgrade: {
     PASS: { 'README.md': '# Shop\n' },
-    UNSURE: { 'requirements.txt': 'flask==3.0.0\n' },
+    UNSURE: { 'package.json': dependingOn('2.0.0'), 'src/app.js': "require('lib')[process.argv[2]]();\n" },
     FAIL: { 'package.json': dependingOn('2.0.0'), 'src/b.js': many(() => "require('lib').del();").join('\n') },
     BROKEN: { 'package.json': '{"dependencies": ' },
   },

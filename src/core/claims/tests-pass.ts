@@ -21,7 +21,7 @@ import { AFTER_RETRY, ALLOWED_TO_FAIL, isAllowedFailure, judgeRole } from './job
 
 export const testsPass: ClaimCheck = {
   name: 'tests_pass',
-  guide: 'every test job passes on your last commit; `tests_pass: 120` also states the exact count',
+  guide: 'every test job passes on your last commit; `tests_pass: 120` also says that at least 120 pass',
   jobs: true,
   report: 'tests',
   judge(facts, claimedCount) {

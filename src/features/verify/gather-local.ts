@@ -115,7 +115,7 @@ async function claimsInCommits({ repo, base, head, dirty }: Range): Promise<Said
 async function readReportsIn(path: string | undefined, commit: string, flag: string): Promise<Reports> {
   if (path === undefined) return noReports((name) => `no ${name} was given; pass ${flag} DIR`);
   const found = await stat(path).catch(() => undefined);
-  if (!found) throw new PermitError('USAGE', `There is no directory ${path}. Check ${flag}.`);
+  if (!found) throw new PermitError('USAGE', `There is no file or directory ${path}. Check ${flag}.`);
   const entries = found.isDirectory() ? await readdir(path, { recursive: true, withFileTypes: true }) : undefined;
   const names = entries
     ?.filter((entry) => !entry.isDirectory())
