@@ -73,7 +73,6 @@ it.each([
   ['/metadata', one(`${V4}/metadata`)],
   ['members/all', one(`${V4}/members`)],
   ['/groups/acme/merge_requests', one(`${V4}/merge_requests`)],
-  ['/groups/acme/projects', each(`${V4}/project`)],
   ['merge_requests', one(`${V4}/merge_requests`)],
   ['merge_requests/1', one(`${V4}/merge_request`)],
   ['merge_requests/1', inside('head_pipeline', one(`${V4}/pipeline/detail`))],

@@ -32,7 +32,7 @@ export async function tryWithoutFix(
       const run = await workspace.run(command, { timeoutSeconds });
       if (run.exitCode === 0) return 'refuted';
       const tables = files.flatMap((file) => grammarOf(file)?.language.faults ?? []);
-      const failure = { run, output: outputOf(workspace), usual, tables, files: [] };
+      const failure = { run, output: outputOf(workspace), usual, tables, files: [], dir: workspace.dir };
       return !run.timedOut && failedBeforeTests(failure) ? 'unclear' : 'proven';
     });
   } catch (error) {

@@ -18,16 +18,19 @@ export interface Failure {
   tables: readonly FaultTable[];
   /** The files that differ from the passing run's. */
   files: readonly string[];
+  /** The checkout. */
+  dir: string;
 }
 
 /** Whether a run failed before any test could judge the code: in the compiler, a linter or an import. */
-export function failedBeforeTests({ run, output, usual, tables, files }: Failure): boolean {
+export function failedBeforeTests({ run, output, usual, tables, files, dir }: Failure): boolean {
   if (couldNotStart(run)) return true;
   const known = new Set(usual.split('\n'));
   const news = output.split('\n').flatMap((line) => (known.has(line) ? [] : line.slice(0, 1000)));
   const failsOnLoad = (frame: RegExp): boolean =>
     [...output.replace(/^(.{1000}).+/gm, '$1').matchAll(new RegExp(frame, 'gm'))].some(([, path = '']) =>
-      files.some((file) => `/${path}`.endsWith(`/${file}`)),
+      // Within the checkout the whole path must match, or test/cart.js would be taken for cart.js.
+      files.some((file) => `/${path}`.endsWith(path.includes(dir) ? `${dir}/${file}` : `/${file}`)),
     );
   return tables.some(
     ({ didNotBuild, loading, compiled }) =>

@@ -74,7 +74,14 @@ function resultOf(
 ): FaultTrial['result'] {
   if (run.exitCode === 0) return 'survived';
   if (run.timedOut) return 'timed-out';
-  const failure = { run, output: outputOf(workspace), usual, tables: [language.faults], files: [file] };
+  const failure = {
+    run,
+    output: outputOf(workspace),
+    usual,
+    tables: [language.faults],
+    files: [file],
+    dir: workspace.dir,
+  };
   return failedBeforeTests(failure) ? 'unbuilt' : 'caught';
 }
 

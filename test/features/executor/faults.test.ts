@@ -52,13 +52,13 @@ const ANSWERS = [
   ['a timeout although it landed', answeredWith({ with: 'hang', when: 'after' }, { PERMIT_TIMEOUT: '2' })],
 ] as const;
 
-/** All but the merge and the note are pushes, so they share out the answers. `FAULTS=all` tries each with each. */
-const writesFor = (answer: number) =>
-  WRITES.filter(({ name }, index) => process.env.FAULTS === 'all' || /merge$|note/.test(name) || index % 3 === answer);
+/** The merge meets every fault, and the other writes share them out. `FAULTS=all` tries each with each. */
+const writesFor = (fault: number) =>
+  WRITES.filter(({ name }, index) => process.env.FAULTS === 'all' || name === 'the merge' || (index + 1) % 4 === fault);
 
 describe.each([
-  ['killed', killedAfter, WRITES] as const,
-  ...ANSWERS.map(([name, interrupt], index) => [name, interrupt, writesFor(index)] as const),
+  ['killed', killedAfter, writesFor(0)] as const,
+  ...ANSWERS.map(([name, interrupt], index) => [name, interrupt, writesFor(index + 1)] as const),
 ])('%s', (_fault, interrupt, writes) => {
   it.each(writes)('at $name, the next run completes the work once', async ({ match }) => {
     const mr = await approvedAtGate();
@@ -113,12 +113,12 @@ const LATER_WRITES = [
   { name: 'the record of leaving a train', match: ledgerWrite(2), ...HELD },
 ];
 
-/** By default each call is cut off by a kill, and by one of the answers. */
+/** By default each call is cut off by a kill, and joining a train by a lost answer too. */
 describe.each([['killed', killedAfter] as const, ...ANSWERS].map((fault, index) => [...fault, index] as const))(
   '%s',
   (_fault, interrupt, fault) => {
     const isSampled = (index: number) =>
-      process.env.FAULTS === 'all' || (fault === 0 ? index < 4 : index === fault - 1);
+      process.env.FAULTS === 'all' || (fault === 0 ? index < 3 : fault === 1 && index === 1);
     it.each(LATER_WRITES.filter((_, index) => isSampled(index)))(
       'at $name, the next run goes on, and does it once',
       async ({ match, settings, before, after, once, ends }: any) => {

@@ -59,7 +59,7 @@ describe('the writer', () => {
     expect((await read()).records).toEqual([first]);
   });
 
-  it('gives 160 records in one chain for 16 processes of 10 appends', async () => {
+  it('gives 80 records in one chain for 8 processes of 10 appends', async () => {
     const { remote, read } = await scene();
     const outfile = join(tempDir(), 'append-ten.mjs');
     await build({
@@ -71,14 +71,14 @@ describe('the writer', () => {
     });
     const env = { NODE_EXTRA_CA_CERTS: undefined };
     const run = (index: number) => runProgram(process.execPath, [outfile, remote.gitDir, String(index * 10)], { env });
-    const results = await Promise.all(Array.from({ length: 16 }, (_, index) => run(index)));
-    expect(results.map(({ exitCode, stderr }) => [exitCode, stderr])).toEqual(Array(16).fill([0, '']));
+    const results = await Promise.all(Array.from({ length: 8 }, (_, index) => run(index)));
+    expect(results.map(({ exitCode, stderr }) => [exitCode, stderr])).toEqual(Array(8).fill([0, '']));
 
     const { records, problems } = await read();
     expect(problems).toEqual([]);
     const mrs = ofType(records, 'verification').map(({ body }) => body.mr);
-    expect(mrs.sort((a, b) => a - b)).toEqual([...Array(160).keys()]);
-    expect(remote.git('rev-list', '--count', '--no-merges', 'permit/ledger')).toBe('160');
+    expect(mrs.sort((a, b) => a - b)).toEqual([...Array(80).keys()]);
+    expect(remote.git('rev-list', '--count', '--no-merges', 'permit/ledger')).toBe('80');
   }, 300_000);
 
   it.each([

@@ -128,12 +128,21 @@ it.each<[string, string, boolean]>([
   ['a.js', '✖ 1 problem (1 error, 0 warnings)', true],
   ['a.js', 'TypeError: x\n    at Object.<anonymous> (/p/a.js:1:1)\n    at Module._compile (node:x)', true],
   ['a.js', 'AssertionError\n    at Object.<anonymous> (/p/test.js:1:1)\n    at Module._compile (node:x)', false],
+  ['a.js', 'Error\n    at Object.<anonymous> (/checkout/a.js:1:1)\n    at Module._compile (node:x)', true],
+  ['a.js', 'Error\n    at Object.<anonymous> (/checkout/test/a.js:1:1)\n    at Module._compile (node:x)', false],
   ['a.py', '  File "/p/a.py", line 3, in <module>\nNameError', true],
   ['a.py', 'SyntaxError: as every run prints\nAssertionError', false],
 ])('in %s, takes %j for a failure before the tests: %s', (file, output, expected) => {
   const run = { exitCode: 1, timedOut: false, milliseconds: 1 };
   const tables = [grammarOf(file)!.language.faults];
-  expect(failedBeforeTests({ run, output, usual: 'SyntaxError: as every run prints', tables, files: [file] })).toBe(
-    expected,
-  );
+  expect(
+    failedBeforeTests({
+      run,
+      output,
+      usual: 'SyntaxError: as every run prints',
+      tables,
+      files: [file],
+      dir: '/checkout',
+    }),
+  ).toBe(expected);
 });
