@@ -5,10 +5,13 @@ import { type ClaimCheck, contradicted, lacking, unverifiable, verified } from '
 
 export const BY_CHANCE = 'a statistical test can be wrong';
 
+/** Why a FAIL may be no false word, or what tells that from its evidence. */
+type Excuse = string | ((evidence: Verdict['evidence']) => string | undefined);
+
 /** A claim that holds when its verifier says PASS for this head. With an `excuse`, a FAIL blocks and never demotes. */
 export function settledBy(
   verifier: string,
-  { name, guide, excuse }: Pick<ClaimCheck, 'name' | 'guide'> & { excuse?: string },
+  { name, guide, excuse }: Pick<ClaimCheck, 'name' | 'guide'> & { excuse?: Excuse },
 ): ClaimCheck {
   return {
     name,
@@ -23,7 +26,7 @@ export function settledBy(
       if (found.value.vacuous) return unverifiable(detail, pointers);
       if (outcome === 'PASS') return verified(detail, pointers);
       if (outcome !== 'FAIL') return unverifiable(`${outcome}: ${detail}`, pointers);
-      return contradicted(detail, pointers, excuse);
+      return contradicted(detail, pointers, typeof excuse === 'function' ? excuse(evidence) : excuse);
     },
   };
 }

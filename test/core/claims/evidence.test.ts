@@ -243,6 +243,17 @@ for (const [claim, verifier] of Object.entries(VERIFIERS)) {
   ]);
 }
 
+const migrationErrors = (...kinds: string[]) => {
+  const { migrations } = says('migrations', 'FAIL').verdicts;
+  const evidence = kinds.map((kind) => ({ kind, severity: 'error' }));
+  return { verdicts: { migrations: { ...migrations, value: { ...migrations.value, evidence } } } };
+};
+
+table('migrations_safe', [
+  ['excused', 'a migration that does not apply', migrationErrors('does_not_apply')],
+  ['contradicted', 'one that also drops a column', migrationErrors('does_not_apply', 'drop_column')],
+]);
+
 const proof = (outcome, more = {}) => {
   const { verdicts } = says('proof', outcome);
   return { verdicts: { proof: { ...verdicts.proof, value: { ...verdicts.proof.value, ...more } } } };
