@@ -5,7 +5,7 @@ import { BaseSequencer, type TestSpecification } from 'vitest/node';
 // These need more than Node, git and the checkout, so each has an npm script of its own.
 const separate = ['corpus', 'pipelines', 'browser', 'postgres', 'package', 'glab'];
 
-const shared = { testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/kit/setup.ts'] };
+const shared = { isolate: false, testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/kit/setup.ts'] };
 
 // The reports are the evidence for `tests_pass`. One job runs Vitest several times, so each run has its own file.
 const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outputFile: `junit/${process.pid}.xml` };
@@ -32,7 +32,6 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'core',
-          isolate: false,
           include: ['test/**/*.test.ts'],
           exclude: separate.map((name) => `test/${name}/**`),
         },

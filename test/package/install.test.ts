@@ -93,7 +93,8 @@ describe.each(['tarball', 'git'] as const)('installed from %s', (source) => {
     expect([code, JSON.parse(stdout).files.length]).toEqual([0, readdirSync(join(ROOT, 'flows')).length]);
   });
 
-  it.each([
+  // Both sources end in the same files, so one of them is enough here.
+  it.runIf(source === 'tarball').each([
     ['api', [], 'FAIL', 2],
     ['i18n', [], 'FAIL', 2],
     ['upgrade', [], 'FAIL', 2],

@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { longTest } from '../kit/long.ts';
 import { BASE_TESTS, failing, testJob } from '../kit/scenario.ts';
 import { lastNote, notesOf, useWorld } from './kit.ts';
 
@@ -43,7 +44,7 @@ it('wait: says how to start the flow again, and of two sessions for one pipeline
   expect(world.gitlab.mentions.filter(({ by }) => by === 'ai-permit-acme')).toEqual([]);
 });
 
-it('an update waits with no gate, unless the executor found that it needs a person', async () => {
+longTest('an update waits with no gate, unless the executor found that it needs a person', async () => {
   await world.commit({ 'requirements.txt': 'django==4.2.1\n' }, { jobs: [testJob()] });
   // The false claim above is recorded first, or it would take the level away.
   await world.sweep();

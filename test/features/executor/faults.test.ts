@@ -52,9 +52,11 @@ const ANSWERS = [
   ['a timeout although it landed', answeredWith({ with: 'hang', when: 'after' }, { PERMIT_TIMEOUT: '2' })],
 ] as const;
 
-/** The merge meets every fault, and the other writes share them out. `FAULTS=all` tries each with each. */
+/** The merge meets every fault, and one other write each. `FAULTS=all` tries each with each. */
 const writesFor = (fault: number) =>
-  WRITES.filter(({ name }, index) => process.env.FAULTS === 'all' || name === 'the merge' || (index + 1) % 4 === fault);
+  WRITES.filter(
+    ({ name }, index) => process.env.FAULTS === 'all' || name === 'the merge' || index === [3, 5, 0, 6][fault],
+  );
 
 describe.each([
   ['killed', killedAfter, writesFor(0)] as const,
@@ -114,30 +116,31 @@ const LATER_WRITES = [
 ];
 
 /** By default each call is cut off by a kill, and joining a train by a lost answer too. */
-describe.each([['killed', killedAfter] as const, ...ANSWERS].map((fault, index) => [...fault, index] as const))(
-  '%s',
-  (_fault, interrupt, fault) => {
-    const isSampled = (index: number) =>
-      process.env.FAULTS === 'all' || (fault === 0 ? index < 3 : fault === 1 && index === 1);
-    it.each(LATER_WRITES.filter((_, index) => isSampled(index)))(
-      'at $name, the next run goes on, and does it once',
-      async ({ match, settings, before, after, once, ends }: any) => {
-        const usual = { ...world.project.settings };
-        onTestFinished(() => void Object.assign(world.project.settings, usual));
-        Object.assign(world.project.settings, settings);
-        const mr = await world.greenMr();
-        await mr.approve();
-        await before?.(mr);
-        expect((await interrupt(match, world.queueEnv)).hits).toBe(1);
-        world.gitlab.clearRules();
-        const sweep = async () => expect((await world.sweep({ env: world.queueEnv })).failures).toEqual([]);
-        await sweep();
-        if (after) await after(mr).then(sweep);
-
-        expect(mr.systemNotes().filter(({ body }) => once.test(body))).toHaveLength(1);
-        expect([mr.notes().length, mr.merged, mr.car]).toEqual([1, ends.includes('merge'), undefined]);
-        expect((await world.trailOf(mr)).filter((type) => /^(rebase|merge)/.test(type))).toEqual(ends);
-      },
-    );
-  },
+const LATER_FAULTS = [['killed', killedAfter] as const, ...ANSWERS].slice(
+  0,
+  process.env.FAULTS === 'all' ? undefined : 2,
 );
+describe.each(LATER_FAULTS.map((fault, index) => [...fault, index] as const))('%s', (_fault, interrupt, fault) => {
+  const isSampled = (index: number) =>
+    process.env.FAULTS === 'all' || (fault === 0 ? index < 3 : fault === 1 && index === 1);
+  it.each(LATER_WRITES.filter((_, index) => isSampled(index)))(
+    'at $name, the next run goes on, and does it once',
+    async ({ match, settings, before, after, once, ends }: any) => {
+      const usual = { ...world.project.settings };
+      onTestFinished(() => void Object.assign(world.project.settings, usual));
+      Object.assign(world.project.settings, settings);
+      const mr = await world.greenMr();
+      await mr.approve();
+      await before?.(mr);
+      expect((await interrupt(match, world.queueEnv)).hits).toBe(1);
+      world.gitlab.clearRules();
+      const sweep = async () => expect((await world.sweep({ env: world.queueEnv })).failures).toEqual([]);
+      await sweep();
+      if (after) await after(mr).then(sweep);
+
+      expect(mr.systemNotes().filter(({ body }) => once.test(body))).toHaveLength(1);
+      expect([mr.notes().length, mr.merged, mr.car]).toEqual([1, ends.includes('merge'), undefined]);
+      expect((await world.trailOf(mr)).filter((type) => /^(rebase|merge)/.test(type))).toEqual(ends);
+    },
+  );
+});

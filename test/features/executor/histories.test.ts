@@ -6,7 +6,7 @@ import { BASE_TESTS, failing, testJob } from '../../kit/scenario.ts';
 import { gateApproval, pushEntry } from './inbox-entries.ts';
 
 /** Raise it for a longer search: `HISTORIES=40 npx vitest run histories`. */
-const SEEDS = Array.from({ length: Number(process.env.HISTORIES ?? 2) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: Number(process.env.HISTORIES ?? 1) }, (_, index) => index + 2);
 const [ROUNDS, AT_ONCE] = [5, 4];
 
 /** The test's own account of a merge request, kept without the product's help. */

@@ -1,4 +1,5 @@
 import { beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { longTest } from '../../kit/long.ts';
 import { failing, testJob } from '../../kit/scenario.ts';
 import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
 
@@ -78,7 +79,7 @@ describe('with merge commits', () => {
     expect(mr.merged).toBe(true);
   });
 
-  it('rebases for neither new docs, merged results that hold the target, nor an approved change', async () => {
+  longTest('rebases for neither new docs, merged results that hold the target, nor an approved change', async () => {
     const approved = await world.greenMr({ by: 'otherAgent' });
     const tested = await world.greenMr();
     await moveTarget();

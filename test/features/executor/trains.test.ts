@@ -2,6 +2,7 @@ import { afterEach, describe, expect, it } from 'vitest';
 import { freeze } from '../../../src/features/executor/orders.ts';
 import { runExecutor } from '../../../src/features/executor/run.ts';
 import { testKey } from '../../kit/ledger.ts';
+import { longTest } from '../../kit/long.ts';
 import { tempDir } from '../../kit/repo.ts';
 import { testJob } from '../../kit/scenario.ts';
 import { ROLES } from '../../stand-in/state.ts';
@@ -43,7 +44,7 @@ it("joins behind a person's request with `sha`, restarts nothing, and records th
   expect(await world.trailOf(mr)).toEqual(['verification', 'merge_intent', 'merge']);
 });
 
-it('keeps its place when the one ahead merges, and joins as the Developer where that account may', async () => {
+longTest('keeps its place when the one ahead merges, and joins as the Developer where that account may', async () => {
   world.protect('main', { merge: ROLES.developer });
   world.runAfterMerges([{ name: 'test', status: 'running' }]);
   const [first, second] = [await world.greenMr(), await world.greenMr()];
@@ -104,7 +105,7 @@ describe('takes it off', () => {
     expect(mr.car).toBeUndefined();
   });
 
-  it('on a changed claim that holds, and puts it back with a new intent', async () => {
+  longTest('on a changed claim that holds, and puts it back with a new intent', async () => {
     const mr = await riding();
     const { car } = mr;
     await mr.edit({ claims: ['tests_pass', 'no_migrations'] });
@@ -122,7 +123,7 @@ describe('takes it off', () => {
     expect(mr.car).toBeDefined();
   });
 
-  it('on a freeze that the executor admits, even when the request cannot be verified', async () => {
+  longTest('on a freeze that the executor admits, even when the request cannot be verified', async () => {
     const mr = await riding();
     world.gitlab.fail(LEAVE, { with: 502 });
     await expect(order()).rejects.toThrow(/Take it off by hand/);

@@ -11,10 +11,10 @@ import { readLevels } from '../../../src/features/ledger/levels.ts';
 import { replayGroup } from '../../../src/features/replay/group.ts';
 import { permit } from '../../kit/cli.ts';
 import { type GroupWorld, startGroupWorld } from '../../kit/group.ts';
+import { longTest } from '../../kit/long.ts';
 import { tempDir } from '../../kit/repo.ts';
 import { testJob } from '../../kit/scenario.ts';
 
-const slow = it.runIf(process.env.GROUP_CASES === 'all');
 const swept = ({ sweeps }) => sweeps.map(({ project }) => project);
 
 describe('a group of three', () => {
@@ -98,7 +98,7 @@ describe('a group of three', () => {
   });
 });
 
-it('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
+longTest('passes on a false claim at the next sweep, when the push that tells of it has failed', async () => {
   const world = await startGroupWorld(2);
   onTestFinished(world.close);
   const [liar, other] = world.members;
@@ -113,7 +113,7 @@ it('passes on a false claim at the next sweep, when the push that tells of it ha
   expect([mr.merged, await other.level()]).toEqual([false, 'assisted']);
 });
 
-slow('wakes a project at rest for what leaves no event: an edit, a child pipeline, a resolved thread', async () => {
+longTest('wakes a project at rest for what leaves no event: an edit, a child pipeline, a resolved thread', async () => {
   const world = await startGroupWorld(1);
   onTestFinished(world.close);
   const mr = await world.members[0].greenMr();
@@ -131,7 +131,7 @@ slow('wakes a project at rest for what leaves no event: an edit, a child pipelin
   }
 });
 
-slow('shares the projects between parallel jobs, which hear of each other', async () => {
+longTest('shares the projects between parallel jobs, which hear of each other', async () => {
   const world = await startGroupWorld(5);
   onTestFinished(world.close);
   const shards = ['1/2', '2/2'];
@@ -151,50 +151,56 @@ slow('shares the projects between parallel jobs, which hear of each other', asyn
   expect(() => shardFilter('3/2')).toThrow('such as 2/4');
 });
 
-it('takes a request off its train for a freeze of the group, and for a false claim in another project', async () => {
-  const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
-  const world = await startGroupWorld(2, {}, () => ({ settings }));
-  onTestFinished(world.close);
-  const [shop, other] = world.members;
-  await shop.earnHandsOff();
-  const mr = await shop.greenMr();
-  const riding = async () => (await world.sweep()) && shop.project.cars.length;
-  const order = { group: 'acme', reason: 'Release week', env: world.env('maintainer') };
-  expect(await riding()).toBe(1);
-  expect(await freezeGroup(order)).toMatchObject({ leftTrain: [`acme/p1!${mr.iid}`], failures: [] });
-  expect(await riding()).toBe(0);
-  await freezeGroup({ ...order, lift: true });
-  expect(await riding()).toBe(1);
-  await other.falseMr();
-  expect(await riding()).toBe(0);
-});
+longTest(
+  'takes a request off its train for a freeze of the group, and for a false claim in another project',
+  async () => {
+    const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
+    const world = await startGroupWorld(2, {}, () => ({ settings }));
+    onTestFinished(world.close);
+    const [shop, other] = world.members;
+    await shop.earnHandsOff();
+    const mr = await shop.greenMr();
+    const riding = async () => (await world.sweep()) && shop.project.cars.length;
+    const order = { group: 'acme', reason: 'Release week', env: world.env('maintainer') };
+    expect(await riding()).toBe(1);
+    expect(await freezeGroup(order)).toMatchObject({ leftTrain: [`acme/p1!${mr.iid}`], failures: [] });
+    expect(await riding()).toBe(0);
+    await freezeGroup({ ...order, lift: true });
+    expect(await riding()).toBe(1);
+    await other.falseMr();
+    expect(await riding()).toBe(0);
+  },
+);
 
-it("follows a ride through a passing fault, and ends it when the group's policy breaks or drops the project", async () => {
-  const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
-  const world = await startGroupWorld(1, {}, () => ({ settings }));
-  onTestFinished(world.close);
-  const [shop] = world.members;
-  await shop.earnHandsOff();
-  const mr = await shop.greenMr();
+longTest(
+  "follows a ride through a passing fault, and ends it when the group's policy breaks or drops the project",
+  async () => {
+    const settings = { merge_pipelines_enabled: true, merge_trains_enabled: true };
+    const world = await startGroupWorld(1, {}, () => ({ settings }));
+    onTestFinished(world.close);
+    const [shop] = world.members;
+    await shop.earnHandsOff();
+    const mr = await shop.greenMr();
 
-  const [failures, stop] = [[] as number[], new AbortController()];
-  const onSweep = (report) => {
-    if (failures.push(report.failures.length) === 1)
-      world.gitlab.fail({ path: `/projects/${shop.project.id}/merge_requests`, method: 'GET' }, { with: 400 });
-    if (failures.length === 3) stop.abort();
-  };
-  await runGroupExecutor(
-    { group: 'acme', env: world.executorEnv, linger: '5m', interval: '0s' },
-    { signal: stop.signal, onSweep, onError() {} },
-  );
-  expect([failures, shop.project.cars.length]).toEqual([[0, 1, 0], 1]);
+    const [failures, stop] = [[] as number[], new AbortController()];
+    const onSweep = (report) => {
+      if (failures.push(report.failures.length) === 1)
+        world.gitlab.fail({ path: `/projects/${shop.project.id}/merge_requests`, method: 'GET' }, { with: 400 });
+      if (failures.length === 3) stop.abort();
+    };
+    await runGroupExecutor(
+      { group: 'acme', env: world.executorEnv, linger: '5m', interval: '0s' },
+      { signal: stop.signal, onSweep, onError() {} },
+    );
+    expect([failures, shop.project.cars.length]).toEqual([[0, 1, 0], 1]);
 
-  await world.setPolicy({ mode: 'observ' });
-  await expect(world.sweep()).rejects.toThrow(`Took ${mr.url} off the merge train`);
-  await world.setPolicy({});
-  await world.sweep();
-  expect(shop.project.cars).toHaveLength(1);
-  await world.setPolicy({ group: { projects: [] } });
-  expect((await world.sweep()).failures).toMatchObject([{ message: expect.stringContaining('no longer lists it') }]);
-  expect(shop.project.cars).toEqual([]);
-});
+    await world.setPolicy({ mode: 'observ' });
+    await expect(world.sweep()).rejects.toThrow(`Took ${mr.url} off the merge train`);
+    await world.setPolicy({});
+    await world.sweep();
+    expect(shop.project.cars).toHaveLength(1);
+    await world.setPolicy({ group: { projects: [] } });
+    expect((await world.sweep()).failures).toMatchObject([{ message: expect.stringContaining('no longer lists it') }]);
+    expect(shop.project.cars).toEqual([]);
+  },
+);

@@ -129,7 +129,7 @@ describe('bad input', () => {
 
   it.each([
     [['--base', 'mian'], 1, /Revision mian names no commit.*spelling/],
-    [['--reports', 'nowhere'], 1, /no directory nowhere.*--reports/],
+    [['--reports', 'nowhere'], 1, /no file or directory nowhere.*--reports/],
     [['--claims', 'nowhere.md'], 1, /Cannot read nowhere\.md.*Check the path/],
     [['https://gitlab.example.com/a/b/-/merge_requests/1', '--base-reports', 'x'], 1, /--base-reports is for a local/],
   ])('%j exits %i', async (args, exit, message) => expectFailure(await verify(args), exit, message));
