@@ -3,11 +3,12 @@ import type { Standing } from '../model/standing.ts';
 import { count } from '../model/words.ts';
 import { ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
+import { BESIDE_THE_PRODUCT } from '../risk/size.ts';
 import type { Case, Concern } from './case.ts';
 import { mayBeAgent } from './objections.ts';
 
 const FOLLOW_CODE = ['tests', 'docs'];
-const NO_CODE = [...FOLLOW_CODE, 'translations', 'dependencies', 'ci', 'permit', 'other'];
+const NO_CODE = [...BESIDE_THE_PRODUCT, 'other'];
 const LEAST_REACH = 20;
 
 /** The categories in which the agent's record decides. Tests and docs that come with code follow the code. */

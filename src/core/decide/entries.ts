@@ -102,13 +102,16 @@ function sizeAndRank({ verification: { risk } }: Judgement): Pick<Grade, 'size' 
 
 export function gradeOf(judgement: Judgement, policy: Policy): Grade {
   const { agent, level, categories, claims } = judgement.verification;
-  const graded = categories.map((name) => ({ name, ceiling: cappedBy(claims, ceilingOf(policy, name, agent)) }));
   // What no person had to see is no reason to trust the agent further.
   const isAlone = judgement.verification.decision === 'ready' && judgement.approvals.counted.length === 0;
   return {
     agent,
     level,
-    categories: graded.map((one) => ({ ...one, credit: isAlone ? 0 : (judgement.sizes.get(one.name) ?? 0) })),
+    categories: categories.map((name) => ({
+      name,
+      ceiling: cappedBy(claims, ceilingOf(policy, name, agent)),
+      credit: isAlone ? 0 : (judgement.sizes.get(name) ?? 0),
+    })),
     spotCheck: judgement.spotCheck && true,
     clean: judgement.clean,
     promoteAfter: policy.promotion.cleanMerges,

@@ -3,7 +3,7 @@ import { isTestPath } from '../policy/path-rules.ts';
 
 type CategoryOf = (path: string) => string;
 
-const BESIDE_THE_PRODUCT = new Set(['permit', 'ci', 'dependencies', 'docs', 'tests', 'translations']);
+export const BESIDE_THE_PRODUCT = new Set(['permit', 'ci', 'dependencies', 'docs', 'tests', 'translations']);
 /** These are tried after `tests`, so a path that reaches them is no test, whatever its name. */
 const AFTER_TESTS = new Set(['api', 'frontend', 'backend']);
 

@@ -1,10 +1,10 @@
-import { hash } from 'node:crypto';
 import type { VNode } from 'preact';
 import type { LedgerRecord } from '../../../core/model/record.ts';
 import { type ClaimResult, type ClaimVerdict, claimLabel, type Pointer } from '../../../core/model/verification.ts';
 import { clip, count, listOf, shortSha } from '../../../core/model/words.ts';
 import { Badge, LeftOut, Time, type Tone, WebLink } from '../../../core/render/page/parts.tsx';
 import { duration, levelName } from '../../../core/render/page/words.ts';
+import { diffAddress } from '../../../core/render/spot-link.ts';
 import { describeRecord } from '../../ledger/index.ts';
 import type { RequestView } from '../view/requests.ts';
 import type { RequestState } from '../view/rows.ts';
@@ -110,10 +110,9 @@ function mergeStory({ records, state, tookMs = 0 }: RequestView, merge: LedgerRe
   return `Merged by ${merger} as ${shortSha(commit)}, ${took} after it was opened${approved}. Its level was ${levelName(level).toLowerCase()}.${past}`;
 }
 
-/** GitLab names a file's place in the diff by the SHA-1 of its path. */
 function inDiff(pointer: Pointer, requestUrl: string): Pointer {
   const { url, file } = pointer;
-  return url || !file ? pointer : { ...pointer, url: `${requestUrl}/diffs#${hash('sha1', file)}` };
+  return url || !file ? pointer : { ...pointer, url: diffAddress(requestUrl, file) };
 }
 
 function Claim({ claim, url }: { claim: ClaimResult; url: string }): VNode {

@@ -95,12 +95,12 @@ export async function conclude(
   const { decision, reasons, agent, categories } = judgement.verification;
   const { iid, title, web_url: url } = request;
 
-  const rejection = ofType(inForce(session.ledger.records), 'rejection').find(({ body }) => body.mr === iid);
+  const rejection = ofType(session.ledger.records, 'rejection').find(({ body }) => body.mr === iid);
   const footer = [
     decision === 'needs_approval' && !outcome && renderHowToApprove(policy),
     recorded?.body.demotes && demotionNotice(recorded),
     recorded?.body.endsStreak && streakNotice(recorded),
-    rejection && rejectionNotice(rejection),
+    rejection && inForce(session.ledger.records).includes(rejection) && rejectionNotice(rejection),
     recorded?.body.withdraws && withdrawalNotice(recorded.body.withdraws),
   ];
   const body = renderNote(judgement.verification, {
