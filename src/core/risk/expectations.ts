@@ -150,7 +150,8 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
     const lost = edited.filter(counts);
     const isTextLost = lost.some((one) => inText.has(one.line) && squeezed(one) !== '');
     const isValueLost = losesValue(lost.flatMap(valuesOn), gained.flatMap(tokensOn));
-    return isTextLost || isValueLost ? [gained[0]?.line ?? line] : [];
+    const isAdjusted = lost.some((was) => gained.some((now) => gainsArithmetic(was, now)));
+    return isTextLost || isValueLost || isAdjusted ? [gained[0]?.line ?? line] : [];
   });
   const named = matchUp(namedExpectations(change.before, before), namedExpectations(change.after, after), squeezed);
   const grown = matchUp(named.lost, named.gained, ({ text }) => text.replace(/[:=].*/s, ''))
@@ -170,6 +171,12 @@ function namedExpectations(text = '', { statements }: Outline): (DiffLine & { la
     const code = lines.slice(line - 1, last).map((one) => one.replace(/(?:^|\s)(?:#|\/\/) .*/, '').trim());
     return { line, last, text: code.join('').replace(/,(?=[\])}])/g, '') };
   });
+}
+
+/** `total = charge(100) + 20` keeps every value of `total = charge(100)`. */
+function gainsArithmetic(was: DiffLine, now: DiffLine): boolean {
+  const [old, text] = [squeezed(was), squeezed(now)];
+  return old !== '' && text.startsWith(old) && /^(?:[-+*%]|\/(?![/*]))/.test(text.slice(old.length));
 }
 
 /** Unless the old values all remain, in their order. */

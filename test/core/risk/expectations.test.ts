@@ -34,6 +34,7 @@ it.each([
     2,
   ],
   ['the order of values', 'tests/test_cart.py', replacing(INPUTS, '1, 2', '2, 1'), 2],
+  ['a result, by arithmetic', 'tests/test_cart.py', replacing(PYTHON, 'Cart(100)', 'Cart(100) + 20'), 2],
   ['a sign', 'tests/test_cart.py', replacing(INPUTS, '1, 2', '1, -2'), 2],
   ['a constant', 'tests/test_cart.py', replacing(INPUTS, 'GROSS', 'NET'), 2],
   ['a space in a string', 'tests/test_cart.py', replacing(INPUTS, 'a b', 'ab'), 2],
@@ -54,6 +55,7 @@ it.each([
 it.each([
   ['a new test', 'tests/test_cart.py', [PYTHON, `${PYTHON}\ndef test_empty():\n    assert Cart(0).total() == 0\n`]],
   ['a new assertion', 'tests/test_cart.py', [PYTHON, `${PYTHON}    assert cart.size() == 1\n`]],
+  ['a comment after a value', 'cart_test.go', replacing(GO, 'check(t, cases)', 'check(t, cases) // all\n\tt.Log()')],
   ['a renamed variable', 'tests/test_cart.py', replacing(INPUTS, 'Cart(', 'Basket(')],
   [
     'an expected value on one line',
