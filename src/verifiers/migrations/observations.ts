@@ -10,6 +10,7 @@ export interface Column {
   number: number;
   name: string;
   type: ColumnType;
+  nullable: boolean;
   /** NOT NULL, with nothing that fills it. */
   required: boolean;
 }

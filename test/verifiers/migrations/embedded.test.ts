@@ -15,6 +15,19 @@ const NEW_FILE = [{ status: 'added', path: 'migrations/2.sql' }];
 const afterBase = (head: Command, changes: object[] = []) => verdictOf(held.database, tool([TABLE]), head, changes);
 const throwing = (text: string) => () => Promise.reject(new Error(text));
 
+it.each([
+  ['role', 'UNSURE', ['dropped_default']],
+  ['note', 'PASS', []],
+])('takes dropping the default of %s for %s', async (column, outcome, kinds) => {
+  const table = "create table users (role text not null default 'user', note text default '')";
+  const verdict = await verdictOf(
+    held.database,
+    tool([table]),
+    tool([table, `alter table users alter ${column} drop default`]),
+  );
+  expect([verdict.outcome, verdict.evidence.map(({ kind }) => kind)]).toEqual([outcome, kinds]);
+});
+
 describe('what is no fault of the change', () => {
   it.each([
     ['create extension postgis', /extension "postgis" is not available.*--database-url/],

@@ -8,6 +8,7 @@ const COLUMNS = `
   select coalesce(json_agg(json_build_object(
     'number', a.attnum,
     'name', a.attname,
+    'nullable', not (a.attnotnull or t.typnotnull),
     'required', (a.attnotnull or t.typnotnull) and not a.atthasdef and a.attidentity = '' and t.typdefault is null,
     'type', json_build_object(
       'name', case t.typtype when 'd' then format_type(t.typbasetype, t.typtypmod) else format_type(t.oid, a.atttypmod) end,

@@ -14,6 +14,7 @@ export const MIGRATION_RULES = {
     'error',
     'Restore the file and add a new migration: a database that ran it will not run it again.',
   ],
+  dropped_default: ['warning', 'Check that all deployed code fills the column before its default goes.'],
   table_emptied: ['warning', 'Delete in batches, once no code needs the rows.'],
   table_rewrite: ['warning', 'Add a new column with no volatile default, and backfill it in batches.'],
   blocking_index: [

@@ -46,10 +46,11 @@ function breakages(old: Table, now: Table | undefined): MigrationFinding[] {
   const add = (kind: MigrationFinding['kind'], column: string, what: string): void =>
     void findings.push({ kind, table, column, reason: `${table}.${column} ${what}` });
   if (now.name !== table) findings.push({ kind: 'rename_table', table, reason: `${table} is renamed to ${now.name}` });
-  for (const { number, name, type } of old.columns) {
+  for (const { number, name, type, nullable, required } of old.columns) {
     const column = now.columns.find((candidate) => candidate.number === number);
     if (!column) add('drop_column', name, 'is dropped');
     if (column && column.name !== name) add('rename_column', name, `is renamed to ${column.name}`);
+    if (column?.required && !required && !nullable) add('dropped_default', name, 'is required and loses its default');
     if (column && narrows(type, column.type)) {
       const lost = column.type.labels && type.labels?.filter((label) => !column.type.labels?.includes(label));
       add('narrow_type', name, lost ? `loses ${lost.join(', ')}` : `narrows from ${type.name} to ${column.type.name}`);
