@@ -13,6 +13,8 @@ export interface Case extends Facts {
   categories: string[];
   /** Changed lines by category. */
   sizes: ReadonlyMap<string, number>;
+  /** Its tests or docs come with code. */
+  withCode: boolean;
   risk: Risk;
   tested?: Tested;
   updates?: Updates;

@@ -10,7 +10,7 @@ import { count, listOf } from '../model/words.ts';
 import { requiredClaims } from '../policy/categories.ts';
 import { branchState } from './branch-state.ts';
 import type { Case, Concern } from './case.ts';
-import { aboutReach, levelsIn } from './earned.ts';
+import { aboutReach, appliedLevel, describeLevel } from './earned.ts';
 import { reviewConcerns } from './objections.ts';
 import type { PipelineState } from './pipeline-state.ts';
 import { aboutRisk } from './risk-concerns.ts';
@@ -138,9 +138,8 @@ function* aboutAgent(facts: Case): Generator<Concern> {
   }
   if (level === 'hands_off' || pushers?.unknown === 'pending') return;
   const unlisted = request ? 'an account that the policy does not list as an agent' : 'an agent with no record';
-  const lowest = [...levelsIn(facts, policy, identity.agent)].flatMap(([name, own]) => (own === level ? name : []));
-  const where = identity.agent && lowest.length > 0 ? ` for ${listOf(lowest)}` : '';
-  yield { code: 'level', message: `${identity.agent ?? unlisted} is ${level}${where}`, next: REVIEW };
+  const message = describeLevel(identity.agent ?? unlisted, appliedLevel(facts, policy, identity.agent));
+  yield { code: 'level', message, next: REVIEW };
 }
 
 function* aboutHandsOff({ changes, categoryOf, policy, request, standing }: Case): Generator<Concern> {

@@ -1,38 +1,56 @@
 import { type Level, lowestLevel } from '../model/level.ts';
 import type { Standing } from '../model/standing.ts';
-import { count } from '../model/words.ts';
+import type { ClaimResult } from '../model/verification.ts';
+import { count, listOf } from '../model/words.ts';
 import { ceilingOf } from '../policy/categories.ts';
 import type { Policy } from '../policy/schema.ts';
 import { BESIDE_THE_PRODUCT } from '../risk/size.ts';
 import type { Case, Concern } from './case.ts';
 import { mayBeAgent } from './objections.ts';
+import { cappedBy } from './statements.ts';
 
 const FOLLOW_CODE = ['tests', 'docs'];
 const NO_CODE = [...BESIDE_THE_PRODUCT, 'other'];
 const LEAST_REACH = 20;
 
-/** The categories in which the agent's record decides. Tests and docs that come with code follow the code. */
-export function decidingCategories(
-  { categories, sizes, standing }: Pick<Case, 'categories' | 'sizes' | 'standing'>,
-  agent = '',
-): string[] {
-  const hasCode = categories.some((name) => !NO_CODE.includes(name) && sizes.get(name));
-  return categories.filter((name) => !(hasCode && FOLLOW_CODE.includes(name)) || standing.isRevoked(agent, name));
+/** All that a change's level follows from. A verification's record holds the first three. */
+interface LevelFacts extends Pick<Case, 'categories' | 'withCode' | 'standing'> {
+  claims: readonly Pick<ClaimResult, 'source'>[];
 }
 
-/** The level that applies in each category. A ceiling holds for tests and docs too. */
-export function levelsIn(
-  facts: Pick<Case, 'categories' | 'sizes' | 'standing'>,
-  policy: Policy,
-  agent: string | undefined,
-): Map<string, Level> {
-  const deciding = decidingCategories(facts, agent);
+/** The level that a change is judged at, and the categories that hold it there. */
+export interface AppliedLevel {
+  level: Level;
+  heldIn: string[];
+}
+
+/** Whether it has tests or docs that come with code, and so follow the code's level. */
+export function comesWithCode(categories: readonly string[], sizes: ReadonlyMap<string, number>): boolean {
+  return (
+    categories.some((name) => FOLLOW_CODE.includes(name)) &&
+    categories.some((name) => !NO_CODE.includes(name) && sizes.get(name))
+  );
+}
+
+/** The categories in which the agent's record decides. */
+function decidingCategories({ categories, withCode, standing }: LevelFacts, agent: string): string[] {
+  return categories.filter((name) => !(withCode && FOLLOW_CODE.includes(name)) || standing.isRevoked(agent, name));
+}
+
+/** The lowest of its categories' levels. A ceiling holds for tests and docs too. */
+export function appliedLevel(facts: LevelFacts, policy: Policy, agent: string | undefined): AppliedLevel {
+  const deciding = decidingCategories(facts, agent ?? '');
   const levelIn = (name: string): Level => {
     if (agent === undefined) return 'assisted';
     const earned = deciding.includes(name) ? facts.standing.levelOf(agent, name) : 'hands_off';
     return lowestLevel([earned, ceilingOf(policy, name, agent)]);
   };
-  return new Map(facts.categories.map((name) => [name, levelIn(name)]));
+  const level = cappedBy(facts.claims, lowestLevel(facts.categories.map(levelIn)));
+  return { level, heldIn: agent === undefined ? [] : facts.categories.filter((name) => levelIn(name) === level) };
+}
+
+export function describeLevel(who: string, { level, heldIn }: AppliedLevel): string {
+  return `${who} is ${level}${heldIn.length > 0 ? ` for ${listOf(heldIn)}` : ''}`;
 }
 
 /** The largest change, in lines, that an agent may merge alone in a category. */

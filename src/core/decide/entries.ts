@@ -34,6 +34,7 @@ export function verificationEntry(
     base,
     agent,
     categories,
+    withCode: judgement.withCode || undefined,
     level,
     decision,
     reasons,

@@ -4,7 +4,6 @@ import { runGuards } from '../guards/index.ts';
 import { touchedPaths } from '../model/change.ts';
 import { isPresent } from '../model/evidence.ts';
 import type { GuardFinding } from '../model/guard.ts';
-import { lowestLevel } from '../model/level.ts';
 import type { Snapshot } from '../model/snapshot.ts';
 import type { Standing } from '../model/standing.ts';
 import { isDeclared, isUntrue, type Verification } from '../model/verification.ts';
@@ -18,12 +17,12 @@ import type { ApprovalState } from './approvals.ts';
 import type { Case } from './case.ts';
 import { unmetClaims } from './concerns.ts';
 import { decide } from './decide.ts';
-import { levelsIn, wasCorrected } from './earned.ts';
+import { appliedLevel, comesWithCode, wasCorrected } from './earned.ts';
 import { excuseFor, stackedExcuse } from './excuses.ts';
 import { type Identity, identify } from './identity.ts';
 import { checkedFiles } from './spot-check.ts';
 import { isWritten } from './standing-claims.ts';
-import { cappedBy, MAY_BE_MISREAD } from './statements.ts';
+import { MAY_BE_MISREAD } from './statements.ts';
 import { guardKey, hashClaims } from './subject.ts';
 import { survivorsOf } from './survivors.ts';
 import { testedState } from './tested.ts';
@@ -36,6 +35,7 @@ export interface Judgement {
   guardKeys: string[];
   approvals: ApprovalState;
   sizes: ReadonlyMap<string, number>;
+  withCode: boolean;
   /** Set when it was drawn for a spot check: its main files. */
   spotCheck?: string[];
   /** The agent's own work met every check. */
@@ -100,6 +100,7 @@ export function judgementOf(facts: Case): Judgement {
     guardKeys: [...new Set(guards.map(guardKey))],
     approvals,
     sizes: facts.sizes,
+    withCode: facts.withCode,
     spotCheck: spotChecked ? checkedFiles(facts) : undefined,
     passed,
     clean: passed && !wasCorrected(facts),
@@ -128,8 +129,8 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
     return { ...result, excuse: excuse ?? (claim.source === 'prose' ? MAY_BE_MISREAD : undefined) };
   });
   const sizes = new Map([...added, ...sizesByCategory(snapshot.changes, categoryOf)]);
-  const earned = levelsIn({ categories, sizes, standing }, policy, identity.agent);
-  const level = cappedBy(snapshot.claims, lowestLevel([...earned.values()]));
+  const withCode = comesWithCode(categories, sizes);
+  const { level } = appliedLevel({ categories, withCode, standing, claims: snapshot.claims }, policy, identity.agent);
   const risk = assessRisk(snapshot, policy, categoryOf);
   return {
     ...facts,
@@ -137,6 +138,7 @@ export function judge(snapshot: Snapshot, policy: Policy, standing: Standing, no
     claimsHash: hashClaims(written),
     categories,
     sizes,
+    withCode,
     risk,
     tested: testedState(facts),
     updates: readUpdates(snapshot.changes, policy),

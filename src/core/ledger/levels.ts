@@ -9,11 +9,16 @@ import { unansweredSpotChecks } from './spot-checks.ts';
 
 export type { LevelRow, LevelTable } from '../model/ledger-reports.ts';
 
-export function standingOf(records: readonly LedgerRecord[]): Standing {
+/** The records in force and where they lead, for a reader who wants both the standing and the table. */
+export function foldLedger(records: readonly LedgerRecord[]): { counted: LedgerRecord[]; tracks: Tracks } {
   const counted = inForce(records);
+  return { counted, tracks: foldTracks(counted) };
+}
+
+export function standingOf(records: readonly LedgerRecord[], { counted, tracks } = foldLedger(records)): Standing {
   const seen = firstSightings(counted);
   return {
-    ...standingOn(foldTracks(counted)),
+    ...standingOn(tracks),
     firstSeen: (release) => seen.get(release),
     spotChecks: unansweredSpotChecks(counted),
     ...holdsOf(counted),
@@ -39,9 +44,11 @@ function firstSightings(records: readonly LedgerRecord[]): Map<string, number> {
 }
 
 /** A row for each of the policy's agents in each of its categories, and for any other that has a record. */
-export function levelTable(records: readonly LedgerRecord[], policy: Policy): LevelTable {
-  const counted = inForce(records);
-  const tracks = foldTracks(counted);
+export function levelTable(
+  records: readonly LedgerRecord[],
+  policy: Policy,
+  { counted, tracks } = foldLedger(records),
+): LevelTable {
   const rows = [...new Set([...Object.keys(policy.agents), ...tracks.keys()])].flatMap((agent) => {
     const earned = tracks.get(agent) ?? new Map<string, Track>();
     const listed = Object.hasOwn(policy.agents, agent) ? categoryNames(policy) : [];

@@ -24,6 +24,10 @@ const VerificationBody = Subject.extend({
   base: z.string(),
   agent: z.string().optional().describe('Unset when no listed agent pushed it.'),
   categories: z.array(z.string()),
+  withCode: z
+    .literal(true)
+    .optional()
+    .describe("Set when its tests or docs come with code, and follow the code's level."),
   level: Level,
   decision: DecisionWord,
   reasons: z.array(Reason),

@@ -1,5 +1,5 @@
 import { reachOf } from '../../../core/decide/earned.ts';
-import { type LevelRow, levelTable } from '../../../core/ledger/levels.ts';
+import type { LevelRow } from '../../../core/ledger/levels.ts';
 import { type Tally, upperBound } from '../../../core/model/failure-bound.ts';
 import { LEVELS } from '../../../core/model/level.ts';
 import type { LedgerRecord } from '../../../core/model/record.ts';
@@ -34,12 +34,12 @@ export interface AgentView {
 
 /** The most trusted first, and then the busiest. */
 export function agentsOf(
+  rows: readonly LevelRow[],
   records: readonly LedgerRecord[],
   policy: Policy,
   standing: Standing,
   requests: readonly RequestView[],
 ): AgentView[] {
-  const { rows } = levelTable(records, policy);
   const histories = historiesOf(rows, records);
   const work = new Map<string | undefined, { rows: LevelRow[]; requests: RequestView[] }>();
   for (const row of rows) {

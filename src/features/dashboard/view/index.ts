@@ -1,5 +1,4 @@
-import { inForce } from '../../../core/ledger/fold.ts';
-import { standingOf } from '../../../core/ledger/levels.ts';
+import { foldLedger, levelTable, standingOf } from '../../../core/ledger/levels.ts';
 import { type LedgerRecord, ofType } from '../../../core/model/record.ts';
 import type { Policy } from '../../../core/policy/schema.ts';
 import type { LedgerCheck, OpenRequests } from '../model.ts';
@@ -36,8 +35,10 @@ export interface DashboardView extends DashboardFacts {
 
 export function viewOf(facts: DashboardFacts): DashboardView {
   const { records, policy, open } = facts;
-  const [counted, standing] = [inForce(records), standingOf(records)];
-  const withdrawn = withdrawnOf(records, counted);
+  const folded = foldLedger(records);
+  const standing = standingOf(records, folded);
+  const { rows } = levelTable(records, policy, folded);
+  const withdrawn = withdrawnOf(records, folded.counted);
   const requests = requestsOf(records, {
     withdrawn,
     open,
@@ -46,8 +47,8 @@ export function viewOf(facts: DashboardFacts): DashboardView {
   });
   return {
     ...facts,
-    ...productionOf(counted),
-    agents: agentsOf(records, policy, standing, requests),
+    ...productionOf(folded.counted),
+    agents: agentsOf(rows, records, policy, standing, requests),
     frozen: standing.frozen,
     project: facts.project ?? projectOf(requests),
     requests,
