@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { CiOutline } from '../../core/formats/gitlab-ci.ts';
-import { readJsonAs } from '../../core/formats/json.ts';
-import { PermitError } from '../../core/model/errors.ts';
+import { parseJsonFileAs } from '../../core/formats/json-file.ts';
 import { DUO_MCP_PATH, VERIFY_COPY } from '../../core/model/setup.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { idleGlobs } from '../../core/policy/slips.ts';
@@ -50,9 +49,7 @@ const McpConfig = z.looseObject({ mcpServers: z.record(z.string(), z.unknown()).
 
 export async function withMcpServer(source: FileSource): Promise<[path: string, text: string]> {
   const text = editText((await source.read(DUO_MCP_PATH)) ?? '', (saved) => {
-    const config = readJsonAs(McpConfig, saved.trim() || '{}');
-    if (!config)
-      throw new PermitError('UNREADABLE', `${DUO_MCP_PATH} is not a JSON object with mcpServers. Correct it.`);
+    const config = parseJsonFileAs(McpConfig, DUO_MCP_PATH, saved.trimEnd() || '{}', 'Correct it.');
     if (config.mcpServers?.['permit-gate']) return saved;
     const mcpServers = { ...config.mcpServers, 'permit-gate': { type: 'stdio', command: 'permit', args: ['mcp'] } };
     return `${JSON.stringify({ ...config, mcpServers }, null, /\n([ \t]+)/.exec(saved)?.[1] ?? 2)}\n`;

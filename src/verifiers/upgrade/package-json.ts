@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf, PermitError } from '../../core/model/errors.ts';
+import { parseJsonFileAs } from '../../core/formats/json-file.ts';
 
 // npm itself ignores a field of the wrong type, and old packages have many.
 const text = z.string().optional().catch(undefined);
@@ -24,14 +24,7 @@ const PackageJson = z.object({
 export type PackageJson = z.infer<typeof PackageJson>;
 
 export function parsePackageJson(path: string, json: string): PackageJson {
-  try {
-    return PackageJson.parse(JSON.parse(json));
-  } catch (cause) {
-    const why = cause instanceof z.ZodError ? 'it is not a JSON object' : messageOf(cause);
-    const position = /position (\d+)/.exec(why)?.[1];
-    const line = position ? `:${json.slice(0, Number(position)).split('\n').length}` : '';
-    throw new PermitError('UNREADABLE', `Cannot read ${path}${line}: ${why}. Correct the file.`, { cause });
-  }
+  return parseJsonFileAs(PackageJson, path, json, 'Correct the file.');
 }
 
 /** What a consumer of the package installs with it. */

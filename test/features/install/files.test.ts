@@ -127,7 +127,7 @@ it.each<[string, Files, RegExp, InitOptions?]>([
   ['two policies', { [POLICY]: '', '.permit/policy.json': '{}' }, /Keep one/],
   ['UTF-16', { 'AGENTS.md': Buffer.from('\uFEFF# Notes\n', 'utf16le') }, /AGENTS\.md: it is not UTF-8/],
   ['a lost end mark', { 'AGENTS.md': '<!-- permit:begin -->\nMine\n' }, /needs one permit:begin/],
-  ['broken JSON', { [MCP]: '{ // mine\n}' }, /mcp\.json is not a JSON object/, { mcp: true }],
+  ['broken JSON', { [MCP]: '{ // mine\n}' }, /mcp\.json:1: not valid JSON/, { mcp: true }],
   ['a URL for a path', { a: '' }, /--executor-project takes/, { executorProject: 'https://example.com/a/b' }],
   ['a project but no token', { a: '' }, /no token for acme\/shop/, { project: 'acme/shop' }],
 ])('names the cause of %s, and writes nothing', async (_, files, message, options) => {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import type { JsonPointer } from './parsed.ts';
+import type { JsonPointer } from '../../../core/formats/parsed.ts';
 import { type Contract, type Files, Place, type Unresolved } from './place.ts';
 import { type ContractSource, isFields } from './source.ts';
 

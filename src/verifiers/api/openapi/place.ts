@@ -1,5 +1,5 @@
+import type { JsonPointer } from '../../../core/formats/parsed.ts';
 import { PermitError } from '../../../core/model/errors.ts';
-import type { JsonPointer } from './parsed.ts';
 import { type ContractSource, isFields } from './source.ts';
 
 /** Why a file was not read: it is beyond reach and known to be the same on both sides, beyond reach, or not there. */

@@ -1,6 +1,6 @@
+import { parseJsonFile } from '../../../core/formats/json-file.ts';
+import type { JsonPointer, Parsed } from '../../../core/formats/parsed.ts';
 import { PermitError } from '../../../core/model/errors.ts';
-import { parseContractJson } from './json.ts';
-import type { JsonPointer, Parsed } from './parsed.ts';
 import { parseYaml } from './yaml.ts';
 
 export const MAX_CONTRACT_BYTES = 64 * 1024 * 1024;
@@ -24,7 +24,7 @@ export function isFields(value: unknown): value is Fields {
 
 export function parseContractSource(path: string, text: string): ContractSource {
   const isJson = /\.json$/i.test(path) || (!/\.ya?ml$/i.test(path) && /^\s*\{/.test(text));
-  const source = { path, ...(isJson ? parseContractJson : parseYaml)(path, text), refs: new Map(), anchors: new Map() };
+  const source = { path, ...(isJson ? parseJsonFile : parseYaml)(path, text), refs: new Map(), anchors: new Map() };
   survey(source);
   return source;
 }

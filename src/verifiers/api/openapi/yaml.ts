@@ -1,6 +1,6 @@
 import { isAlias, isCollection, isMap, isNode, isPair, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
+import type { JsonPointer, Parsed } from '../../../core/formats/parsed.ts';
 import { type ErrorCode, messageOf, PermitError } from '../../../core/model/errors.ts';
-import type { JsonPointer, Parsed } from './parsed.ts';
 
 /** The YAML parser needs about a hundred times a file's size in memory. */
 const MAX_YAML_BYTES = 16 * 1024 * 1024;

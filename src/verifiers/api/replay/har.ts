@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { readJsonAs } from '../../../core/formats/json.ts';
-import { PermitError } from '../../../core/model/errors.ts';
+import { parseJsonFileAs } from '../../../core/formats/json-file.ts';
 import type { RequestList } from './request.ts';
 
 const Pairs = z.array(z.object({ name: z.string(), value: z.string().default('') })).default([]);
@@ -29,8 +28,7 @@ const OF_THE_RECORDING = /^(:|if-none-match$|if-modified-since$)/;
 
 /** A recording from a browser or a proxy. Its responses are not compared: the base gives those. */
 export function readHar(text: string, file: string): RequestList {
-  const har = readJsonAs(Har, text);
-  if (!har) throw new PermitError('UNREADABLE', `${file} is cut off, or is no HAR file. Export it again.`);
+  const har = parseJsonFileAs(Har, file, text, 'Correct the HAR file, or export it again.');
   const requests = har.log.entries
     .filter(({ request: { url } }) => /^https?:/i.test(url) && !ASSET_PATH.test(url))
     .filter(({ response }) => !ASSET_TYPE.test(response?.content?.mimeType ?? ''))

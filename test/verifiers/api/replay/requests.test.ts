@@ -105,7 +105,8 @@ it.each([
   ['@a = {{a}}\nGET /{{a}}', '{{a}} is defined by itself'],
   ['GET /{{logn.response.body.$.id}}', 'no earlier request is named logn'],
   ['GET /a\n###\n'.repeat(1001), 'more than 1000 requests'],
-  ['{"log": {"entries": [', 'is cut off, or is no HAR file'],
+  ['{"log": {\n"entries": [', 'api.http:2: not valid JSON (Unexpected end of JSON input). Correct the HAR file'],
+  ['{"log": {"entries": [\n{"request": {"method": "GET"}}\n]}}', 'api.http:2: log.entries.0.request.url is missing'],
 ])('refuses a file with a fault, %#', (content, message) => expect(sent(content)).rejects.toThrow(message));
 
 it('gives up on a request that hangs', () =>

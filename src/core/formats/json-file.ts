@@ -1,15 +1,28 @@
-import { messageOf, PermitError } from '../../../core/model/errors.ts';
+import type * as z from 'zod';
+import { messageOf, PermitError } from '../model/errors.ts';
 import type { JsonPointer, Parsed } from './parsed.ts';
 
-export function parseContractJson(path: string, text: string): Parsed {
+/** A fault is named by its line. The engine's excerpt of the file is left out, since it may hold a secret. */
+export function parseJsonFile(path: string, text: string, next = 'Fix the syntax.'): Parsed {
   try {
     return { root: JSON.parse(text), linesOf: (pointers) => linesOf(text, pointers) };
-  } catch (cause) {
-    const message = messageOf(cause);
+  } catch (error) {
+    const message = messageOf(error);
     const line = text.slice(0, faultOffset(text, message)).split('\n').length;
-    const why = message.replace(/(,| in JSON| at position) [\s\S]*/, '');
-    throw new PermitError('UNREADABLE', `${path}:${line}: not valid JSON (${why}). Fix the syntax.`, { cause });
+    const why = message.replace(/(, (\.{3})?"| in JSON| at position)[\s\S]*/, '');
+    throw new PermitError('UNREADABLE', `${path}:${line}: not valid JSON (${why}). ${next}`);
   }
+}
+
+/** A value of the wrong shape is named by its line too. `next` says what to do about either. */
+export function parseJsonFileAs<T>(schema: z.ZodType<T>, path: string, text: string, next: string): T {
+  const parsed = parseJsonFile(path, text, next);
+  const result = schema.safeParse(parsed.root);
+  if (result.success) return result.data;
+  const pointer = result.error.issues[0]?.path.map(String) ?? [];
+  const place = `${path}:${parsed.linesOf([pointer])[0]}`;
+  const what = pointer.length > 0 ? `${pointer.join('.')} is missing or of the wrong type` : 'not a JSON object';
+  throw new PermitError('UNREADABLE', `${place}: ${what}. ${next}`);
 }
 
 /** V8 gives either an offset or the ten characters on each side of the fault. */
