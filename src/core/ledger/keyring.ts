@@ -4,6 +4,7 @@ import type { StoredRecord } from '../model/record.ts';
 import type { SigningKey } from '../policy/trust.ts';
 import { keyIdOf, loadPublicKey, type Signer } from './keys.ts';
 import { signedBytes } from './line.ts';
+import { UNLISTED_KEY } from './unlisted-key.ts';
 
 /** The policy's keys, by id. */
 export type Keyring = ReadonlyMap<string, { key: KeyObject; lastSeq: number }>;
@@ -43,7 +44,7 @@ export function signatureFaultInPool(keyring: Keyring, record: StoredRecord): Pr
 function signatureCheck(keyring: Keyring, record: StoredRecord): string | [Buffer, KeyObject, Buffer] {
   const { seq, keyId, sig } = record;
   const listed = keyring.get(keyId);
-  if (!listed) return `record ${seq} is signed by key ${keyId}, which is not in the policy's trust.keys`;
+  if (!listed) return `record ${seq} is signed by key ${keyId}, ${UNLISTED_KEY}`;
   if (seq > listed.lastSeq) return `record ${seq} is signed by key ${keyId}, which retired at record ${listed.lastSeq}`;
   const signature = Buffer.from(sig, 'base64url');
   // Decoding forgives stray characters, which would let anyone respell a signature and so change the record's hash.

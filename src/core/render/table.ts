@@ -1,3 +1,4 @@
+import { mayBeGroupKey, READ_WITH_GROUP_KEY } from '../ledger/unlisted-key.ts';
 import type { LedgerProblem } from '../model/record.ts';
 import { plain } from './plain.ts';
 
@@ -21,6 +22,13 @@ export function problemLines(problems: readonly Pick<LedgerProblem, 'message'>[]
 /** What every reader of a damaged ledger ends with. */
 export function damageNotice(problems: readonly LedgerProblem[]): string[] {
   if (problems.length === 0) return [];
-  const heading = 'Nothing merges until the ledger is sound. Only the records that can be trusted are counted here.';
-  return ['', heading, ...problemLines(problems), 'Next: run `permit ledger audit`.'];
+  const counted = 'Only the records that can be trusted are counted here.';
+  const [heading, ...next] = mayBeGroupKey(problems)
+    ? [
+        'A key that this policy does not list has signed records.',
+        `Next: ${READ_WITH_GROUP_KEY}`,
+        'Otherwise nothing merges until the ledger is sound: run `permit ledger audit`.',
+      ]
+    : ['Nothing merges until the ledger is sound.', 'Next: run `permit ledger audit`.'];
+  return ['', `${heading} ${counted}`, ...problemLines(problems), ...next];
 }

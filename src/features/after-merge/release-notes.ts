@@ -4,14 +4,14 @@ import { PermitError } from '../../core/model/errors.ts';
 import type { Ledger } from '../../core/model/record.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { loadPolicyFile } from '../../io/gather/policy.ts';
-import { fetchPolicy, ledgerRemote, type Project, withProject } from '../../io/gather/project.ts';
+import { choosePolicy, ledgerRemote, type Project, withProject } from '../../io/gather/project.ts';
 import { fetchRefs } from '../../io/git/remote.ts';
 import type { Repository } from '../../io/git/repository.ts';
 import { isAncestor, isShallow, listCommits, resolveCommit } from '../../io/git/revisions.ts';
 import { listTags, type Tag } from '../../io/git/tags.ts';
 import { createRelease, releasedTags } from '../../io/gitlab/releases.ts';
 import { fetchLedger, readLedgerAt } from '../../io/ledger/store.ts';
-import { withLedgerSource } from '../ledger/index.ts';
+import { requireKeys, withLedgerSource } from '../ledger/index.ts';
 import { gatherRelease } from './gather/release.ts';
 import type { ReleaseNotes, ReleaseNotesReport } from './model/release.ts';
 import { renderReleaseNotes } from './render/release-notes.ts';
@@ -66,7 +66,7 @@ export async function releaseNotes(options: ReleaseNotesOptions = {}): Promise<R
 async function fromProject(project: Project, options: ReleaseNotesOptions): Promise<ReleaseNotesReport> {
   const { repo, id, defaultBranch } = project;
   const { range = 'HEAD', publish, publishNew, dryRun } = options;
-  const policy = options.policy ? await loadPolicyFile(options.policy) : (await fetchPolicy(project)).policy;
+  const policy = await choosePolicy(project, options.policy ? await loadPolicyFile(options.policy) : undefined);
   const nothing: ReleaseNotesReport = { schema: SCHEMA, notes: [], problems: [] };
   if (publishNew && !policy.releaseNotes.publish) return nothing;
 
@@ -74,6 +74,7 @@ async function fromProject(project: Project, options: ReleaseNotesOptions): Prom
   const ranges = publishNew ? await newTags(project, policy) : [range];
   if (ranges.length === 0) return nothing;
   const tip = await fetchLedger({ repo, remote: ledgerRemote(project, policy) });
+  if (tip) requireKeys(policy);
   const ledger = await readLedgerAt(repo, tip, { keys: policy.trust.keys, project: id });
   if ((publish || publishNew) && ledger.problems.length > 0)
     throw new PermitError('LEDGER_BROKEN', describeProblems(ledger.problems));

@@ -1,3 +1,3 @@
 export { auditRecords } from './audit-history.ts';
 export { describeRecord } from './render/log.ts';
-export { type LedgerSource, type LedgerSourceOptions, withLedgerSource } from './source.ts';
+export { type LedgerSource, type LedgerSourceOptions, requireKeys, withLedgerSource } from './source.ts';

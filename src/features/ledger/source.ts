@@ -1,3 +1,4 @@
+import { READ_WITH_GROUP_KEY } from '../../core/ledger/unlisted-key.ts';
 import { PermitError } from '../../core/model/errors.ts';
 import type { Policy } from '../../core/policy/schema.ts';
 import { loadPolicyAt, loadPolicyFile } from '../../io/gather/policy.ts';
@@ -44,12 +45,13 @@ export async function withLedgerSource<T>(
   if (url === undefined) return work(await localSource(options, given));
 
   // Imported here so that reading offline does not load the GitLab client.
-  const { fetchPolicy, ledgerRemote, withProject } = await import('../../io/gather/project.ts');
+  const { choosePolicy, ledgerRemote, withProject } = await import('../../io/gather/project.ts');
   const { pushedToLedger } = await import('../../io/ledger/pushes.ts');
   return withProject(url, env, async (project) => {
     const { repo, id } = project;
-    const policy = given ?? (await fetchPolicy(project, options.inGroup)).policy;
+    const policy = await choosePolicy(project, given, options.inGroup);
     const remote = ledgerRemote(project, policy);
+    if (policy.trust.keys.length === 0 && (await fetchLedger({ repo, remote }))) requireKeys(policy);
     return work({
       policy,
       repo,
@@ -65,11 +67,12 @@ export async function withLedgerSource<T>(
 
 async function localSource(options: LedgerSourceOptions, given?: Policy): Promise<LedgerSource> {
   const repo = await openRepository(options.repo ?? '.');
-  const [policy, tip] = await Promise.all([given ?? defaultBranchPolicy(repo), findLocalLedger(repo)]);
+  const [policy, tip] = await Promise.all([localPolicy(repo, given), findLocalLedger(repo)]);
   if (policy.ledger.project !== undefined && !(given && tip)) {
     const next = "Pass this project's URL, or --repo with a clone of that one and --policy with this policy.";
     throw new PermitError('USAGE', `The policy keeps the ledger in ${policy.ledger.project}. ${next}`);
   }
+  if (tip) requireKeys(policy);
   return {
     policy,
     repo,
@@ -80,7 +83,15 @@ async function localSource(options: LedgerSourceOptions, given?: Policy): Promis
   };
 }
 
-async function defaultBranchPolicy(repo: Repository): Promise<Policy> {
+/** With no key at all, a sound ledger would read as forged from its first record on. */
+export function requireKeys({ trust }: Policy): void {
+  if (trust.keys.length > 0) return;
+  const cause = 'There is a ledger, but the policy lists no key to check it with.';
+  throw new PermitError('USAGE', `${cause} ${READ_WITH_GROUP_KEY} Otherwise add the executor's key to trust.keys.`);
+}
+
+async function localPolicy(repo: Repository, given?: Policy): Promise<Policy> {
+  if (given) return given.group ? (await import('./member-clone.ts')).policyOfClone(repo, given) : given;
   const branch = await findDefaultBranch(repo);
   if (!branch) throw new PermitError('USAGE', 'Found no default branch to read the policy from. Pass --policy FILE.');
   return loadPolicyAt(repo, branch.commit);

@@ -5,7 +5,7 @@ import type { Verification } from '../../core/model/verification.ts';
 import { gatherMergeRequest } from '../../io/gather/merge-request.ts';
 import { rememberRuns } from '../../io/gather/pipeline-jobs.ts';
 import { loadPolicyFile } from '../../io/gather/policy.ts';
-import { fetchPolicy, withProject } from '../../io/gather/project.ts';
+import { choosePolicy, withProject } from '../../io/gather/project.ts';
 import { resolveAddress } from '../../io/gitlab/connection.ts';
 import { eventLog } from '../../io/gitlab/events.ts';
 import { showMergeRequest } from '../../io/gitlab/merge-requests.ts';
@@ -35,8 +35,8 @@ export async function verifyRequest(
   return withProject(url, env, async (project) => {
     rememberRuns(project);
     const request = await showMergeRequest(project, iid);
-    const policy =
-      options.policy === undefined ? (await fetchPolicy(project)).policy : await loadPolicyFile(options.policy);
+    const given = options.policy === undefined ? undefined : await loadPolicyFile(options.policy);
+    const policy = await choosePolicy(project, given);
     const events = eventLog(project);
     const { records, problems } = await fetchRecords(project, policy, events);
     const now = Date.now();

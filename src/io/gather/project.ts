@@ -77,6 +77,12 @@ export async function fetchPolicy(project: Project, given?: GroupPolicy, heldKey
   };
 }
 
+/** For a command that takes `--policy`. A group's file stands for the group's policy, not for the project's own. */
+export async function choosePolicy(project: Project, given?: Policy, inGroup?: GroupPolicy): Promise<Policy> {
+  if (given && !memberAt(given, project.path)) return given;
+  return (await fetchPolicy(project, given ? { control: CONTROL_NAME, policy: given } : inGroup)).policy;
+}
+
 export interface GroupPolicy {
   /** The path of the control project. */
   control: string;

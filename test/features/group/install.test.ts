@@ -13,6 +13,7 @@ import { readLevels } from '../../../src/features/ledger/levels.ts';
 import { fetchPolicy, withProject } from '../../../src/io/gather/project.ts';
 import { ROOT } from '../../kit/cli.ts';
 import { PROJECT, testKey } from '../../kit/ledger.ts';
+import { tempDir } from '../../kit/repo.ts';
 import { startWorld, type World } from '../../kit/scenario.ts';
 import { runFiveCommands, runScheduledJobs } from './five-commands.ts';
 
@@ -150,5 +151,7 @@ it('takes over a project that was set up alone, with its ledger whole and its ke
   await expect(sweep(oldExecutor)).rejects.toThrow();
   expect(await ledgerAudit(reader)).toMatchObject({ problems: [] });
   expect({ ...(await readLevels(reader)), project: 'acme/alone' }).toEqual(after);
+  const policy = join(tempDir({ 'group.yml': await control.readFile(POLICY) }), 'group.yml');
+  expect({ ...(await readLevels({ ...reader, policy })), project: 'acme/alone' }).toEqual(after);
   await expect(sweep({ ...reader, project: 'acme/alone', dryRun: true })).rejects.toThrow('permit merge --group acme');
 });

@@ -55,6 +55,12 @@ describe('a group of three', () => {
       ['p1', 'p2', 'p3'].map((name) => [`acme/${name}`, []]),
     );
     expect(projects[0]).toEqual({ ...(await readLevels({ url: 'acme/p1', env: options.env })), project: 'acme/p1' });
+    const withoutKey = {
+      url: 'acme/p1',
+      env: options.env,
+      policy: join(tempDir({ 'own.yml': 'mode: enforce' }), 'own.yml'),
+    };
+    await expect(readLevels(withoutKey)).rejects.toThrow('lists no key');
     await expect(sweep({ project: 'acme/p1', env: world.executorEnv })).rejects.toThrow('permit merge --group acme');
 
     const out = tempDir();

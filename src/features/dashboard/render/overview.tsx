@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { mayBeGroupKey, READ_WITH_GROUP_KEY } from '../../../core/ledger/unlisted-key.ts';
 import { clip, count } from '../../../core/model/words.ts';
 import { Card, Time, WebLink } from '../../../core/render/page/parts.tsx';
 import { sentence } from '../../../core/render/page/words.ts';
@@ -78,6 +79,7 @@ function Notices({ view: { check, frozen, incidents, policy } }: { view: Dashboa
       {check.problems.length > 0 && (
         <p class="notice bad">
           <strong>The ledger has {count(check.problems.length, 'problem')}.</strong>{' '}
+          {mayBeGroupKey(check.problems) && `${READ_WITH_GROUP_KEY} Otherwise: `}
           {stopsMerging
             ? 'Nothing merges until it is sound, and this page counts only the records that can be trusted.'
             : 'Merging goes on, but a record that this page counts is not as its signer should have written it.'}{' '}

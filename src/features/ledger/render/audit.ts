@@ -1,4 +1,5 @@
 import { resetsLevels } from '../../../core/ledger/fold.ts';
+import { mayBeGroupKey, READ_WITH_GROUP_KEY } from '../../../core/ledger/unlisted-key.ts';
 import type { AuditReport, RepairReport } from '../../../core/model/ledger-reports.ts';
 import type { LedgerProblem } from '../../../core/model/record.ts';
 import { count, shortSha } from '../../../core/model/words.ts';
@@ -30,6 +31,7 @@ export function renderAudit({ tip, checked, rewindChecked, keys, repairs, proble
 
   lines.push('', `${count(problems.length, 'problem')}:`, ...problemLines(problems.slice(0, MAX_PROBLEMS)));
   if (problems.length > MAX_PROBLEMS) lines.push('  Pass --json for the rest.');
+  if (mayBeGroupKey(problems)) lines.push(READ_WITH_GROUP_KEY);
   return [...lines, ...new Set(problems.map(({ code }) => `Next: ${NEXT[code]}`))].join('\n');
 }
 
