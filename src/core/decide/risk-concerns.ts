@@ -13,8 +13,8 @@ export function* aboutRisk({ size, rank, compared, budget, expectations, sensiti
   if (expectations.length > 0)
     yield {
       code: 'changed_expectation',
-      message: `it changes what an existing test expects: ${listOf(expectations.map(spotLabel))}`,
-      next: 'A person has to confirm that the new behaviour is wanted, and approve.',
+      message: `it changes what an existing test is given or expects: ${listOf(expectations.map(spotLabel))}`,
+      next: 'A person has to confirm that the tests still ask the right thing, and approve.',
     };
   if (budget !== undefined && size > budget) {
     const among = rank === undefined ? '' : `, more than ${rank}% of the last ${compared} code changes`;

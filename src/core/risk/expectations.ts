@@ -14,39 +14,45 @@ import type { Outline } from '../model/outline.ts';
 import type { RiskSpot } from '../model/risk.ts';
 import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
 import { hunksOf } from './hunks.ts';
+import { undoRenames, type WithOldNames } from './renames.ts';
+import { MAX_MATCHED_LENGTH, matchesIn, squeezed } from './squeezed.ts';
+import { swapsInput, wordsChangedIn } from './swapped-inputs.ts';
+import { inTestData } from './test-data.ts';
+
+/** What tells a rename from another input. */
+interface Names {
+  withOldNames: WithOldNames;
+  isInProductChange(word: string): boolean;
+}
 
 /** Each entry of a Jest, Vitest or syrupy file belongs to one test, so a new entry changes no expectation. */
 const SNAPSHOT_ENTRY = /^(?=exports\[`|# name: )/m;
-const MAX_MATCHED_LENGTH = 500;
 const VALUE_CHANGED = 'a value in an existing test was changed';
 /** A literal with its sign, or a constant. */
 const VALUE = new RegExp(`(?<![\\w)\\]])-\\d[\\d_.]*|${LITERAL_VALUE.source}|\\b[A-Z][A-Z\\d_]+\\b`, 'g');
 const TOKEN = new RegExp(`${VALUE.source}|\\w+`, 'g');
-const STRING_OR_CHARACTER = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\S/g;
 const ASSIGNS_EXPECTATION = /^\s*(?:\w+ ){0,2}\$?(?:expected|want)\w*\s*(?::[^=]{0,80})?=(?!=)/i;
 /** A doctest, the output of a Go example, and an assertion in Rust's documentation. */
 const EXAMPLE =
   /^[ \t]*(?:>>> .*(?:\r?\n[ \t]*(?!"""|''')\S.*)*|\/\/ (?:Unordered o|O)utput:.*(?:\r?\n[ \t]*\/\/.*)*|\/\/[/!] +assert.*)/gm;
 
 /**
- * Where a change bends the existing tests to fit its product code or its packages. A green run then shows only that the
- * two agree. With neither, all but recorded output is the business of the guard `tests_weakened`.
+ * Where a change edits what the existing tests are given or expect. Beside a change to the product, a green run then
+ * shows only that the two agree. Alone, the edit may have made a test easy, and no run can show that.
  */
 export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'categoryOf'>): RiskSpot[] {
   const { changes, categoryOf } = facts;
   const isTest = (path: string): boolean => isTestPath(path) || categoryOf(path) === 'tests';
-  const mayChangeBehaviour = changes.some(
-    (change) => changesProduct(change, facts, isTest) || categoryOf(change.path) === 'dependencies',
-  );
+  const holdsTests = ({ oldPath, syntax }: FileChange): boolean =>
+    isTest(oldPath) || Boolean(syntax?.before?.inlineTests.length);
+  const names: Names = {
+    withOldNames: undoRenames(changes.filter(holdsTests)),
+    isInProductChange: wordsChangedIn(changes.filter((change) => changesProduct(change, facts, isTest))),
+  };
 
   const inFiles = changes.flatMap((change) => {
     const { status, oldPath, syntax } = change;
-    if (
-      status === 'added' ||
-      (status === 'deleted' && !mayChangeBehaviour) ||
-      change.kind === 'submodule' ||
-      /^(?:docs|dependencies)$/.test(categoryOf(oldPath))
-    )
+    if (status === 'added' || change.kind === 'submodule' || /^(?:docs|dependencies)$/.test(categoryOf(oldPath)))
       return [];
     const { before, after } = syntax ?? {};
     if (
@@ -54,15 +60,14 @@ export function changedExpectations(facts: Pick<DiffFacts, 'changes' | 'category
       (isTest(oldPath) ? !syntax || isFixturePath(oldPath) : categoryOf(oldPath) === 'other')
     )
       return inRecordedOutput(change);
-    if (!mayChangeBehaviour || (!isTest(oldPath) && !before?.inlineTests.length)) return [];
+    // Deleted test code may have moved, which the guard `tests_weakened` follows.
+    if (!holdsTests(change) || (status === 'deleted' && syntax && !isFixturePath(oldPath))) return [];
     if (!before || !after || !syntax?.readable || isFixturePath(oldPath))
       return isTest(oldPath) ? inTestData(change) : [];
     if (syntax.cosmetic) return [];
-    return inTestCode(change, before, after, isTest(oldPath));
+    return inTestCode(change, before, after, isTest(oldPath), names);
   });
-  const spots = mayChangeBehaviour
-    ? [...inFiles, ...inAssertions(changes, isTest), ...changes.flatMap(inExamples)]
-    : inFiles;
+  const spots = [...inFiles, ...inAssertions(changes, isTest, names), ...changes.flatMap(inExamples)];
   return [...new Map(spots.map((spot) => [`${spot.file}:${spot.line}`, spot])).values()];
 }
 
@@ -78,20 +83,12 @@ function inRecordedOutput(change: FileChange): RiskSpot[] {
   return [{ message: 'recorded output was rewritten', file, line }];
 }
 
-/** Nothing tells an input from an expected output here, so every line that is lost counts. */
-function inTestData(change: FileChange): RiskSpot[] {
-  const { path: file, status, binary, removed, added } = change;
-  const message = 'a test or its data was rewritten';
-  if (status === 'deleted') return [];
-  if (binary) return status === 'modified' || change.before !== change.after ? [{ message, file }] : [];
-  const { lost } = matchUp(removed, added, squeezed);
-  const first = lost.find((line) => squeezed(line) !== '');
-  const hunk = first && hunksOf(change).find((one) => one.removed.includes(first));
-  return hunk ? [{ message, file, line: hunk.line }] : [];
-}
-
 /** Over all files at once, since a test can be bent on its way to another. */
-function inAssertions(changes: readonly FileChange[], isTest: (path: string) => boolean): RiskSpot[] {
+function inAssertions(
+  changes: readonly FileChange[],
+  isTest: (path: string) => boolean,
+  { withOldNames }: Names,
+): RiskSpot[] {
   const holders = (id: string, path: string, outline?: Outline): Scope[] =>
     outline && !isFixturePath(path) && (isTest(path) || outline.inlineTests.length > 0)
       ? testFileOf(id, path, outline, isTest(path)).scopes.filter(({ kind }) => kind !== 'suite')
@@ -103,15 +100,16 @@ function inAssertions(changes: readonly FileChange[], isTest: (path: string) => 
   );
   return pairs.flatMap(([was, now]) => {
     const file = now.file.id;
-    const { lost, gained } = matchUp(was.assertions, now.assertions, ({ key }) => key);
+    const { lost, gained } = matchUp(was.assertions, now.assertions, ({ key }) => withOldNames(key));
     const rewritten = matchUp(
       lost,
       gained,
-      ({ subject }) => subject,
+      ({ subject }) => withOldNames(subject),
       () => 'any',
     ).pairs.map(([, { line }]) => ({ message: 'an existing assertion was rewritten', file, line }));
     // No hunk holds both sides of a moved test.
-    const isBent = was.file.id !== file && losesValue(literalsIn(was.body ?? ''), literalsIn(now.body ?? ''));
+    const valuesIn = ({ body = '' }: Scope): string[] => literalsIn(withOldNames(body));
+    const isBent = was.file.id !== file && losesValue(valuesIn(was), valuesIn(now));
     return rewritten.length === 0 && isBent ? [{ message: VALUE_CHANGED, file, line: now.line }] : rewritten;
   });
 }
@@ -126,8 +124,9 @@ function inExamples(change: FileChange): RiskSpot[] {
   return hunk ? [{ message: 'an example that is run as a test was rewritten', file, line: hunk.line }] : [];
 }
 
-function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFile: boolean): RiskSpot[] {
+function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFile: boolean, names: Names): RiskSpot[] {
   const { path: file } = change;
+  const { withOldNames, isInProductChange } = names;
   // An expected value can stand anywhere in a test, and a changed input bends it just as well.
   const titles = new Set(before.scopes.slice(1).map(({ line }) => line));
   const checks = new Set(before.scopes.flatMap((scope) => scope.assertions.map(({ line }) => line)));
@@ -139,8 +138,10 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
     !(titles.has(line) && !/\b(?:each|parametrize)\b/.test(text)) &&
     !/\brequire(?:_relative)?[ (]['"]/.test(text) &&
     (wholeFile || isInInlineTest(before, line));
-  const arrived = new Set(change.added.map(squeezed));
-  const values = hunksOf(change).flatMap(({ removed, added, line }) => {
+  const unrenamed = (lines: DiffLine[]): DiffLine[] => lines.map((one) => ({ ...one, text: withOldNames(one.text) }));
+  const lines = { removed: unrenamed(change.removed), added: unrenamed(change.added) };
+  const arrived = new Set(lines.added.map(squeezed));
+  const values = hunksOf(lines).flatMap(({ removed, added, line }) => {
     const isMoved = (one: DiffLine): boolean => added.length === 0 && arrived.has(squeezed(one));
     const { lost: edited, gained } = matchUp(
       removed.filter((one) => !isMoved(one)),
@@ -151,9 +152,12 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
     const isTextLost = lost.some((one) => inText.has(one.line) && squeezed(one) !== '');
     const isValueLost = losesValue(lost.flatMap(valuesOn), gained.flatMap(tokensOn));
     const isAdjusted = lost.some((was) => gained.some((now) => gainsArithmetic(was, now)));
-    return isTextLost || isValueLost || isAdjusted ? [gained[0]?.line ?? line] : [];
+    const isSwapped = swapsInput(lost, gained, isInProductChange);
+    return isTextLost || isValueLost || isAdjusted || isSwapped ? [gained[0]?.line ?? line] : [];
   });
-  const named = matchUp(namedExpectations(change.before, before), namedExpectations(change.after, after), squeezed);
+  const named = matchUp(namedExpectations(change.before, before), namedExpectations(change.after, after), ({ text }) =>
+    squeezed({ text: withOldNames(text) }),
+  );
   const grown = matchUp(named.lost, named.gained, ({ text }) => text.replace(/[:=].*/s, ''))
     .pairs.map(([, now]) => now)
     .filter(
@@ -202,17 +206,6 @@ function tokensOn({ text }: DiffLine): string[] {
 
 function literalsIn(text: string): string[] {
   return matchesIn(text, VALUE);
-}
-
-function matchesIn(text: string, pattern: RegExp): string[] {
-  return (text.match(pattern) ?? []).map((found) => found.replaceAll("'", '"'));
-}
-
-/** A line less its layout. Spaces in a string are no layout. */
-function squeezed({ text }: DiffLine): string {
-  const bare =
-    text.length > MAX_MATCHED_LENGTH ? text.replace(/\s+/g, '') : matchesIn(text, STRING_OR_CHARACTER).join('');
-  return bare.replace(/[,;]$/, '');
 }
 
 /** The lines of strings that span several, such as a heredoc of expected output. */

@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { spotLabel } from '../../../src/core/model/risk.ts';
 import { changedExpectations } from '../../../src/core/risk/expectations.ts';
 import { judge } from '../decide/judge.ts';
@@ -72,12 +72,78 @@ it.each([
   expect(spots({ [path]: edit })).toEqual([]);
 });
 
-it('counts an edited input beside an update, and recorded output even alone', () => {
+describe('with no change to the product', () => {
   const alone = (files) => changedExpectations(factsOf(files)).map(spotLabel);
-  const input = { 'tests/test_cart.py': replacing(PYTHON, 'Cart(100)', 'Cart(120)') };
-  expect(alone({ ...input, 'requirements.txt': ['a==1.0.0', 'a==1.0.1'] })).toEqual(['tests/test_cart.py:2']);
-  expect(alone(input)).toEqual([]);
-  expect(alone({ 'testdata/cart.golden': ['total\n', 'total\nerror\n'] })).toEqual(['testdata/cart.golden:2']);
+  const PARSE = `HARD = 'a,"b,c"'
+EASY = 'a,b'
+def test_parse(hard) -> None:
+    rows = parse(hard)
+    more = parse(HARD, load('fixtures/quoted.csv'))
+    assert same(rows, more)
+`;
+  const [TEST, ROWS, JSON_ROWS] = ['tests/test_parse.py', 'tests/fixtures/quoted.csv', 'tests/fixtures/rows.json'];
+  const renaming = (from: RegExp, to: string) => ({ [TEST]: [PARSE, PARSE.replace(from, to)] });
+
+  it.each([
+    ['an easier value', { [TEST]: replacing(PARSE, `'a,"b,c"'`, `'a,b,c'`) }, `${TEST}:1`],
+    ['another constant', { [TEST]: replacing(PARSE, '(HARD', '(EASY') }, `${TEST}:5`],
+    ['another pytest fixture', renaming(/hard/g, 'easy'), `${TEST}:3`],
+    ['another file', { [TEST]: replacing(PARSE, 'quoted', 'plain') }, `${TEST}:5`],
+    ['another input in an assertion', { [TEST]: replacing(PARSE, 'rows, more', 'rows, rows') }, `${TEST}:6`],
+    ['two names that trade places', renaming(/HARD( = .*\n)EASY/, 'EASY$1HARD'), `${TEST}:1`],
+    ['a new value under a new name', renaming(/HARD(?: = .*)?/g, 'INPUT = 1'), `${TEST}:1`],
+    ['a deleted row', { [ROWS]: ['a,b\n"c,d",e\n', 'a,b\n'] }, `${ROWS}:2`],
+    ['a space in a row', { [ROWS]: ['a, b\n', 'a,b\n'] }, `${ROWS}:1`],
+    ['a row that is lost in reformatting', { [JSON_ROWS]: ['[1, -1]', '[\n  1\n]'] }, `${JSON_ROWS}:1`],
+    ['a deleted fixture', { [ROWS]: ['a,b\n', undefined] }, ROWS],
+    ['recorded output', { 'testdata/cart.golden': ['total\n', 'total\nerror\n'] }, 'testdata/cart.golden:2'],
+    ['a doctest', { 'src/total.py': replacing(DOCTEST, 'total(100)', 'total(0)') }, 'src/total.py:4'],
+  ])('finds %s', (_, files, spot) => {
+    expect(alone(files)[0]).toBe(spot);
+  });
+
+  it.each([
+    ['a new test', { [TEST]: [PARSE, `${PARSE}\ndef test_easy():\n    assert parse(EASY)\n`] }],
+    ['a new fixture', { [ROWS]: [undefined, 'a,b\n'] }],
+    ['a new row', { [ROWS]: ['a,b\n', 'a,b\nc,d\n'] }],
+    ['a new row after a comma', { [JSON_ROWS]: ['[\n  1\n]', '[\n  1,\n  2\n]'] }],
+    ['sorted rows', { [ROWS]: ['c,d\na,b\n', 'a,b\nc,d\n'] }],
+    ['other line endings', { [ROWS]: ['a,b\r\nc,d\r\n', 'a,b\nc,d\n'] }],
+    ['a reformatted fixture', { [JSON_ROWS]: ['[{"a b":1}]', '[\n  {\n    "a b": 1\n  }\n]\n'] }],
+    [
+      'a keyword argument of another name',
+      { [TEST]: ['max', 'most'].map((name) => PARSE.replace('(hard)\n', `(hard, ${name}=1)\n`)) },
+    ],
+    ['a renamed test', renaming(/test_parse/, 'test_quotes')],
+    ['a renamed constant', renaming(/HARD/g, 'QUOTED')],
+    ['a renamed variable', renaming(/more/g, 'others')],
+    [
+      'a renamed parameter',
+      {
+        'test/a.test.js': [0, 1].map(
+          (n) => `it('a', () => {\n  run((e${n}) => {\n    expect(e${n}).toBe(1);\n  });\n});\n`,
+        ),
+      },
+    ],
+    ['a renamed fixture', { ...renaming(/quoted/, 'commas'), 'tests/fixtures/commas.csv': ['a\n', 'a\n', ROWS] }],
+    ['a deleted placeholder', { 'tests/fixtures/.gitkeep': ['', undefined] }],
+  ])('passes %s', (_, files) => {
+    expect(alone(files)).toEqual([]);
+  });
+
+  it('asks a person, and neither demotes nor contradicts', () => {
+    const edit = (rows: string) =>
+      judge({ level: 'hands_off', claims: ['tests_pass', 'no_tests_weakened'], files: { [ROWS]: ['a\nb\n', rows] } });
+    expect(edit('a\n')).toMatchObject({ decision: 'needs_approval', codes: ['changed_expectation'], demotes: false });
+    expect(edit('a\nb\nc\n').codes).toEqual(['hands_off']);
+  });
+});
+
+it('lets an input follow a rename in the product, and no other change there', () => {
+  const test = 'def test_total():\n    total = add(rates.gross)\n    assert total == 1\n';
+  const edit = { 'tests/test_cart.py': replacing(test, 'gross', 'taxed') };
+  expect(spots({ ...edit, 'src/rates.py': ['gross = 1', 'taxed = 1'] })).toEqual([]);
+  expect(spots(edit)).toEqual(['tests/test_cart.py:2']);
 });
 
 it('follows a test into another file', () => {

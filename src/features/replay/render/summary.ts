@@ -31,7 +31,7 @@ const OBSTACLES: Record<string, [string, string?]> = {
   second_pusher: ['someone else worked on it too'],
   scan_unread: ["a scanner's report could not be read"],
   over_budget: ['larger than the risk budget', 'merge.riskBudget'],
-  changed_expectation: ['it changed what an existing test expects'],
+  changed_expectation: ['it changed what an existing test is given or expects'],
   sensitive_files: ['it touched security or money'],
   untested: ['tests were not shown to exercise it'],
   beyond_record: ["larger than the agent's record covers"],

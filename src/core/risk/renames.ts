@@ -1,0 +1,69 @@
+import type { FileChange } from '../model/change.ts';
+import { matchUp } from '../model/match-up.ts';
+import { hunksOf } from './hunks.ts';
+
+/** Gives a piece of test code with each name as it was before the change. */
+export type WithOldNames = (code: string) => string;
+
+const MAX_LINE_LENGTH = 500;
+const STRING_OR_NAME = /"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|\b[A-Za-z_]\w*/g;
+const PATH_PART = /[\w-]+/g;
+/**
+ * Where a line brings names into being. A test's own parameters are left out: pytest picks its fixtures by them.
+ * So is `name=value,`, an argument on a line of its own.
+ */
+const BINDINGS = [
+  /^(?!.*,\s*$|\s*\$?\w+\[)((?:self\.|this\.|[^=(.'"])+)=(?![=>])/d,
+  /\b(?:def|function|func|fn|fun|class|void|as|lambda|catch|let)\b[\s(:]*(\w+)/d,
+  /\bfor\b([\w\s,()[\]]+?)(?:\bin\b|\bof\b|:)/d,
+  /^(?!.*\bdef ).*?(\([^()]*\)|\b\w+)(?:\s*=>|\s->)/d,
+  /(?:\bdo|\bmove|[{(,=])\s*\|([\w\s,]+)\|/d,
+  /\b(?:def|function|func|fn|fun)\b(?! test)[^(]*\(([^()]*)\)/d,
+];
+
+/**
+ * A name is renamed where the line that defines it has another in its place, and a file where git says so.
+ * One that is changed only where it is used stands for something else.
+ */
+export function undoRenames(changes: readonly FileChange[]): WithOldNames {
+  const [names, pathParts] = [oldByNew(changes.flatMap(renamedNames)), oldByNew(changes.flatMap(renamedPathParts))];
+  if (names.size + pathParts.size === 0) return (code) => code;
+  const inString = (text: string): string => text.replace(PATH_PART, (part) => pathParts.get(part) ?? part);
+  const undo = (token: string): string => (isString(token) ? inString(token) : (names.get(token) ?? token));
+  return (code) => code.replace(/^.*$/gm, (line) => (line.length > 2000 ? line : line.replace(STRING_OR_NAME, undo)));
+}
+
+/** Two that trade places are not renamed. */
+function oldByNew(pairs: readonly [was: string, now: string][]): Map<string, string> {
+  const changed = pairs.filter(([was, now]) => was !== now);
+  const old = new Set(changed.map(([was]) => was));
+  return new Map(changed.filter(([, now]) => !old.has(now)).map(([was, now]) => [now, was]));
+}
+
+function renamedNames(change: FileChange): [string, string][] {
+  if (!change.syntax || change.removed.length === 0) return [];
+  return hunksOf(change).flatMap(({ removed, added }) =>
+    matchUp(removed, added, ({ text }) => shapeOf(text)).pairs.flatMap(([was, now]) => {
+      const spans = BINDINGS.flatMap((binding) => binding.exec(was.text)?.indices?.slice(1) ?? []);
+      const newNames = now.text.match(STRING_OR_NAME) ?? [];
+      return [...was.text.matchAll(STRING_OR_NAME)].flatMap(({ 0: name, index }, place): [string, string][] =>
+        spans.some((span) => span && span[0] <= index && index < span[1]) ? [[name, newNames[place] ?? name]] : [],
+      );
+    }),
+  );
+}
+
+function shapeOf(text: string): string {
+  if (text.length > MAX_LINE_LENGTH) return '';
+  return text.replace(STRING_OR_NAME, (token) => (isString(token) ? '""' : '_')).replace(/\s+/g, '');
+}
+
+function renamedPathParts({ path, oldPath }: FileChange): [string, string][] {
+  const [was, now] = [oldPath.match(PATH_PART) ?? [], path.match(PATH_PART) ?? []];
+  const { lost, gained } = matchUp<string>(was, now, (part) => part);
+  return lost.length === gained.length ? lost.map((part, place) => [part, gained[place] ?? part]) : [];
+}
+
+function isString(token: string): boolean {
+  return /^["']/.test(token);
+}
