@@ -137,3 +137,22 @@ it('says who gave an order and why, and its chart agrees with its table under a 
   const label = 'getComputedStyle(document.querySelector(".track [data-label]"), "::before").content';
   expect(await page.evaluate(label)).toContain('95% bound');
 });
+
+it('lists a blocked request that was pushed to and merged before the executor looked, and not one that was closed', async () => {
+  const blocked = { by: 'otherAgent', claims: ['only_touches: docs/**'] };
+  const [slipped, closed] = [await world.greenMr(blocked), await world.greenMr(blocked)];
+  await world.sweep();
+  await slipped.push({ 'src/late.py': 'late = 1\n' });
+  await slipped.mergeByHand();
+  await closed.close();
+  await world.sweep();
+
+  await openDashboard();
+  await figure('Merged past the gate').click();
+  await expect.poll(listed).toContain(`!${slipped.iid}`);
+  expect(await listed()).not.toContain(`!${closed.iid}`);
+  await page.locator('.listed a', { hasText: `!${slipped.iid} ` }).click();
+  expect(await page.locator(':target').innerText()).toMatch(
+    /Was blocked.*Merged by maintainer at \w+, which was not verified/s,
+  );
+});

@@ -47,6 +47,7 @@ const SAFE_TO_SKIP: readonly RecordType[] = [
   'approval',
   'merge',
   'merge_abandoned',
+  'unverified_merge',
   'rebase',
   'pardon',
   'deployment',

@@ -34,6 +34,7 @@ export function findRepeat(records: readonly LedgerRecord[], entry: Entry): Ledg
     case 'merge_abandoned':
       return newest(type, ({ intent }) => intent === body.intent);
     case 'merge':
+    case 'unverified_merge':
     case 'rejection':
       return newest(type, ({ mr }) => mr === body.mr);
     case 'revert':

@@ -122,6 +122,9 @@ export const RECORD_BODIES = {
   merge_intent: MergeIntentBody,
   merge_abandoned: z.object({ mr: z.int(), intent: Seq, reason: z.string() }),
   merge: MergeBody,
+  unverified_merge: z
+    .object({ mr: z.int(), head: z.string(), mergedBy: Account.optional(), mergedAt: Time })
+    .describe('A person merged it with a commit or claims that were not verified. It earns nothing.'),
   revert: z.object({
     mr: z.int(),
     merge: Seq,

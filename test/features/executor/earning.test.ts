@@ -24,16 +24,19 @@ describe('in observe mode', () => {
     await mr.mergeByHand();
     await world.sweep();
     expect(await world.levelOf('backend', 'observed')).toBe('supervised');
+    expect(await world.trailOf(mr)).not.toContain('unverified_merge');
     expect(mr.notes().map(({ body }) => body)).toEqual([expect.stringContaining('merged by a person')]);
   });
 
-  it('gives no credit for a commit that was pushed after the verification', async () => {
+  it('gives no credit for a commit that was pushed after the verification, and records its merge once', async () => {
     const mr = await world.greenMr({ by: agent('unseen') });
     await world.sweep();
     await mr.push({ 'src/unseen.py': 'a = 1\n' });
     await mr.mergeByHand();
     await world.sweep();
+    await world.sweep();
     expect(await world.levelOf('backend', 'unseen')).toBe('assisted');
+    expect(await world.trailOf(mr)).toEqual(['verification', 'unverified_merge']);
   });
 });
 

@@ -23,7 +23,7 @@ const VERDICTS: Record<ClaimVerdict, Tone> = {
 };
 
 const LEADS: Partial<Record<RequestState, string>> = {
-  gone: 'It was closed, or merged at a commit that was not verified. When last verified:',
+  gone: 'It was closed, or the ledger has no record of its merge. When last verified:',
   pushed: 'Its newest commit is not verified yet. At the one before:',
 };
 
@@ -67,7 +67,7 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
         </div>
         <StateTags request={request} />
       </header>
-      <p class="outcome">{merge ? mergeStory(request, merge) : (LEADS[state] ?? 'Why:')}</p>
+      <p class="outcome">{merge ? mergeStory(request, merge) : leadOf(request)}</p>
       {(!merge || state === 'past_gate') && (
         <ul class="reasons">
           {reasons.map((reason) => (
@@ -96,6 +96,12 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
       <Records request={request} withdrawn={withdrawn} />
     </article>
   );
+}
+
+function leadOf({ state, unverifiedMerge }: RequestView): string {
+  if (!unverifiedMerge) return LEADS[state] ?? 'Why:';
+  const { mergedBy, head } = unverifiedMerge.body;
+  return `Merged by ${mergedBy?.username ?? 'a person'} at ${shortSha(head)}, which was not verified as it merged. When last verified:`;
 }
 
 function mergeStory({ records, state, tookMs = 0 }: RequestView, merge: LedgerRecord<'merge'>): string {

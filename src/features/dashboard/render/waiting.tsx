@@ -14,7 +14,7 @@ const MAX_LISTED = 40;
 const SOURCES: Record<OpenRequests['source'], string> = {
   gitlab: "Checked against GitLab's open merge requests.",
   sweep: "Not checked with GitLab: these were open at the executor's last sweep.",
-  ledger: 'Not checked with GitLab. The ledger may not know that one was closed, or merged unverified.',
+  ledger: 'Not checked with GitLab. The ledger may not know that one was closed.',
 };
 
 export function Waiting(props: PageProps): VNode {

@@ -40,7 +40,7 @@ export function memberViewOf(
   };
   return {
     project,
-    rows: requests.map(({ verification, merge, contradictions, records, ...row }) => ({
+    rows: requests.map(({ verification, merge, unverifiedMerge, contradictions, records, ...row }) => ({
       ...row,
       project,
       href: hrefOf(row.mr),

@@ -12,6 +12,7 @@ export interface RequestView extends RequestRow {
   /** The one that its merge rested on, or else the newest. */
   verification?: Verified;
   merge?: LedgerRecord<'merge'>;
+  unverifiedMerge?: LedgerRecord<'unverified_merge'>;
   /** Those that no pardon or green retry withdrew. */
   contradictions: Verified[];
   /** Why it is not merged, or was not ready when a person merged it. */
@@ -55,7 +56,8 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   if (!last) return undefined;
 
   const { mr, title, url, agent } = last.body;
-  const state = last.type === 'merge' ? mergeKindOf(last, verification) : unmergedState(last, records, open);
+  const unverifiedMerge = merge ? undefined : records.find((record) => record.type === 'unverified_merge');
+  const state = last.type === 'merge' ? mergeKindOf(last, verification) : stateWithoutMerge(last, records, open);
   const needsPerson = (word: RequestState): boolean => word === 'needs_approval' || (word === 'ready' && isObserving);
   // A new push or a new look does not put it at the back of the line.
   const unblocked = verifications.slice(verifications.findLastIndex(({ body }) => body.decision === 'blocked') + 1);
@@ -71,10 +73,11 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
     categories: [...new Set([last, ...contradictions].flatMap(categoriesOf))],
     state,
     marks: isOpen ? [needsPerson(state) ? 'waiting' : 'under_way'] : [],
-    since: merge?.body.mergedAt ?? (firstAsked ?? last).time,
+    since: (merge ?? unverifiedMerge)?.body.mergedAt ?? (firstAsked ?? last).time,
     tookMs: merge && Math.max(0, Date.parse(merge.body.mergedAt) - Date.parse(merge.body.openedAt)),
     verification,
     merge,
+    unverifiedMerge,
     contradictions,
     reasons:
       verification && isOpen
@@ -98,14 +101,15 @@ function mergeKindOf(merge: LedgerRecord<'merge'>, verification: Verified | unde
 }
 
 function marksOf(request: RequestView, withdrawn: ReadonlySet<number>): Mark[] {
-  const { merge, verification, contradictions, records } = request;
+  const { merge, unverifiedMerge, verification, contradictions, records } = request;
+  const isMerged = (merge ?? unverifiedMerge) !== undefined;
   const has = (wanted: RecordType): boolean => records.some(({ type, seq }) => type === wanted && !withdrawn.has(seq));
   const isFalse = contradictions.some(({ body }) => body.demotes);
   const isDrawn = records.some(({ type, body }) => type === 'verification' && body.spotCheck);
   const failed = isFalse || has('revert') || has('breakage') || has('rejection');
   const marks: Partial<Record<Mark, boolean>> = {
-    merged: merge !== undefined,
-    overrode_block: merge && verification?.body.decision === 'blocked',
+    merged: isMerged,
+    overrode_block: isMerged && verification?.body.decision === 'blocked',
     reverted: has('revert'),
     broke_pipeline: has('red_pipeline'),
     false_claim: isFalse,
@@ -118,7 +122,13 @@ function marksOf(request: RequestView, withdrawn: ReadonlySet<number>): Mark[] {
   return (Object.keys(marks) as Mark[]).filter((mark) => marks[mark]);
 }
 
-function unmergedState({ seq, body }: Verified, records: readonly LedgerRecord[], open: OpenRequests): RequestState {
+function stateWithoutMerge(
+  { seq, body }: Verified,
+  records: readonly LedgerRecord[],
+  open: OpenRequests,
+): RequestState {
+  if (records.some(({ type }) => type === 'unverified_merge'))
+    return body.decision === 'skip' ? 'by_person' : 'past_gate';
   if (open.source === 'gitlab') {
     const head = open.heads.get(body.mr);
     if (head === undefined) return 'gone';

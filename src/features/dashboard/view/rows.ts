@@ -1,6 +1,6 @@
 import type { DecisionWord } from '../../../core/model/verification.ts';
 
-/** `past_gate`: a person merged what was not ready. `by_person`: they merged what needed no approval. */
+/** `past_gate`: a person merged what was not ready, or not verified. `by_person`: they merged what needed no approval. */
 export type MergeKind = 'hands_off' | 'approved' | 'by_person' | 'past_gate';
 
 /** `gone` left without a recorded merge; `pushed` has a head that is not yet verified. */

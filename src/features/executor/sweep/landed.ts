@@ -56,17 +56,18 @@ export async function settle(session: Session, iid: number): Promise<void> {
   const wasVerified = ofType(ledger.records, 'verification').some(
     ({ body }) => body.mr === iid && body.head === request.sha,
   );
-  if (!known && !wasVerified) return;
+  if (!known && !wasVerified) return recordUnverifiedMerge(session, request);
 
   const mergedAt = Date.parse(request.merged_at ?? '') || Date.now();
   const judged = await judgeRequest(session, { ...request, state: 'opened' }, mergedAt).catch((error: unknown) => {
     if (!isLasting(error, session, request)) throw error;
     session.report.warnings.push(`!${iid} was merged and can no longer be verified. ${messageOf(error)}`);
   });
-  if (!judged) return;
+  if (!judged) return known ? undefined : recordUnverifiedMerge(session, request);
   const merge = known ?? (await creditPerson(session, { ...judged, request }, mergedAt));
-  const recorded = ofType(ledger.records, 'verification').find(({ seq }) => seq === merge?.body.verification);
-  if (!merge || !recorded) return;
+  if (!merge) return recordUnverifiedMerge(session, request);
+  const recorded = ofType(ledger.records, 'verification').find(({ seq }) => seq === merge.body.verification);
+  if (!recorded) return;
   // The note tells what the merge rested on, which is what was recorded then.
   const { decision, reasons, claims, guards, level } = recorded.body;
   const verification = { ...judged.judgement.verification, decision, reasons, claims, guards, level };
@@ -75,6 +76,13 @@ export async function settle(session: Session, iid: number): Promise<void> {
     { ...judged, request, recorded, judgement: { ...judged.judgement, verification } },
     { merged: true, outcome: mergedOutcome(merge) },
   );
+}
+
+/** Or the ledger could not tell the plainest way past the gate from a request that was closed. */
+async function recordUnverifiedMerge(session: Session, request: MergeRequest): Promise<void> {
+  const { iid: mr, sha: head, merge_user: mergedBy, merged_at: time } = request;
+  const body = { mr, head, mergedBy: mergedBy ?? undefined, mergedAt: new Date(time ?? Date.now()).toISOString() };
+  await record(session, { type: 'unverified_merge', body });
 }
 
 function isOurs({ self }: Session, { merge_user: by }: MergeRequest, { body }: LedgerRecord<'merge_intent'>): boolean {

@@ -45,6 +45,8 @@ export function describeRecord({ type, body }: LedgerRecord): string {
         body.spotCheck && 'spot check',
         body.title,
       );
+    case 'unverified_merge':
+      return `!${body.mr} at ${shortSha(body.head)} by ${body.mergedBy?.username ?? 'a person'}`;
     case 'revert':
       return `!${body.mr} by commit ${shortSha(body.commit)}`;
     case 'breakage':
