@@ -82,6 +82,20 @@ it("counts as avoided only the executor's merges with no approval", () => {
   expect(page).toContain('Hands-off merges take4 min median of 3 merges');
 });
 
+it('keeps a failure with the agent that was demoted, when another takes the request over', () => {
+  const takenOver = (first: Entry) => view([first, entries.verification(1, { agent: 'other' })]).requests;
+  expect(takenOver(entries.contradiction(1))).toMatchObject([{ agent: 'coder' }]);
+  expect(takenOver(entries.verification(1))).toMatchObject([{ agent: 'other' }]);
+});
+
+it('shows that a revert was pardoned, by whom and why, where it no longer counts', () => {
+  const reverted = [...merges(2), entries.revert(1)];
+  const pardoned = [...reverted, entries.pardon(0, { withdraws: [2] })];
+  expect(textOf(pageOf(pardoned))).toMatch(/Reverted0 of 2.*what a Maintainer pardoned, in 1 merge request/);
+  expect(textOf(pageOf(pardoned, 'merge-requests-1.html'))).toMatch(/Pardoned.*#2, by maintainer: Asked for/);
+  expect(textOf(pageOf(reverted))).not.toContain('pardoned');
+});
+
 it('charts each change of level, and keeps on show a false claim that was edited away', () => {
   const list = [...merges(6), entries.contradiction(7), entries.verification(7)];
   expect(pageOf(list)).toContain('aria-label="Assisted, then Supervised, then Hands-off, then Assisted"');

@@ -52,6 +52,12 @@ export function HandsOffRecord(counted: Countable): VNode {
       <p class="note">
         Hands-off takes only small, tested changes, so this compares two kinds of work, not two ways to review the same
         work. A fault that was fixed without a revert is not counted; <code>permit replay</code> finds those.
+        {rowsWith(counted.rows, { ...counted.within, mark: 'pardoned' }).length > 0 && (
+          <>
+            {' '}
+            Nor is what a Maintainer pardoned, in <Count {...counted} of={{ mark: 'pardoned' }} noun="merge request" />.
+          </>
+        )}
       </p>
     </Card>
   );

@@ -57,6 +57,7 @@ export const MARK_LABELS: Record<Mark, [Tone | undefined, string]> = {
   spot_check: ['quiet', 'Spot check'],
   spot_check_answered: [undefined, 'Spot check, answered'],
   spot_check_rejected: ['bad', 'Rejected'],
+  pardoned: ['warn', 'Pardoned'],
   failed: [undefined, 'Counts as a failure'],
   counted: [undefined, 'Counts as clean or as a failure'],
 };

@@ -1,6 +1,6 @@
 import { isContradiction } from '../../../core/ledger/fold.ts';
 import { isHandsOff } from '../../../core/ledger/merges.ts';
-import type { LedgerRecord, RecordType } from '../../../core/model/record.ts';
+import { type LedgerRecord, ofType, type RecordType } from '../../../core/model/record.ts';
 import { ENDINGS } from '../../../core/model/record-bodies.ts';
 import type { OpenRequests } from '../model.ts';
 import type { Mark, MergeKind, RequestRow, RequestState } from './rows.ts';
@@ -34,12 +34,18 @@ const OPEN: readonly RequestState[] = ['needs_approval', 'ready', 'blocked', 'wa
 /** The most recently active first. */
 export function requestsOf(records: readonly LedgerRecord[], sources: RequestSources): RequestView[] {
   const byRequest = new Map<number, LedgerRecord[]>();
-  for (const record of records) {
-    const mr = 'mr' in record.body ? record.body.mr : undefined;
-    if (mr === undefined) continue;
+  const requestBySeq = new Map<number, number>();
+  const file = (mr: number, record: LedgerRecord): void => {
     const known = byRequest.get(mr);
-    if (known) known.push(record);
-    else byRequest.set(mr, [record]);
+    if (!known) byRequest.set(mr, [record]);
+    else if (known.at(-1) !== record) known.push(record);
+  };
+  for (const record of records) {
+    if (record.type === 'pardon')
+      for (const mr of record.body.withdraws.flatMap((seq) => requestBySeq.get(seq) ?? [])) file(mr, record);
+    if (!('mr' in record.body) || record.body.mr === undefined) continue;
+    requestBySeq.set(record.seq, record.body.mr);
+    file(record.body.mr, record);
   }
   const newest = (request: RequestView): number => request.records.at(-1)?.seq ?? 0;
   return [...byRequest.values()]
@@ -55,7 +61,7 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   const last = merge ?? verification;
   if (!last) return undefined;
 
-  const { mr, title, url, agent } = last.body;
+  const { mr, title, url } = last.body;
   const unverifiedMerge = merge ? undefined : records.find((record) => record.type === 'unverified_merge');
   const state = last.type === 'merge' ? mergeKindOf(last, verification) : stateWithoutMerge(last, records, open);
   const needsPerson = (word: RequestState): boolean => word === 'needs_approval' || (word === 'ready' && isObserving);
@@ -63,6 +69,12 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   const unblocked = verifications.slice(verifications.findLastIndex(({ body }) => body.decision === 'blocked') + 1);
   const firstAsked = needsPerson(state) ? unblocked.find(({ body }) => needsPerson(body.decision)) : undefined;
   const contradictions = verifications.filter((record) => isContradiction(record) && !withdrawn.has(record.seq));
+  // A failure stays with the agent that was demoted for it, whoever took the request over.
+  const [failure] = [
+    ...contradictions.filter(({ body }) => body.demotes),
+    ...ofType(records, 'rejection').filter(({ seq }) => !withdrawn.has(seq)),
+  ];
+  const { agent } = (failure ?? last).body;
   const isOpen = OPEN.includes(state);
   const request: RequestView = {
     mr,
@@ -116,6 +128,7 @@ function marksOf(request: RequestView, withdrawn: ReadonlySet<number>): Mark[] {
     spot_check: isDrawn,
     spot_check_answered: isDrawn && (merge !== undefined || has('rejection')),
     spot_check_rejected: has('rejection'),
+    pardoned: has('pardon'),
     failed,
     counted: failed || (merge?.body.clean === true && contradictions.length === 0),
   };
@@ -135,6 +148,6 @@ function stateWithoutMerge(
     return head === body.head ? body.decision : 'pushed';
   }
   if (open.source === 'sweep' && seq <= open.seq) return open.numbers.has(body.mr) ? body.decision : 'gone';
-  const last = records.at(-1);
+  const last = records.findLast(({ type }) => type !== 'pardon');
   return last?.type === 'merge_abandoned' && Object.values(ENDINGS).includes(last.body.reason) ? 'gone' : body.decision;
 }

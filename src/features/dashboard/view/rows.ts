@@ -18,6 +18,7 @@ export type Mark =
   | 'spot_check'
   | 'spot_check_answered'
   | 'spot_check_rejected'
+  | 'pardoned'
   | 'failed'
   | 'counted';
 
