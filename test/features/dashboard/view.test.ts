@@ -70,7 +70,9 @@ describe('what waits for a person', () => {
   });
 
   it('includes what is ready when nothing merges by itself', () => {
-    expect(waiting([entries.verification(1)], { policy: { ...policy, mode: 'observe' } })).toEqual([1]);
+    expect(view([entries.verification(1)], { policy: { ...policy, mode: 'observe' } }).waiting).toMatchObject([
+      { mr: 1, reasons: ['ready for a person to merge'] },
+    ]);
   });
 });
 
@@ -94,6 +96,14 @@ it('shows that a revert was pardoned, by whom and why, where it no longer counts
   expect(textOf(pageOf(pardoned))).toMatch(/Reverted0 of 2.*what a Maintainer pardoned, in 1 merge request/);
   expect(textOf(pageOf(pardoned, 'merge-requests-1.html'))).toMatch(/Pardoned.*#2, by maintainer: Asked for/);
   expect(textOf(pageOf(reverted))).not.toContain('pardoned');
+});
+
+it("says on an agent's page what keeps its level from applying, and how a freeze is lifted", () => {
+  const page = (...more: Entry[]) => textOf(pageOf([...merges(6), ...more], 'agent-coder.html'));
+  expect(page(entries.freeze())).toMatch(/merge alone in backend.*Merging is frozen.*permit freeze --lift\./);
+  expect(page(entries.freeze(1, { group: true }))).toContain('permit freeze --lift --group');
+  expect(page(entries.incident())).toContain('Every merge needs a person');
+  expect(page()).not.toMatch(/frozen|needs a person/);
 });
 
 it('charts each change of level, and keeps on show a false claim that was edited away', () => {

@@ -6,6 +6,7 @@ import { Agents } from './agents.tsx';
 import { Charts } from './charts.tsx';
 import { Events } from './history.tsx';
 import { Rows } from './list.tsx';
+import { Notices } from './notices.tsx';
 import { HandsOffRecord } from './outcomes.tsx';
 import { listAddress } from './paging.ts';
 import type { PageProps } from './parts.tsx';
@@ -22,6 +23,7 @@ export function AgentPage({ agent, ...props }: PageProps & { agent: AgentView })
         <h1>{name}</h1>
         <p>{headline(agent)}</p>
       </div>
+      <Notices view={props.view} />
       <Agents title="Levels" agents={[agent]} />
       <Charts {...props} agents={[agent]} />
       <Card id="moves" title="Why its levels moved">
@@ -49,5 +51,7 @@ function headline({ listed, tracks }: AgentView): string {
   if (!listed) return 'The policy no longer lists this agent, so it is assisted everywhere.';
   const alone = tracks.filter(({ level }) => level === 'hands_off');
   const where = alone.map(({ category, reach }) => `${category} (up to ${count(reach, 'line')})`);
-  return alone.length > 0 ? `It may merge alone in ${listOf(where, 20)}.` : 'A person approves all its changes.';
+  return alone.length > 0
+    ? `Its level lets it merge alone in ${listOf(where, 20)}.`
+    : 'A person approves all its changes.';
 }

@@ -7,7 +7,7 @@ import { longestWaitFirst } from '../view/rows.ts';
 import { renderPage } from './layout.tsx';
 import { FILTER_SCRIPT, FilteredList } from './list.tsx';
 import { HandsOffRecord } from './outcomes.tsx';
-import { INDEX_PAGE, LIST_PAGE } from './paging.ts';
+import { INDEX_PAGE, LIST_PAGE, listAddress } from './paging.ts';
 import { byline, LevelTag, Title } from './parts.tsx';
 import { Count, Figures } from './totals.tsx';
 
@@ -82,7 +82,7 @@ function GroupOverview({ group, frozen, members, failures, now, rows }: GroupVie
             ))}
           </ul>
           <LeftOut total={waiting.length} shown={MAX_WAITING}>
-            These have waited longest.
+            <a href={listAddress({ mark: 'waiting' })}>See all</a>
           </LeftOut>
         </Card>
         <Card id="projects" title="Projects">

@@ -69,9 +69,8 @@ function Queue({ requests, mark, ...props }: PageProps & { requests: readonly Re
 }
 
 function Item({ view, paging, request }: PageProps & { request: RequestView }): VNode {
-  const { mr, url, state, marks, since } = request;
+  const { mr, url, state, marks, since, reasons } = request;
   const isWaiting = marks.includes('waiting');
-  const reasons = state === 'ready' && isWaiting ? ['ready for a person to merge'] : request.reasons;
   const evidence = paging.hrefOf(mr);
   return (
     <li>

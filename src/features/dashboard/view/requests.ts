@@ -76,6 +76,8 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   ];
   const { agent } = (failure ?? last).body;
   const isOpen = OPEN.includes(state);
+  const recorded = verification?.body.reasons.map(({ message }) => message) ?? [];
+  const reasons = verification && isOpen ? reasonsOf(verification) : recorded;
   const request: RequestView = {
     mr,
     title,
@@ -91,10 +93,7 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
     merge,
     unverifiedMerge,
     contradictions,
-    reasons:
-      verification && isOpen
-        ? reasonsOf(verification)
-        : (verification?.body.reasons.map(({ message }) => message) ?? []),
+    reasons: state === 'ready' && isObserving ? ['ready for a person to merge'] : reasons,
     records,
   };
   request.marks.push(...marksOf(request, withdrawn));
