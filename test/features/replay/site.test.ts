@@ -21,7 +21,7 @@ it('writes a page with the trade, the obstacles and the later fixes, and keeps t
   expect((await replayInto(dir)).json()).toMatchObject({ approvalsSaved: 3 });
   const html = readFileSync(join(dir, 'index.html'), 'utf8');
   expect(html.replace(/<[^>]+>/g, ' ').replace(/ +/g, ' ')).toMatch(
-    /Up to 3 of 5 changes.* 0\.4 Policy 60% 60% 50\.0% 1 of 2 0\.0% 0 of 2 .*level was not earned yet 2 .* 1 would have merged alone Add &lt;script.*: Fix the value/,
+    /Up to 3 of 5 changes.*of those alone .*?; of code, 50\.0% .* 0\.4 Policy 60% 60% 50\.0% 1 of 2 0\.0% 0 of 2 .*level was not earned yet 2 .* 1 would have merged alone Add &lt;script.*: Fix the value/,
   );
   expect(html).not.toContain('<script');
 });

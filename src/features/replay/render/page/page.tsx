@@ -58,10 +58,11 @@ export function renderReplayPage(report: ReplayReport, now: number): string {
   });
 }
 
+/** Updates and docs are seldom fixed, so the rate of all changes can flatter. That of code stands beside it. */
 function Rates({ all, code }: Outcomes): VNode {
   const sides = [
-    ['Fixed, of those alone', all.alone],
-    ['Fixed, of those reviewed', all.reviewed],
+    ['Fixed, of those alone', all.alone, code.alone],
+    ['Fixed, of those reviewed', all.reviewed, code.reviewed],
   ] as const;
   return (
     <dl class="figures">
@@ -75,9 +76,10 @@ function Rates({ all, code }: Outcomes): VNode {
           {numeral(split.alone.changes)} of {numeral(split.alone.changes + split.reviewed.changes)}
         </Figure>
       ))}
-      {sides.map(([name, side]) => (
+      {sides.map(([name, side, ofCode]) => (
         <Figure key={name} name={name} value={fixRate(side)}>
           {numeral(side.fixed)} of {count(side.labelled, 'change')}, within {FIX_DAYS} days
+          {ofCode.labelled > 0 && `; of code, ${fixRate(ofCode)}`}
         </Figure>
       ))}
     </dl>
