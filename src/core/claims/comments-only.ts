@@ -8,12 +8,10 @@ export function editsCommentsOnly({ status, before, after, added, removed, synta
   const lines = [...added, ...removed];
   if (status !== 'modified' || before === undefined || after === undefined || lines.length === 0) return false;
   if (!syntax?.before || !syntax.after) return lines.every(({ text }) => COMMENT_LINE.test(text));
-  return (
-    proseOf(before, syntax.before) !== proseOf(after, syntax.after) &&
-    syntax.before.fingerprint === syntax.after.fingerprint
-  );
+  return syntax.sameCode && proseOf(before, syntax.before) !== proseOf(after, syntax.after);
 }
 
-function proseOf(text: string, { comments }: Outline): string {
+function proseOf(text: string, outline: Outline): string {
+  const { comments } = outline.layout();
   return comments.map(({ start, end }) => text.slice(start, end).replace(/\s+/g, '')).join('');
 }

@@ -1,8 +1,9 @@
 import { markLine } from '../formats/reports/counts.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
-import type { Outline } from '../model/outline.ts';
+import type { Layout, Outline } from '../model/outline.ts';
 import type { Pointer } from '../model/verification.ts';
 import { hunksOf } from '../risk/hunks.ts';
+import { lineStarts } from '../syntax/spans.ts';
 import { isInlineTest } from './code-changes.ts';
 import type { FileCoverage } from './locate.ts';
 
@@ -26,7 +27,7 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
   if (located?.ambiguous) return unknown('a path in the coverage report may name this file or another');
   if (hits.size === 0) return unknown('not in a coverage report');
   if (after === undefined || change.binary) return unknown('its changed lines cannot be read');
-  const length = after.split('\n').length;
+  const length = lineStarts(after).length;
   if ([...hits.keys()].some((line) => line > length))
     return unknown('the report lists lines that this file does not have');
 
@@ -39,17 +40,20 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
   const result: LinesRun = { ran: 0, missed: [], unknown: [] };
   const calls = new Map<number, boolean>();
   for (const entry of located?.entries ?? []) for (const [line, hit] of entry.calls ?? []) markLine(calls, line, hit);
-  const uncalled = outline ? uncalledHeads(outline, hits, calls) : new Set<number>();
+  const edits = editsBetween(change, new Set(added));
+  const layout = outline?.layout([...added, ...edits.map(({ line }) => line)]);
+  const uncalled = layout ? uncalledHeads(layout, hits, calls) : new Set<number>();
+  const statements = added.some((line) => !hits.has(line)) ? outline?.layout().statements : undefined;
   const notCalled = (line: number): Pointer => ({ message: 'no test called this function', file, line });
   for (const line of added) {
     const hit =
-      hits.get(line) ?? (outline ? statementRan(line, outline, hits, fileRan) : aroundRan(line, listed, hits));
+      hits.get(line) ?? (statements ? statementRan(line, statements, hits, fileRan) : aroundRan(line, listed, hits));
     if (hit && uncalled.has(line)) result.unknown.push(notCalled(line));
     else if (hit) result.ran++;
     else if (hits.has(line)) result.missed.push({ message: 'no test ran this line', file, line });
     else result.unknown.push({ message: 'the report does not show that this line ran', file, line });
   }
-  for (const { line, how } of editsBetween(change, new Set(added))) {
+  for (const { line, how } of edits) {
     if (!aroundRan(line, listed, hits))
       result.unknown.push({ message: `code was ${how} where no test ran`, file, line });
     else if (uncalled.has(line) && how === 'changed') result.unknown.push(notCalled(line));
@@ -58,7 +62,7 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
 }
 
 /** Tools list a statement under one of its lines, and no declaration. One in a function that is not listed was excluded. */
-function statementRan(line: number, { statements }: Outline, hits: Hits, fileRan: boolean): boolean {
+function statementRan(line: number, statements: Layout['statements'], hits: Hits, fileRan: boolean): boolean {
   const [first, last, inFunction] = statements.findLast(([from, to]) => from <= line && line <= to) ?? [
     line,
     line,
@@ -83,7 +87,7 @@ function aroundRan(line: number, listed: readonly number[], hits: Hits): boolean
 }
 
 /** The lines that define a function which no test called. Tools count them as run once the file is loaded. */
-function uncalledHeads({ functions }: Outline, hits: Hits, calls: Hits): Set<number> {
+function uncalledHeads({ functions }: Layout, hits: Hits, calls: Hits): Set<number> {
   const lines = new Set<number>();
   for (const [first, code, last] of functions) {
     let listed = code;
@@ -97,28 +101,29 @@ function uncalledHeads({ functions }: Outline, hits: Hits, calls: Hits): Set<num
 /** The edits that add no line which runs: removed code, and in a function a bracket, an `else` or an operator alone. */
 function editsBetween(change: FileChange, addedCode: ReadonlySet<number>): { line: number; how: string }[] {
   const { before, after } = change.syntax?.readable ? change.syntax : {};
-  const executable = new Set(before?.executableLines);
-  const [was, is] = [codeInFunctions(change.before, before), codeInFunctions(change.after, after)];
-  return hunksOf(change).flatMap(({ removed, added, line }) => {
-    if (added.some((one) => addedCode.has(one.line))) return [];
+  const hunks = hunksOf(change).filter(({ added }) => !added.some(({ line }) => addedCode.has(line)));
+  const old = before?.layout(hunks.flatMap(({ removed }) => removed.map(({ line }) => line)));
+  const now = after?.layout(hunks.flatMap(({ added }) => added.map(({ line }) => line)));
+  const [was, is] = [codeInFunctions(change.before, before, old), codeInFunctions(change.after, after, now)];
+  return hunks.flatMap(({ removed, added, line }) => {
     // A decorator or a parameter goes from a function that stays.
     const editsHead = removed.every((one) =>
-      before?.functions.some(([first, code]) => one.line >= first && one.line < code),
+      old?.functions.some(([first, code]) => one.line >= first && one.line < code),
     );
     const ran = removed.some((one) =>
-      before ? executable.has(one.line) && !isInlineTest(before, one.line) : one.text.trim(),
+      before ? old?.executableLines.has(one.line) && !isInlineTest(before, one.line) : one.text.trim(),
     );
     if (ran) return { line, how: editsHead ? 'changed' : 'removed' };
     return removed.some(was) || added.some(is) ? { line, how: 'changed' } : [];
   });
 }
 
-function codeInFunctions(text: string | undefined, outline: Outline | undefined): (line: DiffLine) => boolean {
-  if (text === undefined || !outline) return () => false;
-  const starts = [0, ...outline.comments.map(({ end }) => end)];
+function codeInFunctions(text?: string, outline?: Outline, layout?: Layout): (line: DiffLine) => boolean {
+  if (text === undefined || !outline || !layout?.functions.length) return () => false;
+  const starts = [0, ...layout.comments.map(({ end }) => end)];
   const lines = starts
     .map((start, at) => {
-      const comment = outline.comments[at];
+      const comment = layout.comments[at];
       return (
         text.slice(start, comment?.start) +
         (comment ? text.slice(comment.start, comment.end).replace(/[^\n]/g, '') : '')
@@ -129,5 +134,5 @@ function codeInFunctions(text: string | undefined, outline: Outline | undefined)
   return ({ line }) =>
     Boolean(lines[line - 1]?.trim()) &&
     !isInlineTest(outline, line) &&
-    outline.functions.some(([first, , last]) => first <= line && line <= last);
+    layout.functions.some(([first, , last]) => first <= line && line <= last);
 }

@@ -28,11 +28,10 @@ function leavesBehaviour(change: FileChange): boolean {
   const { before, after, cosmetic } = syntax;
   const sides = [before, after].filter((side) => side !== undefined);
   if (sides.some(({ errorLine }) => errorLine !== undefined)) return false;
-  const editsTestsOnly = path === oldPath && before?.productFingerprint === after?.productFingerprint;
+  const editsTestsOnly = path === oldPath && syntax.sameProduct;
   // Only TypeScript's types are gone at run time. A Go tag, a Rust attribute and an import all act.
   const isErased =
     TYPESCRIPT.test(path) && ![change.before, change.after].some((text = '') => LOADS_OR_EXPORTS.test(text));
-  const isEmpty = ({ statements, executableLines }: Outline): boolean =>
-    (isErased ? executableLines : statements).length === 0;
+  const isEmpty = (side: Outline): boolean => !(isErased ? side.runs : side.hasStatements);
   return cosmetic || editsTestsOnly || sides.every(isEmpty);
 }

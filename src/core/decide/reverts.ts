@@ -23,9 +23,14 @@ export function callsItselfRevert(subject: string): boolean {
 
 /** Anyone can type those words, so the commit must also take back more than half of what the merge did. */
 export function undoes(revert: readonly FileChange[], merge: readonly FileChange[]): boolean {
+  if (editCount(revert) * 2 <= editCount(merge)) return false;
   const done = editsOf(merge, 'added', 'removed');
   const { lost: standing } = matchUp(done, editsOf(revert, 'removed', 'added'), ({ key }) => key);
   return standing.length * 2 < done.length;
+}
+
+function editCount(changes: readonly FileChange[]): number {
+  return changes.reduce((sum, { added, removed }) => sum + (added.length + removed.length || 1), 0);
 }
 
 function editsOf(

@@ -7,7 +7,8 @@ export interface Matching<T> {
 /** Pairs items of equal key in order, trying each kind of key in turn on what is left. An empty key matches nothing. */
 export function matchUp<T>(before: readonly T[], after: readonly T[], ...keys: ((item: T) => string)[]): Matching<T> {
   const pairs: [T, T][] = [];
-  let [lost, gained] = [[...before], [...after]];
+  let lost = [...before];
+  let gained = [...after];
   for (const keyOf of keys) {
     if (lost.length === 0 || gained.length === 0) break;
     // By place, not by value: two equal strings are two items.

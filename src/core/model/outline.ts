@@ -1,15 +1,26 @@
-/** What the parser found in one version of a source file. Plain data, shared between changes: never edit it. */
+/** What the parser finds in one version of a source file. Each part is worked out when it is asked for. */
 export interface Outline {
   /** The first line with a parse error. From there on, the rest may be wrong. */
-  errorLine?: number;
-  /** Equal for two texts that differ only in comments and formatting. */
-  fingerprint: string;
-  /** The same without the tests, in a language that keeps them beside the code. */
-  productFingerprint: string;
-  /** The first and last line of each of those tests. */
-  inlineTests: [number, number][];
-  /** Lines that hold something that runs, in order. */
-  executableLines: number[];
+  readonly errorLine?: number;
+  /** The first and last line of each test, in a language that keeps them beside the code. */
+  readonly inlineTests: readonly [number, number][];
+  /** It holds a statement, if only an import or a type. */
+  readonly hasStatements: boolean;
+  /** It holds a line that runs. */
+  readonly runs: boolean;
+  /** The file itself first, then its suites and tests in order. */
+  readonly scopes: readonly OutlineScope[];
+  readonly disarmings: readonly Disarming[];
+  /** Every name that it mentions other than to define a function. */
+  readonly namesUsed: ReadonlySet<string>;
+  readonly defaultTimeout?: number;
+  /** What stands on any of these lines, or else in the whole file. */
+  layout(lines?: readonly number[]): Layout;
+}
+
+export interface Layout {
+  /** Lines that hold something that runs. */
+  executableLines: Set<number>;
   /** The first and last line of each statement, an outer one before those in it. */
   statements: [first: number, last: number, inFunction: boolean][];
   /** Where each function with a body starts, decorators included, where its code starts, and where it ends. */
@@ -17,12 +28,6 @@ export interface Outline {
   /** Offsets into the text, in order. */
   comments: { start: number; end: number }[];
   strings: { start: number; end: number }[];
-  /** The file itself first, then its suites and tests in order. */
-  scopes: OutlineScope[];
-  disarmings: Disarming[];
-  /** Every name that it mentions other than to define a function. */
-  namesUsed: string[];
-  defaultTimeout?: number;
 }
 
 export interface OutlineScope {
@@ -92,8 +97,14 @@ export interface ChangeSyntax {
   after?: Outline;
   /** Each side that exists was read, with no parse error in or before what changed. */
   readable: boolean;
+  /** Both sides were read, and they differ at most in comments and formatting. */
+  sameCode: boolean;
+  /** The same but for their inline tests. */
+  sameProduct: boolean;
   /** Only comments or formatting changed. Never true after a parse error. */
   cosmetic: boolean;
   /** The added lines that run. All that are not blank, if the file is not readable. */
   executableLines: number[];
+  /** The removed lines that ran. */
+  removedExecutable: ReadonlySet<number>;
 }

@@ -27,8 +27,7 @@ export function sizesByCategory(
 
 function codeLines({ syntax, added, removed }: FileChange): number {
   if (!syntax?.readable) return largerSide([added, removed], ({ text }) => text.trim() !== '' && !COMMENT.test(text));
-  const ranBefore = new Set(syntax.before?.executableLines);
-  return Math.max(syntax.executableLines.length, removed.filter(({ line }) => ranBefore.has(line)).length);
+  return Math.max(syntax.executableLines.length, syntax.removedExecutable.size);
 }
 
 /** Nobody reads a lockfile, so its length says nothing of what a person saw. */

@@ -10,7 +10,7 @@ import { pairTests } from '../guards/tests-weakened/pair-tests.ts';
 import { isInInlineTest, type Scope, testFileOf } from '../guards/tests-weakened/test-file.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
 import { matchUp } from '../model/match-up.ts';
-import type { Outline } from '../model/outline.ts';
+import type { Layout, Outline } from '../model/outline.ts';
 import type { RiskSpot } from '../model/risk.ts';
 import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
 import { hunksOf } from './hunks.ts';
@@ -35,6 +35,8 @@ const ASSIGNS_EXPECTATION = /^\s*(?:\w+ ){0,2}\$?(?:expected|want)\w*\s*(?::[^=]
 /** A doctest, the output of a Go example, and an assertion in Rust's documentation. */
 const EXAMPLE =
   /^[ \t]*(?:>>> .*(?:\r?\n[ \t]*(?!"""|''')\S.*)*|\/\/ (?:Unordered o|O)utput:.*(?:\r?\n[ \t]*\/\/.*)*|\/\/[/!] +assert.*)/gm;
+
+const MAY_HOLD_EXAMPLE = />>> |\/\/(?: (?:Unordered o|O)utput:|[/!] +assert)/;
 
 /**
  * Where a change edits what the existing tests are given or expect. Beside a change to the product, a green run then
@@ -116,7 +118,7 @@ function inAssertions(
 
 function inExamples(change: FileChange): RiskSpot[] {
   const { path: file, syntax, before = '', after } = change;
-  if (!syntax || after === undefined) return [];
+  if (!syntax || after === undefined || !MAY_HOLD_EXAMPLE.test(before)) return [];
   const linesOf = (text: string): string[] =>
     (text.match(EXAMPLE) ?? []).flatMap((example) => example.split('\n').map((line) => line.trim()));
   const lost = new Set(matchUp(linesOf(before), linesOf(after), (line) => line).lost);
@@ -130,10 +132,10 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
   // An expected value can stand anywhere in a test, and a changed input bends it just as well.
   const titles = new Set(before.scopes.slice(1).map(({ line }) => line));
   const checks = new Set(before.scopes.flatMap((scope) => scope.assertions.map(({ line }) => line)));
-  const runs = new Set(before.executableLines);
-  const inText = linesInsideStrings(before, change.before ?? '');
+  const layout = before.layout(change.removed.map(({ line }) => line));
+  const inText = linesInsideStrings(layout, change.before ?? '');
   const counts = ({ line, text }: DiffLine): boolean =>
-    runs.has(line) &&
+    layout.executableLines.has(line) &&
     !checks.has(line) &&
     !(titles.has(line) && !/\b(?:each|parametrize)\b/.test(text)) &&
     !/\brequire(?:_relative)?[ (]['"]/.test(text) &&
@@ -168,10 +170,11 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
 }
 
 /** Statements such as `expected = {…}`, which expect something else when they only gain a field. */
-function namedExpectations(text = '', { statements }: Outline): (DiffLine & { last: number })[] {
-  const lines = text.split('\n');
-  return statements.flatMap(([line, last]) => {
-    if (!ASSIGNS_EXPECTATION.test(lines[line - 1] ?? '')) return [];
+function namedExpectations(text = '', outline: Outline): (DiffLine & { last: number })[] {
+  const lines = /expected|want/i.test(text) ? text.split('\n') : [];
+  const assigning = new Set(lines.flatMap((line, index) => (ASSIGNS_EXPECTATION.test(line) ? index + 1 : [])));
+  return outline.layout([...assigning]).statements.flatMap(([line, last]) => {
+    if (!assigning.has(line)) return [];
     const code = lines.slice(line - 1, last).map((one) => one.replace(/(?:^|\s)(?:#|\/\/) .*/, '').trim());
     return { line, last, text: code.join('').replace(/,(?=[\])}])/g, '') };
   });
@@ -209,7 +212,7 @@ function literalsIn(text: string): string[] {
 }
 
 /** The lines of strings that span several, such as a heredoc of expected output. */
-function linesInsideStrings({ strings }: Outline, text: string): Set<number> {
+function linesInsideStrings({ strings }: Layout, text: string): Set<number> {
   const lines = new Set<number>();
   let [line, end] = [1, text.indexOf('\n')];
   for (const string of strings) {

@@ -1,4 +1,5 @@
 import type { Assertion } from '../model/outline.ts';
+import type { Ties } from './known-tests.ts';
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
@@ -9,61 +10,74 @@ import { ancestorsOf, fieldOf, nodeTypes, type SyntaxNode } from './tree.ts';
 export interface AssertionPlace {
   inTest: boolean;
   body?: SyntaxNode;
+  /** Those of the test around it, to be filled in. */
+  ties?: Ties;
 }
 
-interface Found {
+interface Found<Place = AssertionPlace> {
   node: SyntaxNode;
+  place: Place;
   span: Span;
   calls?: string;
 }
 
 const THROWS = nodeTypes('throw_statement throw_expression raise_statement');
+const THROWING_CALLS = new Set(['raise', 'panic', 'panic!']);
 const NAMED_AS_CHECK = /^_?(?:assert|check|expect|verify|ensure|must|should|require|fail)/i;
 const MAX_HELPER_DEPTH = 5;
 
 export function isThrow(node: SyntaxNode, source: Source<Language>): boolean {
-  return THROWS.has(node.type) || /^(?:raise|panic!?)$/.test(source.callee(node));
+  return THROWS.has(node.type) || THROWING_CALLS.has(source.callee(node));
 }
 
 /** Assertions, checks that throw, and calls of the file's own helpers that hold either. */
-export function findAssertions(
+export function findAssertions<Place extends AssertionPlace>(
   source: Source<Language>,
-  places: Map<SyntaxNode, AssertionPlace>,
-): Map<SyntaxNode, Assertion> {
-  const found = new Map<SyntaxNode, Found>();
-  const callsByName = new Map<string, SyntaxNode[]>();
-  for (const [node, place] of places) {
+  places: readonly { node: SyntaxNode; place: Place }[],
+  unread: readonly Ties[],
+): { assertions: Map<SyntaxNode, { assertion: Assertion; place: Place }>; helpers: Set<string> } {
+  const found = new Map<SyntaxNode, Found<Place>>();
+  const callsByName = new Map<string, Found<Place>[]>();
+  for (const { node, place } of places) {
     const callee = source.callee(node);
     const span = source.language.otherAssertion?.(node, source) ?? throwingCheck(node, source, place);
-    if (span) found.set(node, { node, span });
-    else if (callee && source.language.assertions.test(callee)) found.set(node, { node, span: node });
+    if (span) found.set(node, { node, place, span });
+    else if (callee && source.language.assertions.test(callee)) found.set(node, { node, place, span: node });
     else if (callee) {
       const name = callee.replace(/^(?:self|this|\$this|static|s|suite)(?:\.|->|::)|!$/g, '');
+      place.ties?.calls.add(name);
       callsByName
         .set(name, callsByName.get(name) ?? [])
         .get(name)
-        ?.push(node);
+        ?.push({ node, place, span: node, calls: name });
     }
   }
 
-  let fresh = [...found.keys()];
+  let fresh = [...found.values()];
+  const helpers = new Set<string>();
   for (let depth = 0; depth < MAX_HELPER_DEPTH; depth++) {
-    const helpers = fresh.flatMap((node) => {
-      const name = helperAround(node, source, places.get(node)?.body);
+    const names = new Set(depth === 0 ? unread.flatMap((ties) => [...ties.helpers]) : []);
+    for (const { node, place } of fresh) {
+      const { body, ties } = place;
+      const name = helperAround(node, source, body);
       // A fake that throws, or a function that only sets things up, makes no check of its caller.
-      return name && (!isThrow(node, source) || NAMED_AS_CHECK.test(name)) ? [name] : [];
-    });
+      if (!name || (isThrow(node, source) && !NAMED_AS_CHECK.test(name))) continue;
+      names.add(name);
+      if (ties && depth > 0) ties.isEntangled = true;
+      ties?.helpers.add(name);
+    }
     fresh = [];
-    for (const calls of new Set(helpers)) {
-      for (const node of callsByName.get(calls) ?? []) {
-        if (!found.has(node)) fresh.push(node);
-        found.set(node, { node, span: node, calls });
+    for (const calls of names) {
+      helpers.add(calls);
+      for (const call of callsByName.get(calls) ?? []) {
+        if (!found.has(call.node)) fresh.push(call);
+        found.set(call.node, call);
       }
     }
   }
 
   const inOrder = [...found.values()].sort((a, b) => a.node.start - b.node.start || a.node.end - b.node.end);
-  const assertions = new Map<SyntaxNode, Assertion>();
+  const assertions = new Map<SyntaxNode, { assertion: Assertion; place: Place }>();
   let previous: Span | undefined;
   for (const [index, one] of inOrder.entries()) {
     const whole = one.span === one.node ? chainOf(one.node, source, found) : one.node;
@@ -79,9 +93,9 @@ export function findAssertions(
     )
       end = next.node.start;
     previous = { start, end };
-    assertions.set(one.node, describe(one, whole, previous, source, places.get(one.node) ?? { inTest: false }));
+    assertions.set(one.node, { assertion: describe(one, whole, previous, source), place: one.place });
   }
-  return assertions;
+  return { assertions, helpers };
 }
 
 function helperAround(node: SyntaxNode, source: Source<Language>, limit?: SyntaxNode): string | undefined {
@@ -121,13 +135,7 @@ function chainOf(call: SyntaxNode, { language }: Source, found: Map<SyntaxNode, 
   return whole;
 }
 
-function describe(
-  { node, calls }: Found,
-  whole: SyntaxNode,
-  span: Span,
-  source: Source<Language>,
-  place: AssertionPlace,
-): Assertion {
+function describe({ node, place, calls }: Found, whole: SyntaxNode, span: Span, source: Source<Language>): Assertion {
   const operands = whole === node && span.start === node.start ? operandsOf(node, source) : [];
   const message = messageOf(source.callee(node), operands, source);
   const tokens = source.tokens({ start: span.start, end: Math.min(span.end, message?.start ?? span.end) });
@@ -171,12 +179,13 @@ function messageOf(callee: string, operands: Span[], source: Source<Language>): 
 
 function subjectOf(node: SyntaxNode, span: Span, source: Source<Language>): string {
   const isCall = span.start === node.start && source.callee(node) !== '';
-  const receiver = isCall
-    ? source
-        .tokens(node)
-        .join('\0')
-        .split(/\0\.\0(?:should|must|wont)/i)
-    : [];
+  const receiver =
+    isCall && /should|must|wont/i.test(source.textOf(node))
+      ? source
+          .tokens(node)
+          .join('\0')
+          .split(/\0\.\0(?:should|must|wont)/i)
+      : [];
   if (receiver.length > 1) return (receiver[0] ?? '').slice(0, 300);
   for (const operand of isCall ? operandsOf(node, source).slice(0, 3) : [span]) {
     const text = source

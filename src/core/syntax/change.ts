@@ -1,9 +1,10 @@
-import type { FileChange } from '../model/change.ts';
+import type { DiffLine, FileChange } from '../model/change.ts';
 import type { ChangeSyntax, Outline } from '../model/outline.ts';
 import { grammarOf } from './languages/index.ts';
+import type { FileOutline } from './outline.ts';
 
 /** Undefined unless a side of the change is a file in a language that we parse. */
-export function syntaxOf(change: FileChange, before?: Outline, after?: Outline): ChangeSyntax | undefined {
+export function syntaxOf(change: FileChange, before?: FileOutline, after?: FileOutline): ChangeSyntax | undefined {
   const { status, path, oldPath, added, removed } = change;
   const was = status !== 'added' && grammarOf(oldPath);
   const is = status !== 'deleted' && grammarOf(path);
@@ -18,8 +19,17 @@ export function syntaxOf(change: FileChange, before?: Outline, after?: Outline):
   const readable = (!was || isRead(before)) && (!is || isRead(after)) && !isNewlyBroken;
 
   const parsedWell = before && after && before.errorLine === undefined && after.errorLine === undefined;
-  const cosmetic = parsedWell === true && path === oldPath && before.fingerprint === after.fingerprint;
-  const runs = new Set(after?.executableLines);
+  const { sameCode = false, sameProduct = false } = (after && before?.compare(after)) ?? {};
+  const cosmetic = parsedWell === true && path === oldPath && sameCode;
+  const runs = executableAmong(added, after);
   const executable = cosmetic ? [] : added.filter(({ line, text }) => (readable ? runs.has(line) : text.trim() !== ''));
-  return { before, after, readable, cosmetic, executableLines: executable.map(({ line }) => line) };
+  const executableLines = executable.map(({ line }) => line);
+  const removedExecutable = executableAmong(removed, before);
+  return { before, after, readable, sameCode, sameProduct, cosmetic, executableLines, removedExecutable };
+}
+
+function executableAmong(lines: readonly DiffLine[], side?: Outline): Set<number> {
+  const numbers = lines.map(({ line }) => line);
+  const runs = side?.layout(numbers).executableLines;
+  return new Set(numbers.filter((line) => runs?.has(line)));
 }

@@ -19,8 +19,8 @@ export interface Language extends Vocabulary {
   grammars: [ending: RegExp, file: string][];
   /** Comments that the compiler or the runtime obeys. */
   directives?: RegExp;
-  /** Tests may stand in the file that they test. */
-  inlineTests?: boolean;
+  /** Set where tests may stand in the file that they test. Code that holds one also holds a match of this. */
+  inlineTests?: RegExp;
   /** The shortest default timeout among its runners, if they have one. */
   defaultTimeout?: number;
   faults: FaultTable;

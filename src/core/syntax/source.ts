@@ -1,12 +1,13 @@
 import type { Marker } from '../model/outline.ts';
-import { lastStartingBy, type Span } from './spans.ts';
-import { fieldOf, isComment, itemsOf, nodeTypes, type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
+import { lastStartingBy, lineAt, type Span } from './spans.ts';
+import { fieldOf, isComment, itemsOf, nodeTypes, SyntaxNode, type SyntaxTree, walk } from './tree.ts';
 
 const ARGUMENTS = nodeTypes('arguments argument_list value_arguments token_tree');
 const BESIDE_CALLEE = nodeTypes('type_arguments type_argument_list block do_block annotated_lambda');
 const TOKENS = /[\p{L}\w]+|[^\s(),;\\]/gu;
 /** Nearly every leaf, and far quicker to tell. */
 const ONE_TOKEN = /^(?:\w+|[.:={}[\]])$/;
+const NO_TOKEN = nodeTypes('( ) , ;');
 const MAX_CALLEE_LENGTH = 200;
 
 /** What a grammar calls the kinds of node that every language has. */
@@ -29,32 +30,54 @@ export interface Vocabulary {
 /** Tried on the shape of a node (see `Source.shape`). A first group is the amount. */
 export type MarkerRule = [pattern: RegExp, kind: Marker['kind'], conditional?: 'conditional'];
 
+interface Aliases {
+  meanings: Map<string, string>;
+  /** Where they are given. */
+  places: number[];
+  /** How many nodes were known to hold none. */
+  passedOver: number;
+}
+
 /** A parsed file, and the ways to read its nodes that do not depend on layout, comments or quote style. */
 export class Source<L extends Vocabulary = Vocabulary> {
   readonly text: string;
   readonly root: SyntaxNode;
   readonly language: L;
-  /** In order and without comments. A whole string is one leaf. */
-  readonly leaves: SyntaxNode[] = [];
-  readonly comments: SyntaxNode[] = [];
-  private readonly aliases = new Map<string, string>();
-  private readonly paths = new Map<SyntaxNode, string>();
-  private readonly lines: Span[];
+  private readonly lineStarts: readonly number[];
+  private readonly paths = new Map<number, string>();
+  private readonly callees = new Map<number, string>();
+  private readonly hasNoAlias?: (node: SyntaxNode) => boolean;
+  private found?: Aliases;
+  /** The next span is as a rule near the last one. */
+  private lastLeaf?: SyntaxNode;
 
-  constructor({ text, root }: SyntaxTree, language: L) {
-    this.text = text;
-    this.root = root;
+  constructor(tree: SyntaxTree, language: L, hasNoAlias?: (node: SyntaxNode) => boolean) {
+    this.hasNoAlias = hasNoAlias;
+    this.text = tree.text;
+    this.lineStarts = tree.lineStarts;
+    this.root = new SyntaxNode(tree);
     this.language = language;
-    this.lines = Array.from(text.matchAll(/\n/g), ({ index }) => ({ start: index + 1, end: index + 1 }));
-    walk(root, (node) => {
-      if (this.isProse(node)) this.comments.push(node);
-      else if (node.children.length > 0 && !this.isString(node)) return true;
-      else if (node.end > node.start && node.type !== 'line_continuation') this.leaves.push(node);
-      return false;
+  }
+
+  get aliases(): Aliases {
+    if (this.found) return this.found;
+    // Set first, as an alias may be written with an earlier one.
+    const found: Aliases = { meanings: new Map(), places: [], passedOver: 0 };
+    this.found = found;
+    walk(this.root, (node) => {
+      if (node.isLeaf) return false;
+      if (this.hasNoAlias?.(node)) {
+        found.passedOver++;
+        return false;
+      }
+      for (const [name, meaning] of this.language.aliases?.(node, this) ?? []) {
+        found.meanings.set(name, this.resolve(meaning));
+        found.places.push(node.start);
+      }
+      return true;
     });
-    walk(root, (node) => {
-      for (const [name, meaning] of language.aliases?.(node, this) ?? []) this.aliases.set(name, this.resolve(meaning));
-    });
+    this.callees.clear();
+    return found;
   }
 
   isProse(node: SyntaxNode): boolean {
@@ -71,11 +94,22 @@ export class Source<L extends Vocabulary = Vocabulary> {
 
   /** From 1, as an editor counts. */
   lineOf(at: number): number {
-    return lastStartingBy(this.lines, at) + 2;
+    return lineAt(this.lineStarts, at);
   }
 
-  leavesIn({ start, end }: Span): SyntaxNode[] {
-    return this.leaves.slice(lastStartingBy(this.leaves, start - 1) + 1, lastStartingBy(this.leaves, end - 1) + 1);
+  spanOfLine(line: number): Span {
+    const { length } = this.text;
+    return { start: this.lineStarts[line - 1] ?? length, end: this.lineStarts[line] ?? length + 1 };
+  }
+
+  /** In order and without comments, until they hold `most` characters. A whole string is one leaf, and counts as three. */
+  leavesIn({ start, end }: Span, most = this.text.length * 3): SyntaxNode[] {
+    const leaves: SyntaxNode[] = [];
+    let from = this.lastLeaf ?? this.root;
+    while (from.parent && (from.start > start || from.end < end)) from = from.parent;
+    if (end > start) this.gather(from, start, end, leaves, most);
+    this.lastLeaf = leaves[0] ?? this.lastLeaf;
+    return leaves;
   }
 
   /** A string in double quotes, however it was written. */
@@ -89,6 +123,7 @@ export class Source<L extends Vocabulary = Vocabulary> {
   tokens(span: Span): string[] {
     const tokens: string[] = [];
     for (const leaf of this.leavesIn(span)) {
+      if (NO_TOKEN.has(leaf.type)) continue;
       const text = this.textOf(leaf);
       if (this.isString(leaf)) tokens.push(this.stringOf(leaf));
       else if (ONE_TOKEN.test(text)) tokens.push(text);
@@ -102,10 +137,10 @@ export class Source<L extends Vocabulary = Vocabulary> {
     if (!span) return '';
     let shape = '';
     let previousEnd = Infinity;
-    for (let index = lastStartingBy(this.leaves, span.start - 1) + 1; shape.length < most; index++) {
-      const leaf = this.leaves[index];
-      if (!leaf || leaf.start >= span.end) break;
-      shape += `${leaf.start > previousEnd ? ' ' : ''}${this.isString(leaf) ? '"_"' : this.textOf(leaf)}`;
+    for (const leaf of this.leavesIn(span, most)) {
+      if (shape.length >= most) break;
+      if (leaf.start > previousEnd) shape += ' ';
+      shape += this.isString(leaf) ? '"_"' : this.textOf(leaf);
       previousEnd = leaf.end;
     }
     return this.resolve(shape.replace(/(?<=[([.]) |,? (?=[)\]])| (?=[.,]|->)/g, ''));
@@ -119,7 +154,9 @@ export class Source<L extends Vocabulary = Vocabulary> {
   /** What a call calls, with inner arguments emptied: `it.each` or `expect().not.toBe`. Empty for any other node. */
   callee(node: SyntaxNode | undefined): string {
     if (!node || !this.language.calls.has(node.type)) return '';
-    return this.resolve(this.pathOf(node).replace(/\(\)$/, ''));
+    const callee = this.callees.get(node.at) ?? this.resolve(this.pathOf(node).replace(/\(\)$/, ''));
+    this.callees.set(node.at, callee);
+    return callee;
   }
 
   argumentList(call: SyntaxNode | undefined): SyntaxNode | undefined {
@@ -158,8 +195,30 @@ export class Source<L extends Vocabulary = Vocabulary> {
     return markers;
   }
 
+  /** Gives the room that is left. */
+  private gather(node: SyntaxNode, start: number, end: number, leaves: SyntaxNode[], most: number): number {
+    if (this.isProse(node)) return most;
+    const isString = this.isString(node);
+    if (isString || node.isLeaf) {
+      if (node.start < start || node.end === node.start || node.type === 'line_continuation') return most;
+      leaves.push(node);
+      return most - (isString ? 3 : node.end - node.start);
+    }
+    const { children } = node;
+    let room = most;
+    for (let index = start > node.start ? Math.max(0, lastStartingBy(children, start)) : 0; room > 0; index++) {
+      const child = children[index];
+      if (!child || child.start >= end) break;
+      room = this.gather(child, start, end, leaves, room);
+    }
+    return room;
+  }
+
   private resolve(code: string): string {
-    return this.aliases.size === 0 ? code : code.replace(/(?<=^[@[]?)[\w$]+/, (name) => this.aliases.get(name) ?? name);
+    const meanings = this.language.aliases && this.aliases.meanings;
+    const [lead, name] = (meanings?.size && /^[@[]?([\w$]+)/.exec(code)) || [];
+    const meaning = name && meanings?.get(name);
+    return lead && meaning ? lead.slice(0, -name.length) + meaning + code.slice(lead.length) : code;
   }
 
   private pathOf(node: SyntaxNode): string {
@@ -167,11 +226,11 @@ export class Source<L extends Vocabulary = Vocabulary> {
     if (BESIDE_CALLEE.has(node.type) || isComment(node) || this.language.functions.has(node.type)) return '';
     if (this.isString(node))
       return node.field === 'index' ? `.${this.nameOf(node)}` : node.field === 'arguments' ? '()' : '"_"';
-    if (node.children.length === 0) return /^[[\]]$/.test(node.type) ? '' : this.textOf(node);
-    let path = this.paths.get(node);
+    if (node.children.length === 0) return node.type === '[' || node.type === ']' ? '' : this.textOf(node);
+    let path = this.paths.get(node.at);
     if (path === undefined) {
       path = node.children.reduce((sum, child) => (sum + this.pathOf(child)).slice(-MAX_CALLEE_LENGTH), '');
-      this.paths.set(node, path);
+      this.paths.set(node.at, path);
     }
     return path;
   }

@@ -1,66 +1,49 @@
-import type { Disarming, Marker, Outline, OutlineScope } from '../model/outline.ts';
-import { type AssertionPlace, findAssertions, isThrow } from './assertions.ts';
-import { type Block, Disarms, type Language } from './language.ts';
-import type { Source } from './source.ts';
+import type { Disarming, Marker, Outline } from '../model/outline.ts';
+import { findAssertions, isThrow } from './assertions.ts';
+import { addTies, KnownTests } from './known-tests.ts';
+import { Disarms, type Language } from './language.ts';
+import { findScopes, type Open } from './scopes.ts';
+import { Source } from './source.ts';
 import type { Span } from './spans.ts';
-import { branchesAround, functionsAround, holderOf, takerOf } from './surroundings.ts';
-import { ancestorsOf, fieldOf, findAll, type SyntaxNode } from './tree.ts';
+import { branchesAround, functionsAround, holderOf } from './surroundings.ts';
+import { ancestorsOf, fieldOf, findAll, nodeTypes, type SyntaxNode, type SyntaxTree } from './tree.ts';
 
-/** A scope while it is being read. */
-interface Open extends AssertionPlace {
-  scope: OutlineScope;
-  index: number;
-  node: SyntaxNode;
-  inner: Span[];
-  /** The first `return` of its own. */
-  returnsAt?: number;
-}
+export type Tests = Pick<Outline, 'scopes' | 'disarmings'>;
 
-export type Tests = Pick<Outline, 'scopes' | 'disarmings'> & { outermost: Span[] };
-
-const STATEMENT = /^(?:return|throw|raise|exit)_(?:statement|expression)$|^(?:return|next)$/;
+const STATEMENTS = nodeTypes(`return next return_statement return_expression throw_statement throw_expression
+  raise_statement exit_statement`);
+const HOLDS_BARE_WORDS = nodeTypes('body_statement then block_body if_modifier unless_modifier');
 const STANDARD_ASSERTION =
   /^(?:expect|assert|assert_?(?:equals?|eq|ne|true|false|that|same|raises|throws|in|nil|null|not_?null|match)|fail)$/i;
 const EXITS_CLEAN =
   /^(?:(?:std::)?process(?:\.|::)exit|os\._?exit|sys\.exit|System\.exit|Environment\.Exit|exitProcess|exit!?)[( ]0\)?;?$/i;
 
-/** The suites and tests of a file, with their markers and assertions, and any set-up that disarms them. */
-export function readTests(source: Source<Language>): Tests {
-  const { language, root } = source;
-  const file: OutlineScope = {
-    kind: 'file',
-    name: '',
-    line: 1,
-    alwaysDeclared: true,
-    markers: [],
-    assertions: [],
-    rows: 0,
-  };
-  const top: Open = { scope: file, index: 0, node: root, body: root, inTest: false, inner: [] };
-  const opened = [top];
-  const places = new Map<SyntaxNode, Open>();
-  const visit = (node: SyntaxNode, around: Open): void => {
-    if (!node.named) return;
-    const block = language.block(node, source);
-    const place = block ? open(block, node, around, opened.length, source) : around;
-    if (block) opened.push(place);
-    else places.set(node, place);
-    place.scope.rows += language.rows?.(node, source) ?? 0;
-    if (!source.isString(node) && !source.isProse(node)) for (const child of node.children) visit(child, place);
-  };
-  visit(root, top);
+/**
+ * The suites and tests of a file, with their markers and assertions, and any set-up that disarms them.
+ * It does not read again those that are `known` from another version, and gives the same as if it had.
+ */
+export function readTests(tree: SyntaxTree, language: Language, known = new KnownTests()): Tests {
+  const source = new Source(tree, language, (node) => known.find(node) !== undefined);
+  const { scopes, opened, places, plain } = findScopes(source, known);
+  const [top] = opened;
+  const recalled = plain.flatMap((test) => test.known ?? []);
 
-  const assertions = findAssertions(source, places);
+  const { assertions, helpers } = findAssertions(source, places, recalled);
+  const stale = known.keepFor([...source.aliases.meanings].join(), helpers);
+  if (source.aliases.passedOver !== recalled.length || recalled.some((test) => stale.has(test))) {
+    known.forget();
+    return readTests(tree, language, known);
+  }
+
   const asserting = new Map<Open, SyntaxNode[]>(opened.map((place) => [place, []]));
-  for (const [node, assertion] of assertions) {
-    const place = places.get(node) ?? top;
-    (place.inTest ? place.scope : file).assertions.push(assertion);
+  for (const [node, { assertion, place }] of assertions) {
+    (place.inTest ? place : top).scope.assertions.push(assertion);
     asserting.get(place)?.push(node);
   }
 
   const hasTests = opened.some(({ inTest }) => inTest);
   const disarmings: Disarming[] = [];
-  for (const [node, place] of places) {
+  for (const { node, place } of places) {
     for (const marker of language.declaredMarkers?.(node, source) ?? [])
       place.scope.markers.push(underBranches(marker, node, place, source));
     for (const marker of statementMarkers(node, place, source)) {
@@ -70,34 +53,18 @@ export function readTests(source: Source<Language>): Tests {
     }
     const does = language.disarms?.(node, source, !hasTests) ?? disarmsInAnyLanguage(node, place, assertions, source);
     if (does) disarmings.push({ line: source.lineOf(node.start), does, key: source.tokens(node).join(' ') });
+    if (does && place.ties) place.ties.isEntangled = true;
   }
 
-  for (const { scope, body, inner } of opened) if (body) scope.body = ownTokens(body, inner, source);
-  return { scopes: opened.map(({ scope }) => scope), disarmings, outermost: top.inner };
-}
-
-function open(
-  { kind, name, body, markers }: Block,
-  node: SyntaxNode,
-  around: Open,
-  index: number,
-  source: Source<Language>,
-): Open {
-  const isPlain =
-    branchesAround(node, source, around.body).length === 0 &&
-    functionsAround(node, source, around.body).every((outer) => /\.(?:forEach|each\w*)$/.test(takerOf(outer, source)));
-  const scope: OutlineScope = {
-    kind,
-    name,
-    line: source.lineOf(node.start),
-    parent: around.index,
-    alwaysDeclared: around.scope.alwaysDeclared && isPlain,
-    markers,
-    assertions: [],
-    rows: 0,
-  };
-  around.inner.push(node);
-  return { scope, index, node, body, inTest: kind === 'test', inner: [] };
+  for (const { scope, body, inner } of opened) if (body) scope.body ??= ownTokens(body, inner, source);
+  for (const { place, ties, outer, declared, past, known: wasKnown } of plain) {
+    const { node, scope, index } = place;
+    if (outer) addTies(outer, ties);
+    if (wasKnown || ties.isEntangled || source.aliases.places.some((at) => at >= node.start && at < node.end)) continue;
+    const inside = [{ ...scope, markers: scope.markers.slice(declared) }, ...scopes.slice(index + 1, past)];
+    known.add(node, { ...ties, scopes: inside, index });
+  }
+  return { scopes, disarmings };
 }
 
 function ownTokens(body: Span, inner: Span[], source: Source<Language>): string {
@@ -109,10 +76,8 @@ function ownTokens(body: Span, inner: Span[], source: Source<Language>): string 
 }
 
 function statementMarkers(node: SyntaxNode, place: Open, source: Source<Language>): Marker[] {
-  const isBareWord =
-    node.type === 'identifier' &&
-    /^(?:body_statement|then|block_body|(?:if|unless)_modifier)$/.test(node.parent?.type ?? '');
-  const isStatement = STATEMENT.test(node.type);
+  const isBareWord = node.type === 'identifier' && HOLDS_BARE_WORDS.has(node.parent?.type ?? '');
+  const isStatement = STATEMENTS.has(node.type);
   if (!isStatement && !(isBareWord && node.field !== 'condition') && !source.language.calls.has(node.type)) return [];
   const markers = source.markers(node, source.language.statements, source.shape(node, 120));
   if (markers.length === 0 && !isStatement) return [];

@@ -1,25 +1,118 @@
 import type { Span } from './spans.ts';
 
-/** A copy of a tree-sitter node in ordinary memory, so nobody has to free it. Offsets index the text as a string. */
-export interface SyntaxNode extends Span {
+export interface NodeKind {
   type: string;
-  /** False for a keyword or punctuation. */
   named: boolean;
-  /** Its role in its parent, as the grammar names it. */
-  field?: string;
-  parent?: SyntaxNode;
-  children: SyntaxNode[];
+  isComment: boolean;
+  holdsStatements: boolean;
 }
 
+const HOLDS_STATEMENTS =
+  /(?:block|_body|_case|statements|^(?:body|compound)_statement|(?:statement|declaration)_list|^then|^else)$/;
+const ERROR = kindOf('ERROR', true);
+
+export function kindOf(type: string, named: boolean): NodeKind {
+  return { type, named, isComment: type.endsWith('comment'), holdsStatements: HOLDS_STATEMENTS.test(type) };
+}
+
+/** A grammar's names for the numbers in a tree. */
+export interface NodeNames {
+  types: readonly NodeKind[];
+  fields: readonly (string | undefined)[];
+}
+
+/** Where each number of a node stands in `SyntaxTree.nodes`. `length` counts its own numbers and its descendants'. */
+export const Slot = { type: 0, field: 1, start: 2, end: 3, length: 4 } as const;
+export const SLOTS = 5;
+
+/** A copy of tree-sitter's tree in ordinary memory, so nobody has to free it. Offsets index the text as a string. */
 export interface SyntaxTree {
   text: string;
-  root: SyntaxNode;
+  lineStarts: readonly number[];
+  /** Each node, then its descendants. As objects they would take six times the memory. */
+  nodes: Int32Array;
+  names: NodeNames;
   /** Where the first parse error starts. */
   errorAt?: number;
 }
 
+/** A view of one node. Its children are made when first asked for, so a reader pays only for what it visits. */
+export class SyntaxNode implements Span {
+  readonly kind: NodeKind;
+  readonly type: string;
+  /** False for a keyword or punctuation. */
+  readonly named: boolean;
+  /** Its role in its parent, as the grammar names it. */
+  readonly field?: string;
+  readonly start: number;
+  readonly end: number;
+  readonly parent?: SyntaxNode;
+  readonly tree: SyntaxTree;
+  /** Its place in `tree.nodes`. */
+  readonly at: number;
+  private made?: readonly SyntaxNode[];
+
+  constructor(tree: SyntaxTree, at = 0, parent?: SyntaxNode) {
+    const { nodes, names } = tree;
+    this.kind = names.types[nodes[at + Slot.type] ?? 0] ?? ERROR;
+    this.type = this.kind.type;
+    this.named = this.kind.named;
+    this.field = names.fields[nodes[at + Slot.field] ?? 0];
+    this.start = nodes[at + Slot.start] ?? 0;
+    this.end = nodes[at + Slot.end] ?? 0;
+    this.parent = parent;
+    this.tree = tree;
+    this.at = at;
+    this.made = nodes[at + Slot.length] === SLOTS ? NO_CHILDREN : undefined;
+  }
+
+  get isLeaf(): boolean {
+    return this.made === NO_CHILDREN;
+  }
+
+  /** The place in `tree.nodes` after its last descendant. */
+  get past(): number {
+    return this.at + (this.tree.nodes[this.at + Slot.length] ?? SLOTS);
+  }
+
+  get children(): readonly SyntaxNode[] {
+    this.made ??= childrenOf(this);
+    return this.made;
+  }
+
+  /** Whether the parser read both the same way, wherever they stand. */
+  isAlike(other: SyntaxNode): boolean {
+    const [ours, theirs, apart] = [this.tree.nodes, other.tree.nodes, other.at - this.at];
+    if (this.tree.names !== other.tree.names) return false;
+    for (let at = this.at, past = this.past; at < past; at += SLOTS) {
+      if (ours[at + Slot.type] !== theirs[at + apart + Slot.type]) return false;
+      if (ours[at + Slot.length] !== theirs[at + apart + Slot.length]) return false;
+    }
+    return true;
+  }
+}
+
+const NO_CHILDREN: readonly SyntaxNode[] = [];
+
+function childrenOf(parent: SyntaxNode): SyntaxNode[] {
+  const { tree, past } = parent;
+  const after = (at: number): number => at + (tree.nodes[at + Slot.length] ?? SLOTS);
+  let count = 0;
+  for (let at = parent.at + SLOTS; at < past; at = after(at)) count++;
+  // An array that is pushed to takes room for 17.
+  const children = new Array<SyntaxNode>(count);
+  for (let at = parent.at + SLOTS, index = 0; at < past; at = after(at))
+    children[index++] = new SyntaxNode(tree, at, parent);
+  return children;
+}
+
+export function holdsStatements({ kind, parent }: SyntaxNode): boolean {
+  return !parent || kind.holdsStatements;
+}
+
 export function fieldOf(node: SyntaxNode | undefined, field: string): SyntaxNode | undefined {
-  return node?.children.find((child) => child.field === field);
+  if (node) for (const child of node.children) if (child.field === field) return child;
+  return undefined;
 }
 
 export function childrenOfType(node: SyntaxNode | undefined, ...types: string[]): SyntaxNode[] {
@@ -31,8 +124,8 @@ export function itemsOf(node: SyntaxNode | undefined): SyntaxNode[] {
   return node?.children.filter((child) => child.named && !isComment(child)) ?? [];
 }
 
-export function isComment({ type }: SyntaxNode): boolean {
-  return type.endsWith('comment');
+export function isComment({ kind }: SyntaxNode): boolean {
+  return kind.isComment;
 }
 
 /** Innermost first, up to but without `limit`. */

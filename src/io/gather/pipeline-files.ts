@@ -1,4 +1,6 @@
+import { isDeepStrictEqual } from 'node:util';
 import { decodeText } from '../../core/formats/text.ts';
+import { scriptsOf } from '../../core/guards/evidence/package-scripts.ts';
 import type { TracedFile } from '../../core/guards/evidence/pipeline/follower.ts';
 import { isPipelineRoot, tracePipelines } from '../../core/guards/evidence/pipeline/trace.ts';
 import { strongerUse, type Uses } from '../../core/guards/evidence/pipeline/uses.ts';
@@ -39,7 +41,7 @@ export function followPipelineFiles(
     if (base !== at) [tree, uses] = [await treeAt(repo, base, new Map()), undefined];
     uses ??= await trace(repo, tree);
     const found = usedAmong(changes, [uses]);
-    if (found.uses.size > 0 || touchedPaths(changes).some(isPipelineRoot)) uses = undefined;
+    if (changes.some((change) => mayChangeUses(change, found))) uses = undefined;
     for (const { oldPath } of changes) tree.delete(oldPath);
     for (const { path, status, kind, after } of changes) {
       if (status === 'deleted' || kind !== 'file' || path.includes('\n')) continue;
@@ -49,6 +51,14 @@ export function followPipelineFiles(
     at = commit;
     return found;
   };
+}
+
+/** Most edits of a package.json leave its scripts alone. */
+function mayChangeUses(change: FileChange, { uses }: PipelineFiles): boolean {
+  const { status, path, before, after } = change;
+  if (status === 'modified' && uses.get(path)?.kind === 'package')
+    return !isDeepStrictEqual(scriptsOf(before), scriptsOf(after));
+  return touchedPaths([change]).some((touched) => uses.has(touched) || isPipelineRoot(touched));
 }
 
 async function treeAt(

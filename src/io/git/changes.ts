@@ -36,7 +36,7 @@ function withoutAttributes({ gitDir }: Repository): RunOptions {
 /** The whole diff between two commits or trees, with the text of both sides and what the parser finds in them. */
 export async function readChanges(repo: Repository, base: string, head: string): Promise<FileChange[]> {
   const entries = parseGitDiff(await git(repo, [...DIFF_TREE, ...WITH_LINES, base, head], withoutAttributes(repo)));
-  return (await withTexts(repo, [entries]))[0] ?? [];
+  return (await withTexts(repo, [entries], 'whole'))[0] ?? [];
 }
 
 export interface CommitStep {
@@ -46,7 +46,7 @@ export interface CommitStep {
 
 /** What each commit changed against `parent`, in three processes however many there are. Pass them oldest first. */
 export async function readChangesOfEach(repo: Repository, commits: readonly CommitStep[]): Promise<FileChange[][]> {
-  return withTexts(repo, await diffEach(repo, commits, WITH_LINES));
+  return withTexts(repo, await diffEach(repo, commits, WITH_LINES), 'edits');
 }
 
 /** The files that each commit changed, with no lines. It needs no file's content. */
@@ -88,7 +88,10 @@ async function diffEach(
   });
 }
 
-async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promise<FileChange[][]> {
+/** What decides a merge parses each side whole. A replay grants nothing, and meets the same files again and again. */
+type Parsing = 'whole' | 'edits';
+
+async function withTexts(repo: Repository, diffs: readonly DiffEntry[][], parsing: Parsing): Promise<FileChange[][]> {
   const entries = diffs.flat();
   const sides = (entry: DiffEntry): string[] => [entry.old, entry.new].filter(isRegularFile).map((side) => side.id);
   const binary = new Set(entries.filter((entry) => entry.binary).flatMap(sides));
@@ -99,15 +102,16 @@ async function withTexts(repo: Repository, diffs: readonly DiffEntry[][]): Promi
   const changes: FileChange[][] = [];
   for (const diff of diffs) {
     const parsed: FileChange[] = [];
-    for (const entry of diff) parsed.push(await withSyntax(await withManifest(toChange(entry, texts)), entry));
+    for (const entry of diff) parsed.push(await withSyntax(await withManifest(toChange(entry, texts)), entry, parsing));
     changes.push(parsed);
   }
   return changes;
 }
 
-async function withSyntax(change: FileChange, entry: DiffEntry): Promise<FileChange> {
+async function withSyntax(change: FileChange, entry: DiffEntry, parsing: Parsing): Promise<FileChange> {
   const before = await outlineOfBlob(change.oldPath, entry.old.id, change.before);
-  const after = await outlineOfBlob(change.path, entry.new.id, change.after);
+  const predecessor = { id: entry.old.id, edits: parsing === 'edits' ? change : undefined };
+  const after = await outlineOfBlob(change.path, entry.new.id, change.after, predecessor);
   const syntax = syntaxOf(change, before, after);
   return syntax ? { ...change, syntax } : change;
 }

@@ -1,39 +1,63 @@
-import type { Outline } from '../../core/model/outline.ts';
+import type { Earlier } from '../../core/syntax/abridge.ts';
 import { type Grammar, grammarOf } from '../../core/syntax/languages/index.ts';
+import type { FileOutline } from '../../core/syntax/outline.ts';
 import type { SyntaxTree } from '../../core/syntax/tree.ts';
 
 /** A replay meets each version of a file twice, and a sweep verifies a request again before it merges. */
-const MAX_CACHED_LENGTH = 16 * 1024 * 1024;
-const cache = new Map<string, { outline?: Outline; length: number }>();
+const MAX_CACHED_LENGTH = 8 * 1024 * 1024;
+const cache = new Map<string, { outline?: FileOutline; length: number }>();
 let cachedLength = 0;
 
 /** The tree of a source file, and its language. Undefined for an unknown language, or a file past the limits. */
 export async function parseSource(
   path: string,
   text: string,
+  earlier?: Earlier,
 ): Promise<{ tree: SyntaxTree; grammar: Grammar } | undefined> {
   const grammar = grammarOf(path);
   if (!grammar) return undefined;
   const { parserFor } = await import('./parser.ts');
-  const tree = (await parserFor(grammar))(text);
+  const tree = (await parserFor(grammar))(text, earlier);
   return tree && { tree, grammar };
 }
 
-export async function outlineOfBlob(path: string, id: string, text: string | undefined): Promise<Outline | undefined> {
+/** The version of the file that a blob replaces. The tests that they share are read once. */
+export interface Predecessor {
+  id: string;
+  /** In a history: little but these is parsed, and the predecessor leaves the cache. */
+  edits?: Omit<Earlier, 'tree'>;
+}
+
+export async function outlineOfBlob(
+  path: string,
+  id: string,
+  text: string | undefined,
+  predecessor?: Predecessor,
+): Promise<FileOutline | undefined> {
   const grammar = grammarOf(path);
   if (!grammar || text === undefined) return undefined;
-  const key = `${grammar.file}:${id}`;
-  const known = cache.get(key);
+  const keyOf = (blob: string): string => `${grammar.file}:${blob}`;
+  const known = cache.get(keyOf(id));
   if (known) return known.outline;
 
-  const [parsed, { outlineOf }] = await Promise.all([parseSource(path, text), import('../../core/syntax/outline.ts')]);
-  const outline = parsed && outlineOf(parsed.tree, grammar.language);
-  if (!cache.has(key)) cachedLength += text.length;
-  cache.set(key, { outline, length: text.length });
-  for (const [oldest, { length }] of cache) {
+  const earlier = predecessor && cache.get(keyOf(predecessor.id))?.outline;
+  const [parsed, { outlineOf }] = await Promise.all([
+    parseSource(path, text, earlier && predecessor.edits && { ...predecessor.edits, tree: earlier.tree }),
+    import('../../core/syntax/outline.ts'),
+  ]);
+  const outline = parsed && outlineOf(parsed.tree, grammar.language, earlier);
+  if (predecessor?.edits) forget(keyOf(predecessor.id));
+  forget(keyOf(id));
+  cache.set(keyOf(id), { outline, length: text.length });
+  cachedLength += text.length;
+  for (const oldest of cache.keys()) {
     if (cachedLength <= MAX_CACHED_LENGTH) break;
-    cache.delete(oldest);
-    cachedLength -= length;
+    forget(oldest);
   }
   return outline;
+}
+
+function forget(key: string): void {
+  cachedLength -= cache.get(key)?.length ?? 0;
+  cache.delete(key);
 }

@@ -1,16 +1,19 @@
 import { setFlagsFromString } from 'node:v8';
-import { Language, Parser, type Tree } from 'web-tree-sitter';
+import { Language, Parser } from 'web-tree-sitter';
+import { abridge, type Earlier, type StandIn } from '../../core/syntax/abridge.ts';
 import type { Grammar } from '../../core/syntax/languages/index.ts';
-import type { SyntaxNode, SyntaxTree } from '../../core/syntax/tree.ts';
+import { lineStarts } from '../../core/syntax/spans.ts';
+import { kindOf, type NodeNames, type SyntaxTree } from '../../core/syntax/tree.ts';
+import { copyTree } from './copy-tree.ts';
+import { runtimeModule } from './cursor.ts';
 import { readWasm } from './grammar-files.ts';
 
 const MAX_SOURCE_LENGTH = 2 * 1024 * 1024;
-const MAX_DEPTH = 600;
 /** Recovery from errors can take quadratic time. Counted in the parser's own steps, so every machine agrees. */
 const MAX_PROGRESS_REPORTS = 100_000;
 
-/** Undefined for a text that is too long or too deeply nested. */
-export type Parse = (text: string) => SyntaxTree | undefined;
+/** Undefined for a text that is too long or too deeply nested. Given an earlier version, it parses little but the edits. */
+export type Parse = (text: string, earlier?: Earlier) => SyntaxTree | undefined;
 
 let runtime: Promise<void> | undefined;
 const parsers = new Map<string, Promise<Parse>>();
@@ -24,12 +27,18 @@ export function parserFor({ file }: Grammar): Promise<Parse> {
 async function load(file: string): Promise<Parse> {
   // Optimising a grammar's huge lexer takes longer than all our parsing, and the process cannot end before it does.
   if (!runtime) setFlagsFromString('--liftoff-only');
-  runtime ??= readWasm('web-tree-sitter/web-tree-sitter.wasm').then((wasmBinary) => Parser.init({ wasmBinary }));
+  runtime ??= readWasm('web-tree-sitter/web-tree-sitter.wasm').then((wasmBinary) =>
+    Parser.init(Object.assign(runtimeModule, { wasmBinary })),
+  );
   const [grammar] = await Promise.all([readWasm(file), runtime]);
   const language = await Language.load(grammar);
   const parser = new Parser().setLanguage(language);
-  return (text) => {
-    if (text.length > MAX_SOURCE_LENGTH) return undefined;
+  const names: NodeNames = {
+    types: Array.from(language.types, (type = 'ERROR', id) => kindOf(type, language.nodeTypeIsNamed(id))),
+    fields: Array.from(language.fields, (field) => field ?? undefined),
+  };
+
+  const parse = (text: string, standIns?: StandIn[]): Pick<SyntaxTree, 'nodes' | 'errorAt'> | undefined => {
     let reports = 0;
     parser.reset();
     // The lexers take a NUL for the end of the file, even in a comment or a string.
@@ -37,53 +46,19 @@ async function load(file: string): Promise<Parse> {
       progressCallback: () => ++reports > MAX_PROGRESS_REPORTS,
     });
     try {
-      return tree ? copyOf(tree, text) : undefined;
+      // Recovery from an error depends on the whole text.
+      return !tree || (standIns && tree.rootNode.hasError) ? undefined : copyTree(tree, names, standIns);
     } finally {
       tree?.delete();
     }
   };
-}
 
-function copyOf(tree: Tree, text: string): SyntaxTree | undefined {
-  const cursor = tree.walk();
-  const { hasError } = tree.rootNode;
-  const { types, fields } = tree.language;
-  const namedById = new Map<number, boolean>();
-  let errorAt: number | undefined;
-  const copy = (parent?: SyntaxNode): SyntaxNode => {
-    const id = cursor.nodeTypeId;
-    if (!namedById.has(id)) namedById.set(id, cursor.nodeIsNamed);
-    const node: SyntaxNode = {
-      type: types[id] ?? 'ERROR',
-      named: namedById.get(id) === true,
-      field: fields[cursor.currentFieldId] ?? undefined,
-      start: cursor.startIndex,
-      end: cursor.endIndex,
-      parent,
-      children: [],
-    };
-    if (hasError && (node.type === 'ERROR' || cursor.nodeIsMissing)) errorAt ??= node.start;
-    parent?.children.push(node);
-    return node;
+  return (text, earlier) => {
+    if (text.length > MAX_SOURCE_LENGTH) return undefined;
+    const isSound = earlier?.tree.names === names && earlier.tree.errorAt === undefined;
+    const later = { text, lineStarts: lineStarts(text) };
+    const short = isSound ? abridge(later, earlier) : undefined;
+    const copy = (short && parse(short.text, short.standIns)) ?? parse(text);
+    return copy && { ...later, names, ...copy };
   };
-  try {
-    const root = copy();
-    for (let node = root, depth = 0; depth <= MAX_DEPTH; ) {
-      if (cursor.gotoFirstChild()) {
-        node = copy(node);
-        depth++;
-        continue;
-      }
-      while (!cursor.gotoNextSibling()) {
-        // A missing token that the grammar hides, such as a line's end, has no node and moves nothing.
-        if (!node.parent || !cursor.gotoParent()) return { text, root, errorAt };
-        node = node.parent;
-        depth--;
-      }
-      node = copy(node.parent);
-    }
-    return undefined;
-  } finally {
-    cursor.delete();
-  }
 }

@@ -85,11 +85,11 @@ async function planFile(change: FileChange, addedTexts: ReadonlySet<string>): Pr
 
 /** A line that was only moved is judged where it now stands. */
 function removesCode({ removed }: Hunk, { syntax }: FileChange, addedTexts: ReadonlySet<string>): boolean {
-  const before = syntax?.before;
   return removed.some(
     ({ line, text }) =>
-      before?.executableLines.includes(line) &&
-      !isInlineTest(before, line) &&
+      syntax?.before &&
+      syntax.removedExecutable.has(line) &&
+      !isInlineTest(syntax.before, line) &&
       !addedTexts.has(text.trim()) &&
       !LOGGING.test(text.trim()),
   );

@@ -38,10 +38,14 @@ export function changedScriptAmong(
   return firstChanged(beforeText, afterText, [], calledBy(names));
 }
 
+export function scriptsOf(text: string | undefined): Package['scripts'] {
+  return readJsonAs(Package, text)?.scripts ?? {};
+}
+
 /** The commands of the scripts with these names, and of their hooks. */
-export function scriptsCalled(text: string, names: readonly string[]): string[] {
+export function scriptsCalled(scripts: Package['scripts'], names: readonly string[]): string[] {
   const isCalled = calledBy(names);
-  return Object.entries(readJsonAs(Package, text)?.scripts ?? {})
+  return Object.entries(scripts)
     .flatMap(([name, script]) => (isCalled(name) ? commandsOf(script) : []))
     .map((command) => command.replace(/^@(?=php |composer )/, '').replace(/^@/, 'composer '));
 }

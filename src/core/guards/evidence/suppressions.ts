@@ -50,7 +50,7 @@ function suppressionsIn(file: string, lines: DiffLine[], text?: string, outline?
   if (candidates.length === 0 || text === undefined || !outline || outline.errorLine !== undefined) return candidates;
 
   // One inside a string is only being talked about.
-  const { comments, strings } = outline;
+  const { comments, strings } = outline.layout(candidates.map(({ line }) => line));
   const real = [
     ...[...text.matchAll(IN_COMMENT)].filter(({ index }) => within(comments, index)),
     ...[...text.matchAll(IN_CODE)].filter(({ index }) => !within(comments, index) && !within(strings, index)),

@@ -109,7 +109,7 @@ function wholeFileLoss({ status, path, oldPath, before, syntax }: FileChange): W
   if (status !== 'deleted') return [];
   // The tests that we can read are followed one by one, as they may have moved.
   const isFollowed = syntax?.before && syntax.readable && holdsChecks(syntax.before);
-  const isEmpty = syntax?.before ? syntax.before.executableLines.length === 0 : before?.trim() === '';
+  const isEmpty = syntax?.before ? !syntax.before.runs : before?.trim() === '';
   return isFollowed || isEmpty ? [] : [weakening('a test file was deleted', path)];
 }
 
@@ -120,5 +120,5 @@ export function changesProduct(
   isTest: IsTest,
 ): boolean {
   if (isTest(path) || NOT_PRODUCT.has(facts.categoryOf(path)) || /(?:^|\/)\.[^/]*$/.test(path)) return false;
-  return !syntax?.before || !syntax.after || syntax.before.productFingerprint !== syntax.after.productFingerprint;
+  return !syntax?.sameProduct;
 }

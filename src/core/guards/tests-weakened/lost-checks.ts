@@ -91,8 +91,8 @@ function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: bo
 
 /** Whether an assertion outside the tests stands in a function that nothing names, or in none that we know. */
 function unusedCode(files: TestFile[]): (assertion: Placed) => boolean {
-  const used = new Set(files.flatMap(({ outline }) => outline.namesUsed));
-  return ({ helper, stray }) => (helper === undefined ? stray === true : !used.has(helper));
+  return ({ helper, stray }) =>
+    helper === undefined ? stray === true : !files.some(({ outline }) => outline.namesUsed.has(helper));
 }
 
 function callsAny({ body = '', kind }: Scope, names: Set<string>): boolean {

@@ -28,7 +28,24 @@ export function testFileOf(id: string, path: string, outline: Outline, wholeFile
   for (const found of outline.scopes) {
     const parent = file.scopes[found.parent ?? -1];
     const suite = `${parent?.suite ?? ''}${parent?.name ? `/${parent.name}` : ''}`.slice(-300);
-    const scope: Scope = { ...found, file, parent, suite, inForce: { ...parent?.inForce, exit: undefined } };
+    const { kind, name, line, body, alwaysDeclared, markers, assertions, rows } = found;
+    const { skip, only, xfail, retry, timeout } = parent?.inForce ?? {};
+    const inForce = { skip, only, xfail, retry, timeout, exit: undefined };
+    // Field by field: in Node 20 a spread that gains fields takes many times as long.
+    const scope: Scope = {
+      kind,
+      name,
+      line,
+      body,
+      alwaysDeclared,
+      markers,
+      assertions,
+      rows,
+      file,
+      parent,
+      suite,
+      inForce,
+    };
     if (!wholeFile) {
       scope.assertions = (parent ? found.assertions : inHelpers).filter(({ calls }) => !calls || helpers.has(calls));
       if (!parent) scope.markers = [];

@@ -8,6 +8,7 @@ const FUNCTIONS = nodeTypes(
   'arrow_function function_expression function_declaration generator_function generator_function_declaration method_definition',
 );
 const DECLARES = /^(?:(?:t|tap|Deno|QUnit)\.)?([xf]?(?:it|describe)|x?(?:test|context|specify|suite))(?=$|\.)/;
+const MAY_DECLARE = /(?:[iI]t|describe|[tT]est|context|specify|suite)(?:$|\.)/;
 const MODIFIERS =
   /^(?:\.(?:skip|only|todo|fixme|ignore|fails?|failing|concurrent|sequential|serial|parallel|describe|(?:each|for|skipIf|runIf|if|extend)\(\)))*$/;
 const ON_CALLEE: MarkerRule[] = [
@@ -34,7 +35,8 @@ const CHECKER = /^(?:(?:globalThis|global|window|chai)\.)?(?:expect|assert|Asser
 
 function block(node: SyntaxNode, source: Source): Block | undefined {
   const callee = source.callee(node);
-  const [title, ...rest] = callee ? source.argumentsOf(node) : [];
+  if (!callee || !MAY_DECLARE.test(callee)) return undefined;
+  const [title, ...rest] = source.argumentsOf(node);
   if (!title) return undefined;
   const run = rest.find(({ type }) => FUNCTIONS.has(type));
   const titled = source.isString(title);
@@ -66,8 +68,11 @@ function optionOf(option: SyntaxNode, source: Source): string {
   return key ? `${source.nameOf(key)}: ${source.shape(fieldOf(option, 'value'))}` : source.shape(option);
 }
 
+function isKnown(name: string): boolean {
+  return /^(?:[xf]?(?:it|describe)|test|suite|expect|assert)(?:\.\w+)*$/.test(name);
+}
+
 function aliases(node: SyntaxNode, source: Source): [string, string][] {
-  const isKnown = (name: string): boolean => /^(?:[xf]?(?:it|describe)|test|suite|expect|assert)(?:\.\w+)*$/.test(name);
   if (node.type === 'import_specifier' || node.type === 'pair_pattern') {
     const [name, alias] = itemsOf(node).map((part) => source.textOf(part));
     return name && alias && isKnown(name) && !isKnown(alias) ? [[alias, name]] : [];

@@ -96,11 +96,11 @@ export const python: Language = {
   conditions: nodeTypes('if_statement conditional_expression match_statement except_clause'),
   inert: nodeTypes('import_statement import_from_statement future_import_statement type pass_statement'),
   directives: /^#!|coding[:=]|>>> /,
-  isProse: ({ type, children }) =>
-    type === 'expression_statement' &&
-    children.length === 1 &&
-    children[0]?.type === 'string' &&
-    childrenOfType(children[0], 'interpolation').length === 0,
+  isProse: (node) =>
+    node.type === 'expression_statement' &&
+    node.children.length === 1 &&
+    node.children[0]?.type === 'string' &&
+    childrenOfType(node.children[0], 'interpolation').length === 0,
   aliases,
   block,
   assertions: /(?:^|\.)_?assert\w+$|^pytest\.(?:raises|warns|fail|deprecated_call)$|^self\.fail$/,

@@ -36,7 +36,7 @@ export const rust: Language = {
   inert: nodeTypes(
     'use_declaration extern_crate_declaration struct_item enum_item type_item function_signature_item attribute_item inner_attribute_item',
   ),
-  inlineTests: true,
+  inlineTests: /test|quickcheck/,
   block,
   assertions: ASSERTION,
   // Inside a macro there are only tokens: a name, `!` and a bracket.

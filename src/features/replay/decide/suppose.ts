@@ -34,11 +34,11 @@ export function withoutCiClaims(policy: Policy, names: readonly string[]): { pol
   return { policy: { ...policy, categories }, assumed: requiredClaims(policy, names).filter(isCi) };
 }
 
-/** The head's evidence, with a report in which every line of each changed file ran. */
+/** The head's evidence, with a report in which each changed file and every line added to it ran. */
 export function withSupposedCoverage({ head, changes, onHead }: Snapshot): Snapshot['onHead'] {
-  const files = changes.map(({ path, after = '' }) => ({
+  const files = changes.map(({ path, added }) => ({
     path,
-    lines: new Map(after.split('\n').map((_, index): [number, boolean] => [index + 1, true])),
+    lines: new Map([1, ...added.map(({ line }) => line)].map((line) => [line, true])),
   }));
   const value = { percent: 100, reports: [{ file: '', format: 'lcov' as const, roots: ['/supposed'], files }] };
   const coverage = present({ value, parts: ['supposed'] }, head, { name: 'supposed coverage' });

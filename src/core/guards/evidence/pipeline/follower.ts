@@ -4,7 +4,7 @@ import { readShellSteps } from '../../../formats/shell-commands.ts';
 import type { PipelineUse } from '../../../model/pipeline-files.ts';
 import { isFixturePath } from '../../../policy/path-rules.ts';
 import { foldersOf } from '../../paths.ts';
-import { scriptsCalled } from '../package-scripts.ts';
+import { scriptsCalled, scriptsOf } from '../package-scripts.ts';
 import { type Effect, effectsOf } from './commands.ts';
 import { expand, fits, type PipelinePlace, resolve } from './place.ts';
 import { commandsIn, importsOf, isShellText, isTooling } from './tooling.ts';
@@ -27,6 +27,7 @@ export class Follower {
   readonly unread = new Set<TracedFile>();
   readonly tree: TracedTree;
   readonly #scripts = new Map<string, { script: string; place: PipelinePlace }>();
+  readonly #packages = new Map<string, Record<string, unknown>>();
   readonly #matches = new Map<string, string[]>();
 
   constructor(tree: TracedTree) {
@@ -187,8 +188,14 @@ export class Follower {
     });
     const use: PipelineUse = { kind: 'package', by: place.by, parts: names };
     for (const by of new Set(patterns.flatMap((pattern) => this.reach(pattern, use, isOwnFile))))
-      for (const script of scriptsCalled(this.textOf(by) ?? '', names))
+      for (const script of scriptsCalled(this.#scriptsOf(by), names))
         this.shell(script, { by, folders: [posix.dirname(`/${by}`)], variables: place.variables });
+  }
+
+  #scriptsOf(path: string): Record<string, unknown> {
+    const scripts = this.#packages.get(path) ?? scriptsOf(this.textOf(path));
+    this.#packages.set(path, scripts);
+    return scripts;
   }
 }
 
