@@ -7,7 +7,21 @@ const SIGNING_CONTEXT = 'permit-ledger\n';
 
 /** RFC 8785 JSON. It escapes `\n` but leaves U+2028 as it is, so lines are split on the byte 0x0A alone. */
 export function lineOf(value: object): string {
-  return canonicalize(value) ?? '';
+  const plain = isInOrder(value) ? JSON.stringify(value) : undefined;
+  // The escape of a lone surrogate, which has no canonical form.
+  return plain === undefined || plain.includes('\\ud') ? (canonicalize(value) ?? '') : plain;
+}
+
+/** A record read from its line is, and `JSON.stringify` then writes the same text in a tenth of the time. */
+function isInOrder(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return typeof value !== 'number' || Number.isFinite(value);
+  if (Array.isArray(value)) return value.every(isInOrder);
+  let last: string | undefined;
+  for (const key in value) {
+    if ((last !== undefined && last >= key) || !isInOrder(Reflect.get(value, key))) return false;
+    last = key;
+  }
+  return Object.getPrototypeOf(value) === Object.prototype;
 }
 
 export function hashLine(line: string | Uint8Array): string {

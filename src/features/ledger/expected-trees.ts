@@ -1,0 +1,54 @@
+import { hash } from 'node:crypto';
+import { SEGMENT_RECORDS, segmentPath } from '../../core/ledger/layout.ts';
+
+/** A tree's entries in git's format: those that are finished, and the one that the newest record is under. */
+interface Folder {
+  finished: Buffer;
+  name: string;
+  entry: Buffer;
+}
+
+/**
+ * Works out git's id for the tree that each record's commit must have, which spares reading every version of every
+ * segment. Call it for each segment in turn, with its lines; `segments` has the ids that they have at the tip.
+ */
+export function expectedTrees(segments: readonly string[]): (first: number, lines: readonly string[]) => string[] {
+  const algorithm = segments[0]?.length === 40 ? 'sha1' : 'sha256';
+  const idOf = (type: string, ...parts: Buffer[]): string => {
+    const length = parts.reduce((sum, part) => sum + part.length, 0);
+    return hash(algorithm, Buffer.concat([Buffer.from(`${type} ${length}\0`), ...parts]));
+  };
+  const folders = new Map<string, Folder>();
+
+  return (first, lines) => {
+    const names = segmentPath(first).split('/');
+    const path = names.map((name, depth) => {
+      const at = names.slice(0, depth).join('/');
+      const before = folders.get(at);
+      const entry = Buffer.from(`${depth === names.length - 1 ? 100644 : 40000} ${name}\0`);
+      const finished = !before ? [] : before.name === name ? [before.finished] : [before.finished, before.entry];
+      const folder = {
+        finished: Buffer.concat(finished),
+        name,
+        entry: Buffer.concat([entry, Buffer.from(segments[0] ?? '', 'hex')]),
+      };
+      folders.set(at, folder);
+      return folder;
+    });
+    const rootWith = (blob: string): string =>
+      path.reduceRight((id, { finished, entry }) => {
+        entry.write(id, entry.length - id.length / 2, 'hex');
+        return idOf('tree', finished, entry);
+      }, blob);
+
+    const text = Buffer.from(`${lines.join('\n')}\n`);
+    let end = 0;
+    const trees = lines.map(() => {
+      end = text.indexOf(0x0a, end) + 1;
+      return rootWith(idOf('blob', text.subarray(0, end)));
+    });
+    // Later commits hold the segment as it is stored, so a fault in it is not laid on them.
+    rootWith(segments[first / SEGMENT_RECORDS] ?? '');
+    return trees;
+  };
+}
