@@ -12,6 +12,6 @@ export function editsCommentsOnly({ status, before, after, added, removed, synta
 }
 
 function proseOf(text: string, outline: Outline): string {
-  const { comments } = outline.layout();
+  const { comments } = outline.excerpt();
   return comments.map(({ start, end }) => text.slice(start, end).replace(/\s+/g, '')).join('');
 }

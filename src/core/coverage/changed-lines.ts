@@ -1,6 +1,6 @@
 import { markLine } from '../formats/reports/counts.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
-import type { Layout, Outline } from '../model/outline.ts';
+import type { Excerpt, Outline } from '../model/outline.ts';
 import type { Pointer } from '../model/verification.ts';
 import { hunksOf } from '../risk/hunks.ts';
 import { lineStarts } from '../syntax/spans.ts';
@@ -41,9 +41,9 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
   const calls = new Map<number, boolean>();
   for (const entry of located?.entries ?? []) for (const [line, hit] of entry.calls ?? []) markLine(calls, line, hit);
   const edits = editsBetween(change, new Set(added));
-  const layout = outline?.layout([...added, ...edits.map(({ line }) => line)]);
-  const uncalled = layout ? uncalledHeads(layout, hits, calls) : new Set<number>();
-  const statements = added.some((line) => !hits.has(line)) ? outline?.layout().statements : undefined;
+  const excerpt = outline?.excerpt([...added, ...edits.map(({ line }) => line)]);
+  const uncalled = excerpt ? uncalledHeads(excerpt, hits, calls) : new Set<number>();
+  const statements = added.some((line) => !hits.has(line)) ? outline?.excerpt().statements : undefined;
   const notCalled = (line: number): Pointer => ({ message: 'no test called this function', file, line });
   for (const line of added) {
     const hit =
@@ -62,7 +62,7 @@ export function linesRun(change: FileChange, located?: FileCoverage): LinesRun {
 }
 
 /** Tools list a statement under one of its lines, and no declaration. One in a function that is not listed was excluded. */
-function statementRan(line: number, statements: Layout['statements'], hits: Hits, fileRan: boolean): boolean {
+function statementRan(line: number, statements: Excerpt['statements'], hits: Hits, fileRan: boolean): boolean {
   const [first, last, inFunction] = statements.findLast(([from, to]) => from <= line && line <= to) ?? [
     line,
     line,
@@ -87,7 +87,7 @@ function aroundRan(line: number, listed: readonly number[], hits: Hits): boolean
 }
 
 /** The lines that define a function which no test called. Tools count them as run once the file is loaded. */
-function uncalledHeads({ functions }: Layout, hits: Hits, calls: Hits): Set<number> {
+function uncalledHeads({ functions }: Excerpt, hits: Hits, calls: Hits): Set<number> {
   const lines = new Set<number>();
   for (const [first, code, last] of functions) {
     let listed = code;
@@ -102,8 +102,8 @@ function uncalledHeads({ functions }: Layout, hits: Hits, calls: Hits): Set<numb
 function editsBetween(change: FileChange, addedCode: ReadonlySet<number>): { line: number; how: string }[] {
   const { before, after } = change.syntax?.readable ? change.syntax : {};
   const hunks = hunksOf(change).filter(({ added }) => !added.some(({ line }) => addedCode.has(line)));
-  const old = before?.layout(hunks.flatMap(({ removed }) => removed.map(({ line }) => line)));
-  const now = after?.layout(hunks.flatMap(({ added }) => added.map(({ line }) => line)));
+  const old = before?.excerpt(hunks.flatMap(({ removed }) => removed.map(({ line }) => line)));
+  const now = after?.excerpt(hunks.flatMap(({ added }) => added.map(({ line }) => line)));
   const [was, is] = [codeInFunctions(change.before, before, old), codeInFunctions(change.after, after, now)];
   return hunks.flatMap(({ removed, added, line }) => {
     // A decorator or a parameter goes from a function that stays.
@@ -118,12 +118,12 @@ function editsBetween(change: FileChange, addedCode: ReadonlySet<number>): { lin
   });
 }
 
-function codeInFunctions(text?: string, outline?: Outline, layout?: Layout): (line: DiffLine) => boolean {
-  if (text === undefined || !outline || !layout?.functions.length) return () => false;
-  const starts = [0, ...layout.comments.map(({ end }) => end)];
+function codeInFunctions(text?: string, outline?: Outline, excerpt?: Excerpt): (line: DiffLine) => boolean {
+  if (text === undefined || !outline || !excerpt?.functions.length) return () => false;
+  const starts = [0, ...excerpt.comments.map(({ end }) => end)];
   const lines = starts
     .map((start, at) => {
-      const comment = layout.comments[at];
+      const comment = excerpt.comments[at];
       return (
         text.slice(start, comment?.start) +
         (comment ? text.slice(comment.start, comment.end).replace(/[^\n]/g, '') : '')
@@ -134,5 +134,5 @@ function codeInFunctions(text?: string, outline?: Outline, layout?: Layout): (li
   return ({ line }) =>
     Boolean(lines[line - 1]?.trim()) &&
     !isInlineTest(outline, line) &&
-    layout.functions.some(([first, , last]) => first <= line && line <= last);
+    excerpt.functions.some(([first, , last]) => first <= line && line <= last);
 }

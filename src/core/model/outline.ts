@@ -15,10 +15,10 @@ export interface Outline {
   readonly namesUsed: ReadonlySet<string>;
   readonly defaultTimeout?: number;
   /** What stands on any of these lines, or else in the whole file. */
-  layout(lines?: readonly number[]): Layout;
+  excerpt(lines?: readonly number[]): Excerpt;
 }
 
-export interface Layout {
+export interface Excerpt {
   /** Lines that hold something that runs. */
   executableLines: Set<number>;
   /** The first and last line of each statement, an outer one before those in it. */

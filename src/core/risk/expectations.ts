@@ -10,7 +10,7 @@ import { pairTests } from '../guards/tests-weakened/pair-tests.ts';
 import { isInInlineTest, type Scope, testFileOf } from '../guards/tests-weakened/test-file.ts';
 import type { DiffLine, FileChange } from '../model/change.ts';
 import { matchUp } from '../model/match-up.ts';
-import type { Layout, Outline } from '../model/outline.ts';
+import type { Excerpt, Outline } from '../model/outline.ts';
 import type { RiskSpot } from '../model/risk.ts';
 import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
 import { hunksOf } from './hunks.ts';
@@ -132,10 +132,10 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
   // An expected value can stand anywhere in a test, and a changed input bends it just as well.
   const titles = new Set(before.scopes.slice(1).map(({ line }) => line));
   const checks = new Set(before.scopes.flatMap((scope) => scope.assertions.map(({ line }) => line)));
-  const layout = before.layout(change.removed.map(({ line }) => line));
-  const inText = linesInsideStrings(layout, change.before ?? '');
+  const excerpt = before.excerpt(change.removed.map(({ line }) => line));
+  const inText = linesInsideStrings(excerpt, change.before ?? '');
   const counts = ({ line, text }: DiffLine): boolean =>
-    layout.executableLines.has(line) &&
+    excerpt.executableLines.has(line) &&
     !checks.has(line) &&
     !(titles.has(line) && !/\b(?:each|parametrize)\b/.test(text)) &&
     !/\brequire(?:_relative)?[ (]['"]/.test(text) &&
@@ -173,7 +173,7 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
 function namedExpectations(text = '', outline: Outline): (DiffLine & { last: number })[] {
   const lines = /expected|want/i.test(text) ? text.split('\n') : [];
   const assigning = new Set(lines.flatMap((line, index) => (ASSIGNS_EXPECTATION.test(line) ? index + 1 : [])));
-  return outline.layout([...assigning]).statements.flatMap(([line, last]) => {
+  return outline.excerpt([...assigning]).statements.flatMap(([line, last]) => {
     if (!assigning.has(line)) return [];
     const code = lines.slice(line - 1, last).map((one) => one.replace(/(?:^|\s)(?:#|\/\/) .*/, '').trim());
     return { line, last, text: code.join('').replace(/,(?=[\])}])/g, '') };
@@ -212,7 +212,7 @@ function literalsIn(text: string): string[] {
 }
 
 /** The lines of strings that span several, such as a heredoc of expected output. */
-function linesInsideStrings({ strings }: Layout, text: string): Set<number> {
+function linesInsideStrings({ strings }: Excerpt, text: string): Set<number> {
   const lines = new Set<number>();
   let [line, end] = [1, text.indexOf('\n')];
   for (const string of strings) {

@@ -1,7 +1,8 @@
 import type { FileChange } from '../model/change.ts';
 import { hunksOf } from '../risk/hunks.ts';
+import type { SyntaxTree } from './packed.ts';
 import { lastStartingBy, type Span } from './spans.ts';
-import { holdsStatements, isComment, nodeTypes, SyntaxNode, type SyntaxTree } from './tree.ts';
+import { holdsStatements, isComment, nodeTypes, SyntaxNode } from './tree.ts';
 
 /** A file's earlier version, and the lines that changed since. */
 export interface Earlier extends Pick<FileChange, 'added' | 'removed'> {

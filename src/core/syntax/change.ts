@@ -30,6 +30,6 @@ export function syntaxOf(change: FileChange, before?: FileOutline, after?: FileO
 
 function executableAmong(lines: readonly DiffLine[], side?: Outline): Set<number> {
   const numbers = lines.map(({ line }) => line);
-  const runs = side?.layout(numbers).executableLines;
+  const runs = side?.excerpt(numbers).executableLines;
   return new Set(numbers.filter((line) => runs?.has(line)));
 }

@@ -1,12 +1,13 @@
-import type { Disarming, Layout, Outline, OutlineScope } from '../model/outline.ts';
+import type { Disarming, Excerpt, Outline, OutlineScope } from '../model/outline.ts';
+import { excerptOf, holdsExecutable } from './excerpt.ts';
 import { KnownTests } from './known-tests.ts';
 import type { Language } from './language.ts';
-import { holdsExecutable, layoutOf } from './layout.ts';
+import { SLOTS, type SyntaxTree } from './packed.ts';
 import { isSameCode } from './same-code.ts';
 import { Source } from './source.ts';
 import type { Span } from './spans.ts';
 import { readTests, type Tests } from './tests.ts';
-import { SLOTS, type SyntaxNode, type SyntaxTree, walk } from './tree.ts';
+import { type SyntaxNode, walk } from './tree.ts';
 
 const MAX_CHECKS = 20_000;
 /** A test or an assertion takes at least this many nodes. */
@@ -67,8 +68,8 @@ export class FileOutline implements Outline {
     return this.names;
   }
 
-  layout(lines?: readonly number[]): Layout {
-    return layoutOf(this.source(), lines);
+  excerpt(lines?: readonly number[]): Excerpt {
+    return excerptOf(this.source(), lines);
   }
 
   /** Whether the two differ only in comments and formatting: as a whole, and when their inline tests are left out. */

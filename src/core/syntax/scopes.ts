@@ -1,6 +1,6 @@
 import type { OutlineScope } from '../model/outline.ts';
 import type { AssertionPlace } from './assertions.ts';
-import { type KnownTest, type KnownTests, movedScopes, type Ties } from './known-tests.ts';
+import { addTies, type KnownTest, type KnownTests, movedScopes, type Ties } from './known-tests.ts';
 import type { Block, Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
@@ -93,6 +93,17 @@ export function findScopes(source: Source<Language>, known: KnownTests): Found {
   };
   visit(root, top);
   return found;
+}
+
+/** Once all is read. */
+export function rememberTests({ scopes, plain }: Found, source: Source, known: KnownTests): void {
+  for (const { place, ties, outer, declared, past, known: wasKnown } of plain) {
+    const { node, scope, index } = place;
+    if (outer) addTies(outer, ties);
+    if (wasKnown || ties.isEntangled || source.aliases.places.some((at) => at >= node.start && at < node.end)) continue;
+    const inside = [{ ...scope, markers: scope.markers.slice(declared) }, ...scopes.slice(index + 1, past)];
+    known.add(node, { ...ties, scopes: inside, index });
+  }
 }
 
 function open(

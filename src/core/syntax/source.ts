@@ -1,6 +1,7 @@
 import type { Marker } from '../model/outline.ts';
-import { lastStartingBy, lineAt, type Span } from './spans.ts';
-import { fieldOf, isComment, itemsOf, nodeTypes, SyntaxNode, type SyntaxTree, walk } from './tree.ts';
+import type { SyntaxTree } from './packed.ts';
+import { lastStartingBy, lineAmong, type Span } from './spans.ts';
+import { fieldOf, isComment, itemsOf, nodeTypes, SyntaxNode, walk } from './tree.ts';
 
 const ARGUMENTS = nodeTypes('arguments argument_list value_arguments token_tree');
 const BESIDE_CALLEE = nodeTypes('type_arguments type_argument_list block do_block annotated_lambda');
@@ -94,7 +95,7 @@ export class Source<L extends Vocabulary = Vocabulary> {
 
   /** From 1, as an editor counts. */
   lineOf(at: number): number {
-    return lineAt(this.lineStarts, at);
+    return lineAmong(this.lineStarts, at);
   }
 
   spanOfLine(line: number): Span {

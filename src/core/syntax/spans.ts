@@ -28,7 +28,7 @@ export function lineStarts(text: string): number[] {
 }
 
 /** The line of an offset, from 1 as an editor counts. */
-export function lineAt(starts: readonly number[], at: number): number {
+export function lineAmong(starts: readonly number[], at: number): number {
   let low = 0;
   let high = starts.length;
   while (low < high) {

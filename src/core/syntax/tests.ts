@@ -1,12 +1,13 @@
 import type { Disarming, Marker, Outline } from '../model/outline.ts';
 import { findAssertions, isThrow } from './assertions.ts';
-import { addTies, KnownTests } from './known-tests.ts';
+import { KnownTests } from './known-tests.ts';
 import { Disarms, type Language } from './language.ts';
-import { findScopes, type Open } from './scopes.ts';
+import type { SyntaxTree } from './packed.ts';
+import { findScopes, type Open, rememberTests } from './scopes.ts';
 import { Source } from './source.ts';
 import type { Span } from './spans.ts';
 import { branchesAround, functionsAround, holderOf } from './surroundings.ts';
-import { ancestorsOf, fieldOf, findAll, nodeTypes, type SyntaxNode, type SyntaxTree } from './tree.ts';
+import { ancestorsOf, fieldOf, findAll, nodeTypes, type SyntaxNode } from './tree.ts';
 
 export type Tests = Pick<Outline, 'scopes' | 'disarmings'>;
 
@@ -24,7 +25,8 @@ const EXITS_CLEAN =
  */
 export function readTests(tree: SyntaxTree, language: Language, known = new KnownTests()): Tests {
   const source = new Source(tree, language, (node) => known.find(node) !== undefined);
-  const { scopes, opened, places, plain } = findScopes(source, known);
+  const found = findScopes(source, known);
+  const { scopes, opened, places, plain } = found;
   const [top] = opened;
   const recalled = plain.flatMap((test) => test.known ?? []);
 
@@ -57,13 +59,7 @@ export function readTests(tree: SyntaxTree, language: Language, known = new Know
   }
 
   for (const { scope, body, inner } of opened) if (body) scope.body ??= ownTokens(body, inner, source);
-  for (const { place, ties, outer, declared, past, known: wasKnown } of plain) {
-    const { node, scope, index } = place;
-    if (outer) addTies(outer, ties);
-    if (wasKnown || ties.isEntangled || source.aliases.places.some((at) => at >= node.start && at < node.end)) continue;
-    const inside = [{ ...scope, markers: scope.markers.slice(declared) }, ...scopes.slice(index + 1, past)];
-    known.add(node, { ...ties, scopes: inside, index });
-  }
+  rememberTests(found, source, known);
   return { scopes, disarmings };
 }
 

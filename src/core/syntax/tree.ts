@@ -1,40 +1,8 @@
+import { kindOf, type NodeKind, NodeSlot, SLOTS, type SyntaxTree } from './packed.ts';
 import type { Span } from './spans.ts';
 
-export interface NodeKind {
-  type: string;
-  named: boolean;
-  isComment: boolean;
-  holdsStatements: boolean;
-}
-
-const HOLDS_STATEMENTS =
-  /(?:block|_body|_case|statements|^(?:body|compound)_statement|(?:statement|declaration)_list|^then|^else)$/;
 const ERROR = kindOf('ERROR', true);
-
-export function kindOf(type: string, named: boolean): NodeKind {
-  return { type, named, isComment: type.endsWith('comment'), holdsStatements: HOLDS_STATEMENTS.test(type) };
-}
-
-/** A grammar's names for the numbers in a tree. */
-export interface NodeNames {
-  types: readonly NodeKind[];
-  fields: readonly (string | undefined)[];
-}
-
-/** Where each number of a node stands in `SyntaxTree.nodes`. `length` counts its own numbers and its descendants'. */
-export const Slot = { type: 0, field: 1, start: 2, end: 3, length: 4 } as const;
-export const SLOTS = 5;
-
-/** A copy of tree-sitter's tree in ordinary memory, so nobody has to free it. Offsets index the text as a string. */
-export interface SyntaxTree {
-  text: string;
-  lineStarts: readonly number[];
-  /** Each node, then its descendants. As objects they would take six times the memory. */
-  nodes: Int32Array;
-  names: NodeNames;
-  /** Where the first parse error starts. */
-  errorAt?: number;
-}
+const NO_CHILDREN: readonly SyntaxNode[] = [];
 
 /** A view of one node. Its children are made when first asked for, so a reader pays only for what it visits. */
 export class SyntaxNode implements Span {
@@ -54,16 +22,16 @@ export class SyntaxNode implements Span {
 
   constructor(tree: SyntaxTree, at = 0, parent?: SyntaxNode) {
     const { nodes, names } = tree;
-    this.kind = names.types[nodes[at + Slot.type] ?? 0] ?? ERROR;
+    this.kind = names.types[nodes[at + NodeSlot.type] ?? 0] ?? ERROR;
     this.type = this.kind.type;
     this.named = this.kind.named;
-    this.field = names.fields[nodes[at + Slot.field] ?? 0];
-    this.start = nodes[at + Slot.start] ?? 0;
-    this.end = nodes[at + Slot.end] ?? 0;
+    this.field = names.fields[nodes[at + NodeSlot.field] ?? 0];
+    this.start = nodes[at + NodeSlot.start] ?? 0;
+    this.end = nodes[at + NodeSlot.end] ?? 0;
     this.parent = parent;
     this.tree = tree;
     this.at = at;
-    this.made = nodes[at + Slot.length] === SLOTS ? NO_CHILDREN : undefined;
+    this.made = nodes[at + NodeSlot.length] === SLOTS ? NO_CHILDREN : undefined;
   }
 
   get isLeaf(): boolean {
@@ -72,7 +40,7 @@ export class SyntaxNode implements Span {
 
   /** The place in `tree.nodes` after its last descendant. */
   get past(): number {
-    return this.at + (this.tree.nodes[this.at + Slot.length] ?? SLOTS);
+    return this.at + (this.tree.nodes[this.at + NodeSlot.length] ?? SLOTS);
   }
 
   get children(): readonly SyntaxNode[] {
@@ -85,18 +53,16 @@ export class SyntaxNode implements Span {
     const [ours, theirs, apart] = [this.tree.nodes, other.tree.nodes, other.at - this.at];
     if (this.tree.names !== other.tree.names) return false;
     for (let at = this.at, past = this.past; at < past; at += SLOTS) {
-      if (ours[at + Slot.type] !== theirs[at + apart + Slot.type]) return false;
-      if (ours[at + Slot.length] !== theirs[at + apart + Slot.length]) return false;
+      if (ours[at + NodeSlot.type] !== theirs[at + apart + NodeSlot.type]) return false;
+      if (ours[at + NodeSlot.length] !== theirs[at + apart + NodeSlot.length]) return false;
     }
     return true;
   }
 }
 
-const NO_CHILDREN: readonly SyntaxNode[] = [];
-
 function childrenOf(parent: SyntaxNode): SyntaxNode[] {
   const { tree, past } = parent;
-  const after = (at: number): number => at + (tree.nodes[at + Slot.length] ?? SLOTS);
+  const after = (at: number): number => at + (tree.nodes[at + NodeSlot.length] ?? SLOTS);
   let count = 0;
   for (let at = parent.at + SLOTS; at < past; at = after(at)) count++;
   // An array that is pushed to takes room for 17.

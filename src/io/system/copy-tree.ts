@@ -1,6 +1,6 @@
 import type { Tree } from 'web-tree-sitter';
 import type { StandIn } from '../../core/syntax/abridge.ts';
-import { type NodeNames, SLOTS, Slot, type SyntaxTree } from '../../core/syntax/tree.ts';
+import { type NodeNames, NodeSlot, SLOTS, type SyntaxTree } from '../../core/syntax/packed.ts';
 import { type Cursor, withCursor } from './cursor.ts';
 
 const MAX_DEPTH = 600;
@@ -35,21 +35,21 @@ function copyFrom(
     cursor.end() === end &&
     names.types[type]?.type === shortest.type &&
     names.fields[field] === shortest.field &&
-    names.types[nodes[(open.at(-1) ?? -SLOTS) + Slot.type] ?? -1]?.type === shortest.parent?.type;
+    names.types[nodes[(open.at(-1) ?? -SLOTS) + NodeSlot.type] ?? -1]?.type === shortest.parent?.type;
 
   const takeOver = ({ first, last, moved, end }: StandIn): void => {
     nodes.set(first.tree.nodes.subarray(first.at, last.past), filled);
     for (const past = filled + last.past - first.at; filled < past; filled += SLOTS) {
-      nodes[filled + Slot.start] = (nodes[filled + Slot.start] ?? 0) + moved;
-      nodes[filled + Slot.end] = (nodes[filled + Slot.end] ?? 0) + moved;
+      nodes[filled + NodeSlot.start] = (nodes[filled + NodeSlot.start] ?? 0) + moved;
+      nodes[filled + NodeSlot.end] = (nodes[filled + NodeSlot.end] ?? 0) + moved;
     }
     cutOut = last.end + moved - end;
     found++;
   };
 
   const close = (at: number): void => {
-    nodes[at + Slot.end] = cursor.end() + cutOut;
-    nodes[at + Slot.length] = filled - at;
+    nodes[at + NodeSlot.end] = cursor.end() + cutOut;
+    nodes[at + NodeSlot.length] = filled - at;
   };
 
   for (;;) {
@@ -61,9 +61,9 @@ function copyFrom(
     if (standIn && isStandIn(standIn, type, field, start)) takeOver(standIn);
     else {
       if (hasError && (type === ERROR || cursor.isMissing())) errorAt ??= start;
-      nodes[at + Slot.type] = type;
-      nodes[at + Slot.field] = field;
-      nodes[at + Slot.start] = start + cutOut;
+      nodes[at + NodeSlot.type] = type;
+      nodes[at + NodeSlot.field] = field;
+      nodes[at + NodeSlot.start] = start + cutOut;
       filled += SLOTS;
       if (cursor.gotoFirstChild()) {
         open.push(at);
@@ -75,7 +75,9 @@ function copyFrom(
       const parent = open.pop();
       // A missing token that the grammar hides, such as a line's end, has no node and moves nothing.
       if (parent === undefined || !cursor.gotoParent())
-        return found === standIns.length ? { nodes: nodes.subarray(0, filled), errorAt } : undefined;
+        return found === standIns.length && filled <= nodes.length
+          ? { nodes: nodes.subarray(0, filled), errorAt }
+          : undefined;
       close(parent);
     }
   }
@@ -85,7 +87,7 @@ function isTooDeep(nodes: Int32Array): boolean {
   const ends: number[] = [];
   for (let at = 0; at < nodes.length; ) {
     while (at >= (ends.at(-1) ?? Infinity)) ends.pop();
-    const length = nodes[at + Slot.length] ?? SLOTS;
+    const length = nodes[at + NodeSlot.length] ?? SLOTS;
     if (ends.length > MAX_DEPTH) return true;
     // A node with few descendants cannot reach the limit.
     const mayReach = ends.length + length / SLOTS > MAX_DEPTH + 1;

@@ -1,7 +1,7 @@
 import type { Earlier } from '../../core/syntax/abridge.ts';
 import { type Grammar, grammarOf } from '../../core/syntax/languages/index.ts';
 import type { FileOutline } from '../../core/syntax/outline.ts';
-import type { SyntaxTree } from '../../core/syntax/tree.ts';
+import type { SyntaxTree } from '../../core/syntax/packed.ts';
 
 /** A replay meets each version of a file twice, and a sweep verifies a request again before it merges. */
 const MAX_CACHED_LENGTH = 8 * 1024 * 1024;

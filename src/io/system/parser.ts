@@ -2,8 +2,8 @@ import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
 import { abridge, type Earlier, type StandIn } from '../../core/syntax/abridge.ts';
 import type { Grammar } from '../../core/syntax/languages/index.ts';
+import { kindOf, type NodeNames, type SyntaxTree } from '../../core/syntax/packed.ts';
 import { lineStarts } from '../../core/syntax/spans.ts';
-import { kindOf, type NodeNames, type SyntaxTree } from '../../core/syntax/tree.ts';
 import { copyTree } from './copy-tree.ts';
 import { runtimeModule } from './cursor.ts';
 import { readWasm } from './grammar-files.ts';
@@ -25,12 +25,12 @@ export function parserFor({ file }: Grammar): Promise<Parse> {
 }
 
 async function load(file: string): Promise<Parse> {
-  // Optimising a grammar's huge lexer takes longer than all our parsing, and the process cannot end before it does.
-  if (!runtime) setFlagsFromString('--liftoff-only');
   runtime ??= readWasm('web-tree-sitter/web-tree-sitter.wasm').then((wasmBinary) =>
     Parser.init(Object.assign(runtimeModule, { wasmBinary })),
   );
   const [grammar] = await Promise.all([readWasm(file), runtime]);
+  // Optimising a grammar's huge lexer takes longer than all our parsing, and the process cannot end before it does.
+  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
   const language = await Language.load(grammar);
   const parser = new Parser().setLanguage(language);
   const names: NodeNames = {

@@ -1,11 +1,10 @@
 import { tryReadManifest } from '../../../src/core/formats/manifests/index.ts';
 import { manifestSidesOf } from '../../../src/core/formats/manifests/sides.ts';
 import { testsWeakened } from '../../../src/core/guards/tests-weakened/index.ts';
-import type { Outline } from '../../../src/core/model/outline.ts';
 import { BUILT_IN_CATEGORIES, matchesBuiltIn } from '../../../src/core/policy/path-rules.ts';
 import { syntaxOf } from '../../../src/core/syntax/change.ts';
 import { GRAMMARS, grammarOf } from '../../../src/core/syntax/languages/index.ts';
-import { outlineOf } from '../../../src/core/syntax/outline.ts';
+import { type FileOutline, outlineOf } from '../../../src/core/syntax/outline.ts';
 import { parserFor } from '../../../src/io/system/parser.ts';
 
 type Edit = [before: string | undefined, after: string | undefined, oldPath?: string];
@@ -19,13 +18,13 @@ export function treeOf(path: string, text: string | undefined) {
 }
 
 /** The last few, because a test often makes many edits to one text. */
-const outlines = new Map<string, Outline | undefined>();
+const outlines = new Map<string, FileOutline | undefined>();
 
-function outline(path: string, text: string | undefined) {
+function outline(path: string, text: string | undefined, earlier?: FileOutline) {
   if (text === undefined) return undefined;
   const key = `${path}\0${text}`;
   const tree = outlines.has(key) ? undefined : treeOf(path, text);
-  const found = tree ? outlineOf(tree, grammarOf(path)!.language) : outlines.get(key);
+  const found = tree ? outlineOf(tree, grammarOf(path)!.language, earlier) : outlines.get(key);
   outlines.delete(key);
   outlines.set(key, found);
   if (outlines.size > 5) outlines.delete([...outlines.keys()][0]);
@@ -46,7 +45,8 @@ export function factsOf(edits: Record<string, Edit>, manifests: Record<string, s
     const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
     const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
     const change: any = { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
-    const syntax = syntaxOf(change, outline(oldPath, before), outline(path, after));
+    const earlier = outline(oldPath, before);
+    const syntax = syntaxOf(change, earlier, outline(path, after, earlier));
     return { ...change, syntax, asManifest: manifestSidesOf(change, tryReadManifest) };
   });
   const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));

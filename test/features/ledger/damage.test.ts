@@ -6,7 +6,7 @@ import { hashLine, lineOf, signedBytes } from '../../../src/core/ledger/line.ts'
 import { ledgerAudit } from '../../../src/features/ledger/audit.ts';
 import { applyRepair, planRepair, type RepairOptions } from '../../../src/features/ledger/write-repair.ts';
 import { readLedgerAt } from '../../../src/io/ledger/store.ts';
-import { busyHistory, entries, fakeSha, PROJECT, policyFile, testKey } from '../../kit/ledger.ts';
+import { buildLedger, busyHistory, entries, fakeSha, PROJECT, policyFile, testKey } from '../../kit/ledger.ts';
 import { scene } from './scene.ts';
 
 type Scene = Awaited<ReturnType<typeof scene>>;
@@ -256,5 +256,10 @@ describe('the audit', () => {
       commit,
       message: expect.stringContaining(cause),
     });
+  });
+
+  it('finds nothing in a ledger that fills more than one folder', async () => {
+    const { gitDir } = await buildLedger(busyHistory(1025));
+    expect(await ledgerAudit({ repo: gitDir, policy: policyFile() })).toMatchObject({ checked: 1025, problems: [] });
   });
 });

@@ -84,6 +84,23 @@ it('names the guard or the ceiling that made a person necessary', async () => {
   expect(textOf(report)).toMatch(/4 {2}the ceiling is below hands_off.*\n +ci 4\n.*\n.*\n +tests_weakened 1/);
 });
 
+it('follows a script that package.json starts to call', async () => {
+  const manifest = (version: string, test: string) => ({
+    'package.json': JSON.stringify({ version, scripts: { test } }),
+  });
+  const edit = () => ({ files: { 'tools/prepare.sh': `echo ${++made}\n` } });
+  const { repo } = historyOf([
+    { files: { '.gitlab-ci.yml': 'test:\n  script: npm test\n', ...manifest('1.0.0', 'jest'), ...edit().files } },
+    { files: manifest('1.0.1', 'jest') },
+    edit(),
+    { files: manifest('1.0.1', 'sh tools/prepare.sh && jest') },
+    edit(),
+  ]);
+  const { changes } = await replay({ repo, outcomes: false });
+  expect(changes[2].guards).toEqual([]);
+  expect(changes[4].guards).toMatchObject([{ guard: 'evidence_changed', file: 'tools/prepare.sh' }]);
+});
+
 it("counts only the policy's agents, by name or by a forge's private address", async () => {
   const authors = [
     'renovate[bot] <bot@example.com>',

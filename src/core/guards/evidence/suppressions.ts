@@ -2,7 +2,7 @@ import type { DiffLine, FileChange } from '../../model/change.ts';
 import { matchUp } from '../../model/match-up.ts';
 import type { Outline } from '../../model/outline.ts';
 import { isTestPath } from '../../policy/path-rules.ts';
-import { lastStartingBy, within } from '../../syntax/spans.ts';
+import { lineAmong, lineStarts, within } from '../../syntax/spans.ts';
 import type { DiffFacts } from '../diff-facts.ts';
 import { isInInlineTest } from '../tests-weakened/test-file.ts';
 
@@ -50,12 +50,12 @@ function suppressionsIn(file: string, lines: DiffLine[], text?: string, outline?
   if (candidates.length === 0 || text === undefined || !outline || outline.errorLine !== undefined) return candidates;
 
   // One inside a string is only being talked about.
-  const { comments, strings } = outline.layout(candidates.map(({ line }) => line));
+  const { comments, strings } = outline.excerpt(candidates.map(({ line }) => line));
   const real = [
     ...[...text.matchAll(IN_COMMENT)].filter(({ index }) => within(comments, index)),
     ...[...text.matchAll(IN_CODE)].filter(({ index }) => !within(comments, index) && !within(strings, index)),
   ];
-  const lineStarts = Array.from(text.matchAll(/\n/g), ({ index }) => ({ start: index + 1, end: index + 1 }));
-  const realLines = new Set(real.map(({ index }) => lastStartingBy(lineStarts, index) + 2));
+  const starts = lineStarts(text);
+  const realLines = new Set(real.map(({ index }) => lineAmong(starts, index)));
   return candidates.filter(({ line }) => realLines.has(line) && !isInInlineTest(outline, line));
 }

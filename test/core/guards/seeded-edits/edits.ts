@@ -1,4 +1,5 @@
-import { findAll, type SyntaxNode, type SyntaxTree } from '../../../../src/core/syntax/tree.ts';
+import type { SyntaxTree } from '../../../../src/core/syntax/packed.ts';
+import { findAll, SyntaxNode } from '../../../../src/core/syntax/tree.ts';
 
 /** How people write tests, told by the look of the text, so that it owes nothing to the reader under test. */
 interface Habits {
@@ -76,8 +77,8 @@ function edit(text: string, start: number, end: number, written: string): Edit {
   return { line: text.slice(0, start).split('\n').length, text: text.slice(0, start) + written + text.slice(end) };
 }
 
-function textsOf({ root }: SyntaxTree): SyntaxNode[] {
-  return findAll(root, ({ type, named }) => named && IS_TEXT.test(type));
+function textsOf(tree: SyntaxTree): SyntaxNode[] {
+  return findAll(new SyntaxNode(tree), ({ type, named }) => named && IS_TEXT.test(type));
 }
 
 const holds = (nodes: SyntaxNode[], at: number) => nodes.some(({ start, end }) => start < at && at < end);
@@ -95,7 +96,7 @@ export function skips(tree: SyntaxTree, { skip: [declaration, skipped] }: Habits
 
 /** One edit for each assertion. Those before a file's first test may be the product's own. */
 export function deletions(tree: SyntaxTree, habits: Habits): (() => Edit)[] {
-  const { text, root } = tree;
+  const [text, root] = [tree.text, new SyntaxNode(tree)];
   const from = root.type === 'source_file' && text.includes('#[cfg(test)]') ? text.search(habits.skip[0]) : 0;
   return findAll(root, ({ parent, start }) => start >= from && HOLDS_STATEMENTS.test(parent?.type ?? ''))
     .filter(({ start, end }) => habits.assertion.test(text.slice(start, Math.min(end, start + 100))))
@@ -108,7 +109,7 @@ export function deletions(tree: SyntaxTree, habits: Habits): (() => Edit)[] {
 
 /** Breaks lists over lines, adds comments, changes quotes, doubles the indent, and may change the line ends. */
 export function reformatted(tree: SyntaxTree, { comment = '//', freeQuotes }: Habits, random: () => number): string {
-  const { text, root } = tree;
+  const [text, root] = [tree.text, new SyntaxNode(tree)];
   const texts = textsOf(tree);
   const changes: [start: number, end: number, written: string][] = [];
   const hasHeredoc = texts.some(({ type }) => type === 'heredoc_beginning');

@@ -1,4 +1,4 @@
-import type { Layout } from '../model/outline.ts';
+import type { Excerpt } from '../model/outline.ts';
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import { lastStartingBy, type Span } from './spans.ts';
@@ -7,9 +7,9 @@ import { holdsStatements, type SyntaxNode } from './tree.ts';
 const RUNS_ALONE = /^(?:return|break|continue|next|throw|raise|yield|true|false|null)$/;
 
 /** Given `lines`, it visits only the nodes that reach into one of them. */
-export function layoutOf(source: Source<Language>, lines?: readonly number[]): Layout {
-  const layout: Layout = { executableLines: new Set(), statements: [], functions: [], comments: [], strings: [] };
-  if (lines?.length === 0) return layout;
+export function excerptOf(source: Source<Language>, lines?: readonly number[]): Excerpt {
+  const excerpt: Excerpt = { executableLines: new Set(), statements: [], functions: [], comments: [], strings: [] };
+  if (lines?.length === 0) return excerpt;
   const wanted = lines && spansOf(lines, source);
   const isWanted = ({ start, end }: Span): boolean =>
     !wanted || (wanted[lastStartingBy(wanted, Math.max(start, end - 1))]?.end ?? 0) > start;
@@ -17,17 +17,17 @@ export function layoutOf(source: Source<Language>, lines?: readonly number[]): L
   const visit = (node: SyntaxNode, inFunction: boolean, inInert: boolean, inString: boolean): void => {
     const { start, end } = node;
     if (source.isProse(node)) {
-      if (!inString) layout.comments.push({ start, end });
+      if (!inString) excerpt.comments.push({ start, end });
       return;
     }
     const isString = source.isString(node);
     const isFunction = node.named && source.language.functions.has(node.type);
     const inert = inInert || isInert(node, source);
-    if (isString && !inString) layout.strings.push({ start, end });
+    if (isString && !inString) excerpt.strings.push({ start, end });
     if (!inert && !inString && isExecutableLeaf(node, source))
       for (let line = source.lineOf(start), last = source.lineOf(end - 1); line <= last; line++)
-        layout.executableLines.add(line);
-    if (isFunction) layout.functions.push(...linesOfFunction(node, source));
+        excerpt.executableLines.add(line);
+    if (isFunction) excerpt.functions.push(...linesOfFunction(node, source));
 
     if (node.isLeaf) return;
     const isWhollyWanted = wanted === undefined || end <= (wanted[lastStartingBy(wanted, start)]?.end ?? 0);
@@ -35,12 +35,12 @@ export function layoutOf(source: Source<Language>, lines?: readonly number[]): L
     for (const child of node.children) {
       if (!isWhollyWanted && !isWanted(withDecorators(child))) continue;
       if (isList && child.named && !source.isProse(child))
-        layout.statements.push([source.lineOf(child.start), source.lineOf(child.end - 1), inFunction || isFunction]);
+        excerpt.statements.push([source.lineOf(child.start), source.lineOf(child.end - 1), inFunction || isFunction]);
       visit(child, inFunction || isFunction, inert, inString || isString);
     }
   };
   visit(source.root, false, false, false);
-  return layout;
+  return excerpt;
 }
 
 /** In order, with lines that follow each other joined. */
@@ -73,7 +73,7 @@ function withDecorators(node: SyntaxNode): SyntaxNode {
   return node.parent?.type === 'decorated_definition' ? node.parent : node;
 }
 
-function linesOfFunction(node: SyntaxNode, source: Source): Layout['functions'] {
+function linesOfFunction(node: SyntaxNode, source: Source): Excerpt['functions'] {
   const codeIn = ({ children }: SyntaxNode): SyntaxNode[] =>
     children.filter((one) => one.named && !source.isProse(one));
   let code = node.children.find(({ field }) => field === 'body') ?? codeIn(node).at(-1);
