@@ -47,6 +47,24 @@ describe('a skip on a test that ran is certain', () => {
     expect(weakenings(edited(path, from, to))).toEqual([expect.stringMatching(/^certain: .* run alone/)]);
   });
 
+  it('also on a Kotlin class that the grammar takes for an expression', () => {
+    const text = `import shop.Cart
+
+@Suppress("unused")
+class CartTest {
+  @Test fun adds() {
+    assertEquals(3, cart.total)
+  }
+
+  @Retention(RUNTIME) @Qualifier annotation class Sale
+}
+`;
+    const withAnnotation = (name) =>
+      weakenings({ [KT]: replacing(text, 'class Cart', `@${name}("later")\nclass Cart`) });
+    expect(withAnnotation('Disabled')).toEqual([expect.stringContaining('"adds" is now skipped')]);
+    expect(withAnnotation('Tag')).toEqual([]);
+  });
+
   it('names the line, whatever the line ends', () => {
     const [before, after] = replacing(SAMPLES[JS], "it('refuses'", "it.skip('refuses'");
     expect(testsWeakened(factsOf({ [JS]: [before, after!.replaceAll('\n', '\r\n')] }))).toEqual([

@@ -5,7 +5,7 @@ import { ancestorsOf, childrenOfType, fieldOf, itemsOf, nodeTypes, type SyntaxNo
 
 const TEST_ANNOTATION =
   /^@(?:[\w.]*\.)?(?:Test|ParameterizedTest|RepeatedTest|RetryingTest|TestTemplate|TestFactory|Theory|Property)\b/;
-const ANNOTATIONS: MarkerRule[] = [
+export const JUNIT_ANNOTATIONS: MarkerRule[] = [
   [/^@(?:[\w.]*\.)?(?:Disabled|Ignored?)\b(?!\.)|^@Test\b.*\benabled ?= ?false/, 'skip'],
   [/^@(?:[\w.]*\.)?(?:Disabled|Enabled)[A-Z]/, 'skip', 'conditional'],
   [/^@(?:ExpectedToFail|Test\b.*\bexpected(?:Exceptions)? ?= ?(?:AssertionError|Throwable)\b)/, 'xfail'],
@@ -33,7 +33,7 @@ export function junitBlock(
     .map((annotation) => source.shape(annotation))
     .some((shape) => TEST_ANNOTATION.test(shape) || /^@(?!Before|After)\w+Test\b/.test(shape));
   if (!isClass && !isMarked && !isJUnit3()) return undefined;
-  const markers = annotations.flatMap((annotation) => source.markers(annotation, ANNOTATIONS));
+  const markers = annotations.flatMap((annotation) => source.markers(annotation, JUNIT_ANNOTATIONS));
   return { kind: isClass ? 'suite' : 'test', name, body, markers };
 }
 

@@ -1,7 +1,7 @@
 import type { Block, Language } from '../language.ts';
 import type { MarkerRule, Source } from '../source.ts';
 import { childrenOfType, findAll, itemsOf, nodeTypes, type SyntaxNode, siblingsBefore } from '../tree.ts';
-import { java, junitBlock } from './java.ts';
+import { JUNIT_ANNOTATIONS, java, junitBlock } from './java.ts';
 
 const KOTEST: MarkerRule[] = [
   [/^x|\benabled ?= ?false|^!/, 'skip'],
@@ -16,6 +16,18 @@ function annotationsOf(declaration: SyntaxNode): SyntaxNode[] {
   return before?.type === 'annotated_expression'
     ? [...findAll(before, ({ type }) => type === 'annotation'), ...own]
     : own;
+}
+
+/** The grammar can also take a whole annotated class for an expression, which ends in a lambda. */
+function misreadClass(node: SyntaxNode, source: Source): Block | undefined {
+  let body: SyntaxNode | undefined = node;
+  while (body && body.type !== 'lambda_literal') body = body.children.at(-1);
+  if (!body || node.parent?.type === 'annotated_expression') return undefined;
+  const { start } = body;
+  const [, name] = /\bclass (\w+)/.exec(source.shape({ start: node.start, end: start }, 2000)) ?? [];
+  const annotations = findAll(node, (inner) => inner.type === 'annotation' && inner.start < start);
+  const markers = annotations.flatMap((annotation) => source.markers(annotation, JUNIT_ANNOTATIONS));
+  return name === undefined ? undefined : { kind: 'suite', name, body, markers };
 }
 
 /** Kotest and Spek: `test("adds") { … }`, or `"adds" { … }`. */
@@ -52,6 +64,7 @@ export const kotlin: Language = {
   },
   block(node, source) {
     if (node.type === 'call_expression') return specBlock(node, source);
+    if (node.type === 'annotated_expression') return misreadClass(node, source);
     if (node.type !== 'class_declaration' && node.type !== 'function_declaration') return undefined;
     return junitBlock(
       node,
