@@ -15,7 +15,7 @@ import type { RiskSpot } from '../model/risk.ts';
 import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
 import { hunksOf } from './hunks.ts';
 import { undoRenames, type WithOldNames } from './renames.ts';
-import { MAX_MATCHED_LENGTH, matchesIn, squeezed } from './squeezed.ts';
+import { MAX_MATCHED_LENGTH, squeezed } from './squeezed.ts';
 import { swapsInput, wordsChangedIn } from './swapped-inputs.ts';
 import { inTestData } from './test-data.ts';
 
@@ -153,7 +153,8 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
     const lost = edited.filter(counts);
     const isTextLost = lost.some((one) => inText.has(one.line) && squeezed(one) !== '');
     const isValueLost = losesValue(lost.flatMap(valuesOn), gained.flatMap(tokensOn));
-    const isAdjusted = lost.some((was) => gained.some((now) => gainsArithmetic(was, now)));
+    const written = lost.length > 0 ? gained.map(squeezed) : [];
+    const isAdjusted = lost.map(squeezed).some((old) => written.some((text) => gainsArithmetic(old, text)));
     const isSwapped = swapsInput(lost, gained, isInProductChange);
     return isTextLost || isValueLost || isAdjusted || isSwapped ? [gained[0]?.line ?? line] : [];
   });
@@ -181,8 +182,7 @@ function namedExpectations(text = '', outline: Outline): (DiffLine & { last: num
 }
 
 /** `total = charge(100) + 20` keeps every value of `total = charge(100)`. */
-function gainsArithmetic(was: DiffLine, now: DiffLine): boolean {
-  const [old, text] = [squeezed(was), squeezed(now)];
+function gainsArithmetic(old: string, text: string): boolean {
   return old !== '' && text.startsWith(old) && /^(?:[-+*%]|\/(?![/*]))/.test(text.slice(old.length));
 }
 
@@ -209,6 +209,10 @@ function tokensOn({ text }: DiffLine): string[] {
 
 function literalsIn(text: string): string[] {
   return matchesIn(text, VALUE);
+}
+
+function matchesIn(text: string, pattern: RegExp): string[] {
+  return (text.match(pattern) ?? []).map((found) => found.replaceAll("'", '"'));
 }
 
 /** The lines of strings that span several, such as a heredoc of expected output. */

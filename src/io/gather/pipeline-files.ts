@@ -11,6 +11,7 @@ import type { Range } from '../git/range.ts';
 import type { Repository } from '../git/repository.ts';
 
 const MAX_SCRIPT_BYTES = 1024 * 1024;
+const PINS_VERSION = /^\s*(?:- )?(?:image: \S+|uses: [\w-]+\/\S+@\S+)(?: +#.*)?$/;
 
 /** A sweep meets the same few commits of the default branch for every merge request, and the same files in each. */
 const caches = new WeakMap<Repository, { traces: Map<string, Uses>; files: Map<string, TracedFile> }>();
@@ -53,9 +54,11 @@ export function followPipelineFiles(
   };
 }
 
-/** Most edits of a package.json leave its scripts alone. */
+/** Most edits of a package.json leave its scripts alone, and most of a CI file move a version. */
 function mayChangeUses(change: FileChange, { uses }: PipelineFiles): boolean {
-  const { status, path, before, after } = change;
+  const { status, path, before, after, added, removed } = change;
+  const lines = [...added, ...removed];
+  if (status === 'modified' && lines.length > 0 && lines.every(({ text }) => PINS_VERSION.test(text))) return false;
   if (status === 'modified' && uses.get(path)?.kind === 'package')
     return !isDeepStrictEqual(scriptsOf(before), scriptsOf(after));
   return touchedPaths([change]).some((touched) => uses.has(touched) || isPipelineRoot(touched));
