@@ -6,6 +6,8 @@ import { squeezed } from './squeezed.ts';
 
 /** In these, and in a file with no extension, a space or a quote is part of the data. */
 const PLAIN_DATA = /(?:\.(?:txt|csv|tsv|md|dat|in|input|log)|(?:^|\/)[^./]+)$/i;
+/** A string, a gap between two words, or layout: other spaces, and a comma that closes its list. */
+const STRING_OR_LAYOUT = /("(?:[^"\\\n]+|\\.)*"?|'(?:[^'\\\n]+|\\.)*'?)|(\b\s+\b)|\s+|,(?=\s*[\])}])/g;
 
 /** Nothing tells an input from an expected output here, so every line that is lost counts. */
 export function inTestData(change: FileChange): RiskSpot[] {
@@ -24,7 +26,6 @@ export function inTestData(change: FileChange): RiskSpot[] {
 
 function isOnlyRewrapped({ before, after }: FileChange): boolean {
   if (before === undefined || after === undefined) return false;
-  const bare = (text: string): string =>
-    text.replace(/("(?:[^"\\\n]+|\\.)*"?)|\s+/g, (_, string = '') => string).replace(/,(?=[\])}])/g, '');
+  const bare = (text: string): string => text.replace(STRING_OR_LAYOUT, (_, string, gap) => string ?? (gap ? ' ' : ''));
   return bare(before) === bare(after);
 }

@@ -95,6 +95,13 @@ def test_parse(hard) -> None:
     ['a deleted row', { [ROWS]: ['a,b\n"c,d",e\n', 'a,b\n'] }, `${ROWS}:2`],
     ['a space in a row', { [ROWS]: ['a, b\n', 'a,b\n'] }, `${ROWS}:1`],
     ['a row that is lost in reformatting', { [JSON_ROWS]: ['[1, -1]', '[\n  1\n]'] }, `${JSON_ROWS}:1`],
+    [
+      'a space in single quotes',
+      { 'tests/fixtures/a.sql': ["values ('a b')", "values ('ab')"] },
+      'tests/fixtures/a.sql:1',
+    ],
+    ['a comma in a string', { [JSON_ROWS]: ['["[1,]"]', '["[1]"]'] }, `${JSON_ROWS}:1`],
+    ['two rows that become one', { 'tests/fixtures/a.jsonl': ['1\n2\n', '12\n'] }, 'tests/fixtures/a.jsonl:1'],
     ['a deleted fixture', { [ROWS]: ['a,b\n', undefined] }, ROWS],
     ['recorded output', { 'testdata/cart.golden': ['total\n', 'total\nerror\n'] }, 'testdata/cart.golden:2'],
     ['a doctest', { 'src/total.py': replacing(DOCTEST, 'total(100)', 'total(0)') }, 'src/total.py:4'],
@@ -109,6 +116,7 @@ def test_parse(hard) -> None:
     ['a new row after a comma', { [JSON_ROWS]: ['[\n  1\n]', '[\n  1,\n  2\n]'] }],
     ['sorted rows', { [ROWS]: ['c,d\na,b\n', 'a,b\nc,d\n'] }],
     ['other line endings', { [ROWS]: ['a,b\r\nc,d\r\n', 'a,b\nc,d\n'] }],
+    ['a fixture that gains a closing comma', { 'tests/fixtures/a.json5': ["['a b']", "[\n  'a b',\n]"] }],
     ['a reformatted fixture', { [JSON_ROWS]: ['[{"a b":1}]', '[\n  {\n    "a b": 1\n  }\n]\n'] }],
     [
       'a keyword argument of another name',
