@@ -1,7 +1,7 @@
 import type { FileChange } from '../model/change.ts';
 import { hunksOf } from '../risk/hunks.ts';
 import type { SyntaxTree } from './packed.ts';
-import { lastStartingBy, type Span } from './spans.ts';
+import { lastStartingBy, overlaps, type Span } from './spans.ts';
 import { holdsStatements, isComment, nodeTypes, SyntaxNode } from './tree.ts';
 
 /** A file's earlier version, and the lines that changed since. */
@@ -78,19 +78,27 @@ function editsOf({ text, lineStarts: is }: Later, earlier: Earlier, root: Syntax
     linesGained += added.length - removed.length;
     const [start = root.end, end = earlier.tree.text.length] = [was[from], was[from + removed.length]];
     return {
-      start: nearestToken(root, (nodes) => nodes.findLast((node) => node.start < start && isCode(node)))?.start ?? 0,
-      end: nearestToken(root, (nodes) => nodes.find((node) => node.end > end && isCode(node)))?.end ?? Infinity,
+      start: tokenBefore(root, start)?.start ?? 0,
+      end: tokenAfter(root, end)?.end ?? Infinity,
       moved: (is[line - 1 + added.length] ?? text.length) - end,
     };
   });
 }
 
-function nearestToken(
-  node: SyntaxNode,
-  pick: (nodes: readonly SyntaxNode[]) => SyntaxNode | undefined,
-): SyntaxNode | undefined {
-  const child = pick(node.children);
-  return child && (nearestToken(child, pick) ?? child);
+function tokenBefore({ children }: SyntaxNode, at: number): SyntaxNode | undefined {
+  for (let index = lastStartingBy(children, at - 1); index >= 0; index--) {
+    const child = children[index];
+    if (child && isCode(child)) return tokenBefore(child, at) ?? child;
+  }
+  return undefined;
+}
+
+function tokenAfter({ children }: SyntaxNode, at: number): SyntaxNode | undefined {
+  for (let index = lastStartingBy(children, at); index < children.length; index++) {
+    const child = children[index];
+    if (child && child.end > at && isCode(child)) return tokenAfter(child, at) ?? child;
+  }
+  return undefined;
 }
 
 function isCode(node: SyntaxNode): boolean {
@@ -100,14 +108,13 @@ function isCode(node: SyntaxNode): boolean {
 /** The list's statements, with those that are unchanged gathered into runs. */
 function runsIn(list: SyntaxNode, edits: readonly Edit[]): (Run | SyntaxNode)[] {
   const parts: (Run | SyntaxNode)[] = [];
-  const isEdited = (start: number, end: number): boolean => (edits[lastStartingBy(edits, end - 1)]?.end ?? 0) > start;
   let run: Run | undefined;
   for (const node of list.children) {
     if (!node.named || !isCode(node)) continue;
-    if (isEdited(node.start, node.end)) {
+    if (overlaps(edits, node)) {
       run = undefined;
       parts.push(node);
-    } else if (run && run.first.field === node.field && !isEdited(run.last.end, node.start)) {
+    } else if (run && run.first.field === node.field && !overlaps(edits, { start: run.last.end, end: node.start })) {
       run.last = node;
       if (node.end - node.start < run.shortest.end - run.shortest.start) run.shortest = node;
     } else {

@@ -1,5 +1,5 @@
 import type { Assertion } from '../model/outline.ts';
-import type { Ties } from './known-tests.ts';
+import type { KnownTest, Ties } from './known-tests.ts';
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
 import type { Span } from './spans.ts';
@@ -34,7 +34,7 @@ export function isThrow(node: SyntaxNode, source: Source<Language>): boolean {
 export function findAssertions<Place extends AssertionPlace>(
   source: Source<Language>,
   places: readonly { node: SyntaxNode; place: Place }[],
-  unread: readonly Ties[],
+  recalled: readonly KnownTest[],
 ): { assertions: Map<SyntaxNode, { assertion: Assertion; place: Place }>; helpers: Set<string> } {
   const found = new Map<SyntaxNode, Found<Place>>();
   const callsByName = new Map<string, Found<Place>[]>();
@@ -56,7 +56,7 @@ export function findAssertions<Place extends AssertionPlace>(
   let fresh = [...found.values()];
   const helpers = new Set<string>();
   for (let depth = 0; depth < MAX_HELPER_DEPTH; depth++) {
-    const names = new Set(depth === 0 ? unread.flatMap((ties) => [...ties.helpers]) : []);
+    const names = new Set(depth === 0 ? recalled.flatMap(({ ties }) => [...ties.helpers]) : []);
     for (const { node, place } of fresh) {
       const { body, ties } = place;
       const name = helperAround(node, source, body);

@@ -1,7 +1,7 @@
 import type { Excerpt } from '../model/outline.ts';
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
-import { lastStartingBy, type Span } from './spans.ts';
+import { lastStartingBy, overlaps, type Span } from './spans.ts';
 import { holdsStatements, type SyntaxNode } from './tree.ts';
 
 const RUNS_ALONE = /^(?:return|break|continue|next|throw|raise|yield|true|false|null)$/;
@@ -11,8 +11,6 @@ export function excerptOf(source: Source<Language>, lines?: readonly number[]): 
   const excerpt: Excerpt = { executableLines: new Set(), statements: [], functions: [], comments: [], strings: [] };
   if (lines?.length === 0) return excerpt;
   const wanted = lines && spansOf(lines, source);
-  const isWanted = ({ start, end }: Span): boolean =>
-    !wanted || (wanted[lastStartingBy(wanted, Math.max(start, end - 1))]?.end ?? 0) > start;
 
   const visit = (node: SyntaxNode, inFunction: boolean, inInert: boolean, inString: boolean): void => {
     const { start, end } = node;
@@ -33,7 +31,7 @@ export function excerptOf(source: Source<Language>, lines?: readonly number[]): 
     const isWhollyWanted = wanted === undefined || end <= (wanted[lastStartingBy(wanted, start)]?.end ?? 0);
     const isList = holdsStatements(node);
     for (const child of node.children) {
-      if (!isWhollyWanted && !isWanted(withDecorators(child))) continue;
+      if (!isWhollyWanted && !overlaps(wanted, withDecorators(child))) continue;
       if (isList && child.named && !source.isProse(child))
         excerpt.statements.push([source.lineOf(child.start), source.lineOf(child.end - 1), inFunction || isFunction]);
       visit(child, inFunction || isFunction, inert, inString || isString);

@@ -7,15 +7,13 @@ export interface Ties {
   calls: Set<string>;
   /** Its own functions that assert. A call of that name anywhere in the file counts as an assertion. */
   helpers: Set<string>;
-  /** It bears on the file in some other way, so it has to be read each time. */
+  /** It holds another test, or bears on the file in some other way, so it has to be read each time. */
   isEntangled: boolean;
 }
 
-/** A test as it was read: itself, with only the markers from inside it, and then the tests that it holds. */
-export interface KnownTest extends Ties {
-  scopes: OutlineScope[];
-  /** Where the first stood among its file's scopes. */
-  index: number;
+/** The inside of a test as it was read, without the markers of its declaration. */
+export interface KnownTest extends Pick<OutlineScope, 'line' | 'body' | 'markers' | 'assertions' | 'rows'> {
+  ties: Ties;
 }
 
 /** The tests read so far in the versions of one file. Each reads the same while the aliases and helpers stay. */
@@ -35,13 +33,14 @@ export class KnownTests {
   }
 
   /** Forgets the tests that would read otherwise in a version with these aliases and helpers, and gives them. */
-  keepFor(aliases: string, helpers: ReadonlySet<string>): Set<KnownTest> {
-    const changed = [...this.helpers, ...helpers].filter((name) => this.helpers.has(name) !== helpers.has(name));
+  dropStale(aliases: string, helpers: ReadonlySet<string>): Set<KnownTest> {
+    const isChanged = (name: string): boolean => this.helpers.has(name) !== helpers.has(name);
+    const hasSameAliases = aliases === this.aliases;
     const stale = new Set<KnownTest>();
-    if (aliases === this.aliases && changed.length === 0) return stale;
+    if (hasSameAliases && ![...this.helpers, ...helpers].some(isChanged)) return stale;
     for (const tests of this.tests.values()) {
       for (const [key, test] of tests) {
-        if (aliases === this.aliases && !changed.some((name) => test.calls.has(name))) continue;
+        if (hasSameAliases && ![...test.ties.calls].some(isChanged)) continue;
         stale.add(test);
         tests.delete(key);
       }
@@ -50,15 +49,9 @@ export class KnownTests {
     return stale;
   }
 
-  forget(): void {
+  clear(): void {
     this.tests.clear();
   }
-}
-
-export function addTies(outer: Ties, inner: Ties): void {
-  for (const name of inner.calls) outer.calls.add(name);
-  for (const name of inner.helpers) outer.helpers.add(name);
-  outer.isEntangled ||= inner.isEntangled;
 }
 
 function keyOf(node: SyntaxNode): string {
@@ -66,16 +59,13 @@ function keyOf(node: SyntaxNode): string {
   return `${place.join(' ')}\n${node.tree.text.slice(node.start, node.end)}`;
 }
 
-/** The known test's scopes, as they are now that it stands at this line and index. */
-export function movedScopes({ scopes, index }: KnownTest, line: number, at: number): OutlineScope[] {
-  const lines = line - (scopes[0]?.line ?? line);
+/** Gives a scope the inside of the known test, at the lines where it now stands. */
+export function recall(test: KnownTest, scope: OutlineScope): void {
+  const lines = scope.line - test.line;
   const move = <T extends Pick<Marker, 'line'>>(items: T[]): T[] =>
     lines === 0 ? items : items.map((item) => ({ ...item, line: item.line + lines }));
-  return scopes.map((scope) => ({
-    ...scope,
-    line: scope.line + lines,
-    parent: (scope.parent ?? 0) + at - index,
-    markers: move(scope.markers),
-    assertions: move(scope.assertions),
-  }));
+  scope.markers = [...scope.markers, ...move(test.markers)];
+  scope.assertions = move(test.assertions);
+  scope.rows = test.rows;
+  scope.body = test.body;
 }

@@ -5,7 +5,7 @@ import type { Language } from './language.ts';
 import { SLOTS, type SyntaxTree } from './packed.ts';
 import { isSameCode } from './same-code.ts';
 import { Source } from './source.ts';
-import type { Span } from './spans.ts';
+import { lastStartingBy, type Span } from './spans.ts';
 import { readTests, type Tests } from './tests.ts';
 import { type SyntaxNode, walk } from './tree.ts';
 
@@ -107,8 +107,9 @@ function inlineTestsOf(source: Source<Language>): Span[] {
     if (!node.named || source.isString(node) || source.isProse(node)) return false;
     if (!language.inlineTests || !language.block(node, source)) return mayHoldTest(node);
     let { start } = node;
-    for (const before of root.children.toReversed()) {
-      if (before.end > start) continue;
+    for (let index = lastStartingBy(root.children, start); index >= 0; index--) {
+      const before = root.children[index];
+      if (!before || before.end > start) continue;
       if (before.type !== 'attribute_item') break;
       start = before.start;
     }

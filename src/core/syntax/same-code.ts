@@ -1,6 +1,6 @@
 import type { Language } from './language.ts';
 import type { Source } from './source.ts';
-import { type Span, within } from './spans.ts';
+import { overlaps, type Span, within } from './spans.ts';
 import { nodeTypes, type SyntaxNode } from './tree.ts';
 
 const LAYOUT = nodeTypes('( ) ; line_continuation');
@@ -39,15 +39,13 @@ export function isSameCode(one: Code, other: Code): boolean {
 }
 
 function isUnedited(a: Whole, one: Code, b: Whole, other: Code): boolean {
-  const isPartlyOut = ({ node }: Whole, { without }: Code): boolean =>
-    without.some(({ start, end }) => start < node.end && end > node.start);
   return (
     a.field === b.field &&
     a.isTrailing === b.isTrailing &&
     one.source.textOf(a.node) === other.source.textOf(b.node) &&
     a.node.isAlike(b.node) &&
-    !isPartlyOut(a, one) &&
-    !isPartlyOut(b, other)
+    !overlaps(one.without, a.node) &&
+    !overlaps(other.without, b.node)
   );
 }
 

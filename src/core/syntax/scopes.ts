@@ -1,11 +1,11 @@
 import type { OutlineScope } from '../model/outline.ts';
 import type { AssertionPlace } from './assertions.ts';
-import { addTies, type KnownTest, type KnownTests, movedScopes, type Ties } from './known-tests.ts';
+import { type KnownTest, type KnownTests, recall, type Ties } from './known-tests.ts';
 import type { Block, Language } from './language.ts';
 import type { Source } from './source.ts';
-import type { Span } from './spans.ts';
+import { lastStartingBy, type Span } from './spans.ts';
 import { branchesAround, functionsAround, takerOf } from './surroundings.ts';
-import type { SyntaxNode } from './tree.ts';
+import { ancestorsOf, type SyntaxNode } from './tree.ts';
 
 /** A scope while it is being read. */
 export interface Open extends AssertionPlace {
@@ -13,21 +13,18 @@ export interface Open extends AssertionPlace {
   index: number;
   node: SyntaxNode;
   inner: Span[];
+  /** It may be part of an assertion, which ends where the first one in here starts. */
+  isOperand: boolean;
   /** The first `return` of its own. */
   returnsAt?: number;
 }
 
-/** A test whose place in the file has no bearing on what is read inside it. */
-interface Plain {
+/** A test that is read now, and whose place in the file has no bearing on what is read inside it. */
+interface NewTest {
   place: Open;
   ties: Ties;
-  /** Those of the test around it. */
-  outer?: Ties;
   /** How many markers its declaration has. */
   declared: number;
-  /** The index after the last scope in it. */
-  past: number;
-  known?: KnownTest;
 }
 
 interface Found {
@@ -36,8 +33,8 @@ interface Found {
   opened: [Open, ...Open[]];
   /** Where each node stands that is still to be read. */
   places: { node: SyntaxNode; place: Open }[];
-  /** An inner one before the one around it. */
-  plain: Plain[];
+  recalled: KnownTest[];
+  newTests: NewTest[];
 }
 
 /** The file, its suites and its tests. Only those that are `known` have their markers and assertions yet. */
@@ -52,20 +49,14 @@ export function findScopes(source: Source<Language>, known: KnownTests): Found {
     assertions: [],
     rows: 0,
   };
-  const top: Open = { scope: file, index: 0, node: root, body: root, inTest: false, inner: [] };
-  const found: Found = { scopes: [file], opened: [top], places: [], plain: [] };
+  const top: Open = { scope: file, index: 0, node: root, body: root, inTest: false, inner: [], isOperand: false };
+  const found: Found = { scopes: [file], opened: [top], places: [], recalled: [], newTests: [] };
   const { scopes } = found;
 
   const enter = (node: SyntaxNode, place: Open): void => {
     if (node.isLeaf) return;
     place.scope.rows += language.rows?.(node, source) ?? 0;
     if (!source.isString(node) && !source.isProse(node)) for (const child of node.children) visit(child, place);
-  };
-  const recall = (test: KnownTest, { scope, index }: Open): void => {
-    const [own = scope, ...inner] = movedScopes(test, scope.line, index);
-    scope.markers.push(...own.markers);
-    Object.assign(scope, { assertions: own.assertions, rows: own.rows, body: own.body });
-    scopes.push(...inner);
   };
   const visit = (node: SyntaxNode, around: Open): void => {
     if (!node.named) return;
@@ -78,31 +69,31 @@ export function findScopes(source: Source<Language>, known: KnownTests): Found {
     const place = open(block, node, around, scopes.length, source);
     scopes.push(place.scope);
     found.opened.push(place);
-    // The assertions of a suite belong to the file.
-    if (around.ties && !place.inTest) around.ties.isEntangled = true;
-    if (!place.inTest || !place.scope.alwaysDeclared) {
-      enter(node, place);
-      return;
+    if (around.ties) around.ties.isEntangled = true;
+    if (place.inTest && place.scope.alwaysDeclared && !place.isOperand) {
+      const test = known.find(node);
+      if (test) {
+        recall(test, place.scope);
+        found.recalled.push(test);
+        return;
+      }
+      place.ties = { calls: new Set(), helpers: new Set(), isEntangled: false };
+      found.newTests.push({ place, ties: place.ties, declared: block.markers.length });
     }
-    const [test, declared] = [known.find(node), block.markers.length];
-    const ties: Ties = { calls: new Set(), helpers: new Set(), isEntangled: false };
-    place.ties = ties;
-    if (test) recall(test, place);
-    else enter(node, place);
-    found.plain.push({ place, ties: test ?? ties, outer: around.ties, declared, past: scopes.length, known: test });
+    enter(node, place);
   };
   visit(root, top);
   return found;
 }
 
 /** Once all is read. */
-export function rememberTests({ scopes, plain }: Found, source: Source, known: KnownTests): void {
-  for (const { place, ties, outer, declared, past, known: wasKnown } of plain) {
-    const { node, scope, index } = place;
-    if (outer) addTies(outer, ties);
-    if (wasKnown || ties.isEntangled || source.aliases.places.some((at) => at >= node.start && at < node.end)) continue;
-    const inside = [{ ...scope, markers: scope.markers.slice(declared) }, ...scopes.slice(index + 1, past)];
-    known.add(node, { ...ties, scopes: inside, index });
+export function rememberTests({ newTests }: Found, { aliases }: Source, known: KnownTests): void {
+  for (const { place, ties, declared } of newTests) {
+    const { node, scope } = place;
+    const givesAlias = (aliases.givenIn[lastStartingBy(aliases.givenIn, node.end - 1)]?.start ?? -1) >= node.start;
+    if (ties.isEntangled || givesAlias) continue;
+    const { line, body, markers, assertions, rows } = scope;
+    known.add(node, { line, body, markers: markers.slice(declared), assertions, rows, ties });
   }
 }
 
@@ -126,6 +117,10 @@ function open(
     assertions: [],
     rows: 0,
   };
+  const { calls, otherAssertion } = source.language;
+  const isOperand =
+    around.isOperand ||
+    ancestorsOf(node, around.body).some((outer) => calls.has(outer.type) || otherAssertion?.(outer, source));
   around.inner.push(node);
-  return { scope, index, node, body, inTest: kind === 'test', inner: [], ties: around.ties };
+  return { scope, index, node, body, inTest: kind === 'test', inner: [], isOperand };
 }

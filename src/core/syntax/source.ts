@@ -33,8 +33,8 @@ export type MarkerRule = [pattern: RegExp, kind: Marker['kind'], conditional?: '
 
 interface Aliases {
   meanings: Map<string, string>;
-  /** Where they are given. */
-  places: number[];
+  /** The nodes that give them, in order. */
+  givenIn: Span[];
   /** How many nodes were known to hold none. */
   passedOver: number;
 }
@@ -63,7 +63,7 @@ export class Source<L extends Vocabulary = Vocabulary> {
   get aliases(): Aliases {
     if (this.found) return this.found;
     // Set first, as an alias may be written with an earlier one.
-    const found: Aliases = { meanings: new Map(), places: [], passedOver: 0 };
+    const found: Aliases = { meanings: new Map(), givenIn: [], passedOver: 0 };
     this.found = found;
     walk(this.root, (node) => {
       if (node.isLeaf) return false;
@@ -73,7 +73,7 @@ export class Source<L extends Vocabulary = Vocabulary> {
       }
       for (const [name, meaning] of this.language.aliases?.(node, this) ?? []) {
         found.meanings.set(name, this.resolve(meaning));
-        found.places.push(node.start);
+        found.givenIn.push(node);
       }
       return true;
     });

@@ -20,6 +20,11 @@ export function within(spans: readonly Span[], at: number): boolean {
   return at < (spans[lastStartingBy(spans, at)]?.end ?? 0);
 }
 
+/** The spans are in order, and none lies inside another. */
+export function overlaps(spans: readonly Span[], { start, end }: Span): boolean {
+  return start < (spans[lastStartingBy(spans, Math.max(start, end - 1))]?.end ?? 0);
+}
+
 /** The offset at which each line starts. */
 export function lineStarts(text: string): number[] {
   const starts = [0];

@@ -26,14 +26,14 @@ const EXITS_CLEAN =
 export function readTests(tree: SyntaxTree, language: Language, known = new KnownTests()): Tests {
   const source = new Source(tree, language, (node) => known.find(node) !== undefined);
   const found = findScopes(source, known);
-  const { scopes, opened, places, plain } = found;
+  const { scopes, opened, places, recalled } = found;
   const [top] = opened;
-  const recalled = plain.flatMap((test) => test.known ?? []);
 
   const { assertions, helpers } = findAssertions(source, places, recalled);
-  const stale = known.keepFor([...source.aliases.meanings].join(), helpers);
+  const stale = known.dropStale([...source.aliases.meanings].join(), helpers);
+  // Known tests were passed over on trust. If one turns out to read otherwise here, all is read anew.
   if (source.aliases.passedOver !== recalled.length || recalled.some((test) => stale.has(test))) {
-    known.forget();
+    known.clear();
     return readTests(tree, language, known);
   }
 

@@ -60,6 +60,7 @@ function copyFrom(
     const standIn = standIns[found];
     if (standIn && isStandIn(standIn, type, field, start)) takeOver(standIn);
     else {
+      // A missing token that the grammar hides, such as a line's end, has no node and moves nothing.
       if (hasError && (type === ERROR || cursor.isMissing())) errorAt ??= start;
       nodes[at + NodeSlot.type] = type;
       nodes[at + NodeSlot.field] = field;
@@ -73,7 +74,6 @@ function copyFrom(
     }
     while (!cursor.gotoNextSibling()) {
       const parent = open.pop();
-      // A missing token that the grammar hides, such as a line's end, has no node and moves nothing.
       if (parent === undefined || !cursor.gotoParent())
         return found === standIns.length && filled <= nodes.length
           ? { nodes: nodes.subarray(0, filled), errorAt }

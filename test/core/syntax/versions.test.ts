@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { abridge } from '../../../src/core/syntax/abridge.ts';
+import { recall } from '../../../src/core/syntax/known-tests.ts';
 import { grammarOf } from '../../../src/core/syntax/languages/index.ts';
 import { outlineOf } from '../../../src/core/syntax/outline.ts';
 import { parserFor } from '../../../src/io/system/parser.ts';
-import { factsOf, replacing } from '../guards/facts.ts';
+import { factsOf, replacing, weakenings } from '../guards/facts.ts';
 import { SAMPLES } from '../guards/samples.ts';
 
 /** The later text, read whole and read from the earlier one. */
@@ -96,7 +97,25 @@ describe('a version that is read from the one before it', () => {
 
   it('reads again only the test that changed', async () => {
     const { reused } = await readBothWays('a.test.js', replacing(TESTS, 'toBe(0)', 'toBe(1)'));
-    expect(reused).toEqual(['adds', 'counts', 'twice']);
+    expect(reused).toEqual(['adds', 'twice']);
+  });
+
+  it.each(['require.Equal(t, 1, f())', 't.Run("inner", func(t *testing.T) { require.Equal(t, 1, f()) })'])(
+    'ends an assertion around an unchanged subtest where it did before: %s',
+    async (inside) => {
+      const subtest = `t.Run("sub", func(t *testing.T) { ${inside} })`;
+      const text = `package a\nfunc TestA(t *testing.T) {\n  start()\n  require.True(t, ${subtest})\n}\n`;
+      const edit = replacing(text, 'start()', 'start()\n  log()');
+      await readBothWays('a_test.go', edit);
+      expect(weakenings({ 'a_test.go': edit })).toEqual([]);
+    },
+  );
+
+  it('recalls a test with more markers than a call can take as arguments', () => {
+    const marker = { kind: 'skip', line: 2, conditional: true, condition: '' };
+    const scope: any = { line: 1, markers: [] };
+    recall({ line: 1, markers: Array(200_000).fill(marker), assertions: [] } as any, scope);
+    expect(scope.markers.length).toBe(200_000);
   });
 
   it.each([

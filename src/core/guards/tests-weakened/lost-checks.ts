@@ -91,8 +91,12 @@ function harmDone(was: Placed, now: Placed, watchValues: boolean, isRepeated: bo
 
 /** Whether an assertion outside the tests stands in a function that nothing names, or in none that we know. */
 function unusedCode(files: TestFile[]): (assertion: Placed) => boolean {
-  return ({ helper, stray }) =>
-    helper === undefined ? stray === true : !files.some(({ outline }) => outline.namesUsed.has(helper));
+  return ({ helper, stray, scope }) => {
+    if (helper === undefined) return stray === true;
+    const namesIt = ({ outline }: TestFile): boolean => outline.namesUsed.has(helper);
+    // Its own file nearly always does, and there may be thousands.
+    return !namesIt(scope.file) && !files.some(namesIt);
+  };
 }
 
 function callsAny({ body = '', kind }: Scope, names: Set<string>): boolean {
