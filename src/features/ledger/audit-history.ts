@@ -1,5 +1,5 @@
 import { isTrusted, type Keyring, signatureFaultInPool } from '../../core/ledger/keyring.ts';
-import { SEGMENT_RECORDS } from '../../core/ledger/layout.ts';
+import { SEGMENT_RECORDS, segmentPath } from '../../core/ledger/layout.ts';
 import { canonicalLine, hashLine } from '../../core/ledger/line.ts';
 import { commitOf, isKnown } from '../../core/ledger/trust.ts';
 import { PermitError } from '../../core/model/errors.ts';
@@ -10,7 +10,7 @@ import { shortSha } from '../../core/model/words.ts';
 import { git, type Repository } from '../../io/git/repository.ts';
 import { isShallow } from '../../io/git/revisions.ts';
 import type { SoundCommit } from '../../io/ledger/tree.ts';
-import { expectedTrees } from './expected-trees.ts';
+import { type Expected, expectedTrees } from './expected-trees.ts';
 
 /** Enough signatures under way to keep every core busy. */
 const SEGMENTS_AHEAD = 50;
@@ -37,7 +37,7 @@ export async function auditRecords(
     if (fault) faults.set(record.seq, fault);
   };
   const treesOf = expectedTrees(segments);
-  const trees: string[] = [];
+  const expected: Expected[] = [];
   const underWay: Promise<unknown>[] = [];
   for (let done = 0; done < total; done += SEGMENT_RECORDS) {
     signal?.throwIfAborted();
@@ -45,7 +45,7 @@ export async function auditRecords(
     const records = chain.records.slice(done, done + SEGMENT_RECORDS);
     const lines = records.map((record) => canonicalLine(record) ?? '');
     underWay.push(Promise.all(records.map((record, index) => check(record, lines[index] ?? ''))));
-    trees.push(...treesOf(done, lines));
+    expected.push(...treesOf(done, lines));
     if (underWay.length > SEGMENTS_AHEAD) await underWay.shift();
   }
   const [history] = await Promise.all([listing, ...underWay]);
@@ -57,14 +57,42 @@ export async function auditRecords(
       "This clone lacks part of the ledger's history. Run `git fetch --unshallow`.",
     );
   }
+  const trees = commits.map((commit) => history.get(commit)?.tree);
+  const strays = await changingMore(repo, commits, trees, expected);
   return chain.records.flatMap((record): LedgerProblem[] => {
     const { seq, parents } = record;
     const commit = commits[seq] ?? '';
-    const isAppend = history.get(commit) === `${trees[seq]} ${parents.join(' ')}`;
+    const isAppend = history.get(commit)?.parents === parents.join(' ') && !strays.has(seq);
     const fault = faults.get(seq) ?? (isAppend ? undefined : `it is not just the append of record ${seq}`);
     if (!fault || !isTrusted(keyring, record)) return [];
     return [{ code: 'bad_record', message: `Commit ${shortSha(commit)} is bad: ${fault}.`, commit }];
   });
+}
+
+/**
+ * The records whose commit changes more than its line. Only where a tree is not the expected one is git asked what
+ * changed, because a commit is not at fault for what it took over from the one before.
+ */
+async function changingMore(
+  repo: Repository,
+  commits: readonly string[],
+  trees: readonly (string | undefined)[],
+  expected: readonly Expected[],
+): Promise<Set<number>> {
+  const isOff = (seq: number): boolean => trees[seq] !== expected[seq]?.tree;
+  const suspects = new Set([...commits.keys()].filter((seq) => isOff(seq) || isOff(seq - 1)));
+  if (suspects.size === 0) return suspects;
+  // Imported here so that a sound ledger does not load the readers of source and manifests.
+  const { listChangesOfEach } = await import('../../io/git/changes.ts');
+  const steps = [...suspects]
+    .filter((seq) => trees[seq] && trees[seq - 1])
+    .map((seq) => ({ seq, commit: commits[seq] ?? '', parent: commits[seq - 1] }));
+  const diffs = await listChangesOfEach(repo, steps);
+  for (const [index, { seq }] of steps.entries()) {
+    const changed = diffs[index]?.map(({ new: { mode, id, path } }) => `${mode} ${id} ${path}`).join('\n');
+    if (changed === `100644 ${expected[seq]?.blob} ${segmentPath(seq)}`) suspects.delete(seq);
+  }
+  return suspects;
 }
 
 /** A later release may add fields, and words to a list of choices. */
@@ -77,8 +105,12 @@ function bodyFault(record: StoredRecord): string | undefined {
   return issue && `record ${record.seq} has a malformed ${issue.path.join('.')}`;
 }
 
-/** Each commit's tree and parents. */
-async function readHistory(repo: Repository, tip: string, signal?: AbortSignal): Promise<Map<string, string>> {
+async function readHistory(
+  repo: Repository,
+  tip: string,
+  signal?: AbortSignal,
+): Promise<Map<string, { tree?: string; parents?: string }>> {
   const listing = await git(repo, ['rev-list', '--format=%H %T %P', tip, '--'], { signal });
-  return new Map(Array.from(listing.matchAll(/^(\w+) (\w+ .*)$/gm), ([, commit = '', rest = '']) => [commit, rest]));
+  const lines = listing.matchAll(/^(\w+) (\w+) ?(.*)$/gm);
+  return new Map(Array.from(lines, ([, commit = '', tree, parents]) => [commit, { tree, parents }]));
 }

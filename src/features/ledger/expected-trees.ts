@@ -8,11 +8,17 @@ interface Folder {
   entry: Buffer;
 }
 
+/** Git's ids for a commit's tree, and for its newest segment. */
+export interface Expected {
+  tree: string;
+  blob: string;
+}
+
 /**
  * Works out git's id for the tree that each record's commit must have, which spares reading every version of every
  * segment. Call it for each segment in turn, with its lines; `segments` has the ids that they have at the tip.
  */
-export function expectedTrees(segments: readonly string[]): (first: number, lines: readonly string[]) => string[] {
+export function expectedTrees(segments: readonly string[]): (first: number, lines: readonly string[]) => Expected[] {
   const algorithm = segments[0]?.length === 40 ? 'sha1' : 'sha256';
   const idOf = (type: string, ...parts: Buffer[]): string => {
     const length = parts.reduce((sum, part) => sum + part.length, 0);
@@ -45,7 +51,8 @@ export function expectedTrees(segments: readonly string[]): (first: number, line
     let end = 0;
     const trees = lines.map(() => {
       end = text.indexOf(0x0a, end) + 1;
-      return rootWith(idOf('blob', text.subarray(0, end)));
+      const blob = idOf('blob', text.subarray(0, end));
+      return { tree: rootWith(blob), blob };
     });
     // Later commits hold the segment as it is stored, so a fault in it is not laid on them.
     rootWith(segments[first / SEGMENT_RECORDS] ?? '');

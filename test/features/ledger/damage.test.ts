@@ -258,6 +258,17 @@ describe('the audit', () => {
     });
   });
 
+  it('blames the commits that add and remove a stray file, and none that only took it over', async () => {
+    const at = await scene(promoted);
+    const adds = await appendRaw(at, {}, first.signer, { 'notes.txt': '' });
+    await appendRaw(at, entries.merge(10));
+    const keeps = await appendRaw(at, entries.merge(11));
+    await appendRaw(at, entries.merge(12));
+    const removes = await at.commit({ [segmentPath(0)]: at.segment(0) }, { parent: keeps, startFrom: null });
+    await appendRaw(at, entries.merge(13));
+    expect((await audit(at)).problems.map(({ commit }) => commit)).toEqual([adds, removes]);
+  });
+
   it('finds nothing in a ledger that fills more than one folder', async () => {
     const { gitDir } = await buildLedger(busyHistory(1025));
     expect(await ledgerAudit({ repo: gitDir, policy: policyFile() })).toMatchObject({ checked: 1025, problems: [] });
