@@ -92,6 +92,28 @@ def test_parse(hard) -> None:
     ['another input in an assertion', { [TEST]: replacing(PARSE, 'rows, more', 'rows, rows') }, `${TEST}:6`],
     ['two names that trade places', renaming(/HARD( = .*\n)EASY/, 'EASY$1HARD'), `${TEST}:1`],
     ['a new value under a new name', renaming(/HARD(?: = .*)?/g, 'INPUT = 1'), `${TEST}:1`],
+    [
+      'another constant, beside a rename to its name in another file',
+      { [TEST]: replacing(PARSE, '(HARD', '(EASY'), 'tests/test_other.py': ['HARD = 1\n', 'EASY = 1\n'] },
+      `${TEST}:5`,
+    ],
+    [
+      'another variable, beside a rename to its name in another test',
+      {
+        [TEST]: [PARSE, PARSE.replace('rows, more', 'rows, rows')].map(
+          (text, at) => `${text}def test_b():\n    ${['more', 'rows'][at]} = 1\n`,
+        ),
+      },
+      `${TEST}:6`,
+    ],
+    [
+      'another word, beside a rename of a file to that word',
+      {
+        [TEST]: ['yes', 'no'].map((word) => `def test_a():\n    assert ask() == '${word}'\n`),
+        'tests/no.py': ['a = 1\n', 'a = 1\n', 'tests/yes.py'],
+      },
+      `${TEST}:2`,
+    ],
     ['a deleted row', { [ROWS]: ['a,b\n"c,d",e\n', 'a,b\n'] }, `${ROWS}:2`],
     ['a space in a row', { [ROWS]: ['a, b\n', 'a,b\n'] }, `${ROWS}:1`],
     ['a row that is lost in reformatting', { [JSON_ROWS]: ['[1, -1]', '[\n  1\n]'] }, `${JSON_ROWS}:1`],
@@ -125,6 +147,10 @@ def test_parse(hard) -> None:
     ['a renamed test', renaming(/test_parse/, 'test_quotes')],
     ['a renamed constant', renaming(/HARD/g, 'QUOTED')],
     ['a renamed variable', renaming(/more/g, 'others')],
+    [
+      'a variable renamed to what another test calls its own',
+      { [TEST]: [PARSE, PARSE.replaceAll('more', 'others')].map((text) => `${text}def test_b():\n    others = 1\n`) },
+    ],
     [
       'a renamed parameter',
       {
