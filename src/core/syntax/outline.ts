@@ -1,6 +1,6 @@
 import type { Disarming, Excerpt, Outline, OutlineScope } from '../model/outline.ts';
 import { excerptOf, holdsExecutable } from './excerpt.ts';
-import { KnownTests } from './known-tests.ts';
+import type { KnownTests } from './known-tests.ts';
 import type { Language } from './language.ts';
 import { SLOTS, type SyntaxTree } from './packed.ts';
 import { isSameCode } from './same-code.ts';
@@ -14,8 +14,8 @@ const MAX_CHECKS = 20_000;
 const NODES_IN_A_CHECK = 3;
 
 /** Undefined when the file holds more tests and assertions than we are willing to compare. */
-export function outlineOf(tree: SyntaxTree, language: Language, earlier?: FileOutline): FileOutline | undefined {
-  const outline = new FileOutline(tree, language, earlier);
+export function outlineOf(tree: SyntaxTree, language: Language, known?: KnownTests): FileOutline | undefined {
+  const outline = new FileOutline(tree, language, known);
   if (tree.nodes.length / SLOTS <= MAX_CHECKS * NODES_IN_A_CHECK) return outline;
   const checks = outline.scopes.reduce((sum, { assertions }) => sum + 1 + assertions.length, 0);
   return checks > MAX_CHECKS ? undefined : outline;
@@ -29,14 +29,14 @@ export class FileOutline implements Outline {
   readonly defaultTimeout?: number;
   private readonly language: Language;
   private readonly inline: Span[];
-  /** Shared by the versions of a file that follow each other. */
-  private readonly known: KnownTests;
+  /** In a history: shared by the versions of one file. */
+  readonly known?: KnownTests;
   private tests?: Tests;
   private names?: Set<string>;
 
-  constructor(tree: SyntaxTree, language: Language, earlier?: FileOutline) {
+  constructor(tree: SyntaxTree, language: Language, known?: KnownTests) {
     this.tree = tree;
-    this.known = earlier?.tree.names === tree.names ? earlier.known : new KnownTests();
+    this.known = known;
     this.language = language;
     this.defaultTimeout = language.defaultTimeout;
     const source = this.source();

@@ -38,7 +38,7 @@ interface Found {
 }
 
 /** The file, its suites and its tests. Only those that are `known` have their markers and assertions yet. */
-export function findScopes(source: Source<Language>, known: KnownTests): Found {
+export function findScopes(source: Source<Language>, known?: KnownTests): Found {
   const { language, root } = source;
   const file: OutlineScope = {
     kind: 'file',
@@ -70,7 +70,7 @@ export function findScopes(source: Source<Language>, known: KnownTests): Found {
     scopes.push(place.scope);
     found.opened.push(place);
     if (around.ties) around.ties.isEntangled = true;
-    if (place.inTest && place.scope.alwaysDeclared && !place.isOperand) {
+    if (known && place.inTest && place.scope.alwaysDeclared && !place.isOperand) {
       const test = known.find(node);
       if (test) {
         recall(test, place.scope);

@@ -1,6 +1,6 @@
 import type { Disarming, Marker, Outline } from '../model/outline.ts';
 import { findAssertions, isThrow } from './assertions.ts';
-import { KnownTests } from './known-tests.ts';
+import type { KnownTests } from './known-tests.ts';
 import { Disarms, type Language } from './language.ts';
 import type { SyntaxTree } from './packed.ts';
 import { findScopes, type Open, rememberTests } from './scopes.ts';
@@ -21,18 +21,18 @@ const EXITS_CLEAN =
 
 /**
  * The suites and tests of a file, with their markers and assertions, and any set-up that disarms them.
- * It does not read again those that are `known` from another version, and gives the same as if it had.
+ * It does not read again those that are `known` from another version.
  */
-export function readTests(tree: SyntaxTree, language: Language, known = new KnownTests()): Tests {
-  const source = new Source(tree, language, (node) => known.find(node) !== undefined);
+export function readTests(tree: SyntaxTree, language: Language, known?: KnownTests): Tests {
+  const source = new Source(tree, language, known && ((node) => known.find(node) !== undefined));
   const found = findScopes(source, known);
   const { scopes, opened, places, recalled } = found;
   const [top] = opened;
 
   const { assertions, helpers } = findAssertions(source, places, recalled);
-  const stale = known.dropStale([...source.aliases.meanings].join(), helpers);
+  const stale = known?.dropStale([...source.aliases.meanings].join(), helpers);
   // Known tests were passed over on trust. If one turns out to read otherwise here, all is read anew.
-  if (source.aliases.passedOver !== recalled.length || recalled.some((test) => stale.has(test))) {
+  if (known && (source.aliases.passedOver !== recalled.length || recalled.some((test) => stale?.has(test)))) {
     known.clear();
     return readTests(tree, language, known);
   }
@@ -59,7 +59,7 @@ export function readTests(tree: SyntaxTree, language: Language, known = new Know
   }
 
   for (const { scope, body, inner } of opened) if (body) scope.body ??= ownTokens(body, inner, source);
-  rememberTests(found, source, known);
+  if (known) rememberTests(found, source, known);
   return { scopes, disarmings };
 }
 

@@ -88,7 +88,7 @@ async function diffEach(
   });
 }
 
-/** What decides a merge parses each side whole. A replay grants nothing, and meets the same files again and again. */
+/** What decides a merge reads each side whole. A replay grants nothing, and meets the same files again and again. */
 type Parsing = 'whole' | 'edits';
 
 async function withTexts(repo: Repository, diffs: readonly DiffEntry[][], parsing: Parsing): Promise<FileChange[][]> {
@@ -109,9 +109,10 @@ async function withTexts(repo: Repository, diffs: readonly DiffEntry[][], parsin
 }
 
 async function withSyntax(change: FileChange, entry: DiffEntry, parsing: Parsing): Promise<FileChange> {
-  const before = await outlineOfBlob(change.oldPath, entry.old.id, change.before);
-  const predecessor = { id: entry.old.id, edits: parsing === 'edits' ? change : undefined };
-  const after = await outlineOfBlob(change.path, entry.new.id, change.after, predecessor);
+  const predecessor = { id: entry.old.id, added: change.added, removed: change.removed };
+  const [first, next] = parsing === 'edits' ? [{}, { predecessor }] : [];
+  const before = await outlineOfBlob(change.oldPath, entry.old.id, change.before, first);
+  const after = await outlineOfBlob(change.path, entry.new.id, change.after, next);
   const syntax = syntaxOf(change, before, after);
   return syntax ? { ...change, syntax } : change;
 }

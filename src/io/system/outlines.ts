@@ -1,4 +1,5 @@
 import type { Earlier } from '../../core/syntax/abridge.ts';
+import { KnownTests } from '../../core/syntax/known-tests.ts';
 import { type Grammar, grammarOf } from '../../core/syntax/languages/index.ts';
 import type { FileOutline } from '../../core/syntax/outline.ts';
 import type { SyntaxTree } from '../../core/syntax/packed.ts';
@@ -21,32 +22,35 @@ export async function parseSource(
   return tree && { tree, grammar };
 }
 
-/** The version of the file that a blob replaces. The tests that they share are read once. */
-export interface Predecessor {
+/** The version of the file that a blob replaces, and the lines that differ. */
+export interface Predecessor extends Omit<Earlier, 'tree'> {
   id: string;
-  /** In a history: little but these is parsed, and the predecessor leaves the cache. */
-  edits?: Omit<Earlier, 'tree'>;
 }
 
+/**
+ * Without `history`, the text is read whole. With it, what the blob shares with its predecessor is taken from there,
+ * and the predecessor leaves the cache.
+ */
 export async function outlineOfBlob(
   path: string,
   id: string,
   text: string | undefined,
-  predecessor?: Predecessor,
+  history?: { predecessor?: Predecessor },
 ): Promise<FileOutline | undefined> {
   const grammar = grammarOf(path);
   if (!grammar || text === undefined) return undefined;
-  const keyOf = (blob: string): string => `${grammar.file}:${blob}`;
-  const known = cache.get(keyOf(id));
-  if (known) return known.outline;
+  const keyOf = (blob: string): string => `${history ? 'history' : 'whole'}:${grammar.file}:${blob}`;
+  const cached = cache.get(keyOf(id));
+  if (cached) return cached.outline;
 
+  const predecessor = history?.predecessor;
   const earlier = predecessor && cache.get(keyOf(predecessor.id))?.outline;
   const [parsed, { outlineOf }] = await Promise.all([
-    parseSource(path, text, earlier && predecessor.edits && { ...predecessor.edits, tree: earlier.tree }),
+    parseSource(path, text, earlier && { ...predecessor, tree: earlier.tree }),
     import('../../core/syntax/outline.ts'),
   ]);
-  const outline = parsed && outlineOf(parsed.tree, grammar.language, earlier);
-  if (predecessor?.edits) forget(keyOf(predecessor.id));
+  const outline = parsed && outlineOf(parsed.tree, grammar.language, history && (earlier?.known ?? new KnownTests()));
+  if (predecessor) forget(keyOf(predecessor.id));
   forget(keyOf(id));
   cache.set(keyOf(id), { outline, length: text.length });
   cachedLength += text.length;

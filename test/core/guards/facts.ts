@@ -20,11 +20,11 @@ export function treeOf(path: string, text: string | undefined) {
 /** The last few, because a test often makes many edits to one text. */
 const outlines = new Map<string, FileOutline | undefined>();
 
-function outline(path: string, text: string | undefined, earlier?: FileOutline) {
+function outline(path: string, text: string | undefined) {
   if (text === undefined) return undefined;
   const key = `${path}\0${text}`;
   const tree = outlines.has(key) ? undefined : treeOf(path, text);
-  const found = tree ? outlineOf(tree, grammarOf(path)!.language, earlier) : outlines.get(key);
+  const found = tree ? outlineOf(tree, grammarOf(path)!.language) : outlines.get(key);
   outlines.delete(key);
   outlines.set(key, found);
   if (outlines.size > 5) outlines.delete([...outlines.keys()][0]);
@@ -45,8 +45,7 @@ export function factsOf(edits: Record<string, Edit>, manifests: Record<string, s
     const status = before === undefined ? 'added' : after === undefined ? 'deleted' : kept;
     const [removed, added] = [was, now].map((lines) => lines.slice(head, lines.length - tail));
     const change: any = { status, path, oldPath, kind: 'file', binary: false, removed, added, before, after };
-    const earlier = outline(oldPath, before);
-    const syntax = syntaxOf(change, earlier, outline(path, after, earlier));
+    const syntax = syntaxOf(change, outline(oldPath, before), outline(path, after));
     return { ...change, syntax, asManifest: manifestSidesOf(change, tryReadManifest) };
   });
   const categoryOf = (path) => BUILT_IN_CATEGORIES.find((category) => matchesBuiltIn(category, path));

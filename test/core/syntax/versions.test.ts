@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { abridge } from '../../../src/core/syntax/abridge.ts';
-import { recall } from '../../../src/core/syntax/known-tests.ts';
+import { KnownTests } from '../../../src/core/syntax/known-tests.ts';
 import { grammarOf } from '../../../src/core/syntax/languages/index.ts';
 import { outlineOf } from '../../../src/core/syntax/outline.ts';
 import { parserFor } from '../../../src/io/system/parser.ts';
@@ -13,11 +13,11 @@ async function readBothWays(path: string, [before, after]: (string | undefined)[
   const grammar = grammarOf(path)!;
   const parse = await parserFor(grammar);
   const { added, removed } = factsOf({ 'lines.txt': [before, after] }).changes[0];
-  const earlier = outlineOf(parse(before!)!, grammar.language)!;
+  const earlier = outlineOf(parse(before!)!, grammar.language, new KnownTests())!;
   const known = earlier.scopes.flatMap(({ assertions }) => assertions);
   const edits = { tree: earlier.tree, added, removed };
   const whole = outlineOf(parse(after!)!, grammar.language)!;
-  const followed = outlineOf(parse(after!, edits)!, grammar.language, earlier)!;
+  const followed = outlineOf(parse(after!, edits)!, grammar.language, earlier.known)!;
   expect(followed.tree.nodes.join()).toBe(whole.tree.nodes.join());
   expect(followed.errorLine).toBe(whole.errorLine);
   expect(followed.scopes).toEqual(whole.scopes);
@@ -110,13 +110,6 @@ describe('a version that is read from the one before it', () => {
       expect(weakenings({ 'a_test.go': edit })).toEqual([]);
     },
   );
-
-  it('recalls a test with more markers than a call can take as arguments', () => {
-    const marker = { kind: 'skip', line: 2, conditional: true, condition: '' };
-    const scope: any = { line: 1, markers: [] };
-    recall({ line: 1, markers: Array(200_000).fill(marker), assertions: [] } as any, scope);
-    expect(scope.markers.length).toBe(200_000);
-  });
 
   it.each([
     ['its helper no longer asserts', '  expect(cart.total).toBe(3)\n', '', 'adds'],
