@@ -7,6 +7,9 @@ const separate = ['corpus', 'pipelines', 'browser', 'postgres', 'package', 'glab
 
 const shared = { isolate: false, testTimeout: 120_000, hookTimeout: 120_000, setupFiles: ['test/kit/setup.ts'] };
 
+// Extra certificates triple the start-up of every Node process, and only a download needs them.
+const offline = (name: string) => (['core', 'browser', 'postgres'].includes(name) ? { NODE_EXTRA_CA_CERTS: '' } : {});
+
 // The reports are the evidence for `tests_pass`. One job runs Vitest several times, so each run has its own file.
 const reports = process.env.GITLAB_CI && { reporters: ['default', 'junit'], outputFile: `junit/${process.pid}.xml` };
 
@@ -32,11 +35,14 @@ export default defineConfig({
         test: {
           ...shared,
           name: 'core',
+          env: offline('core'),
           include: ['test/**/*.test.ts'],
           exclude: separate.map((name) => `test/${name}/**`),
         },
       },
-      ...separate.map((name) => ({ test: { ...shared, name, include: [`test/${name}/**/*.test.ts`] } })),
+      ...separate.map((name) => ({
+        test: { ...shared, name, env: offline(name), include: [`test/${name}/**/*.test.ts`] },
+      })),
     ],
   },
 });

@@ -11,6 +11,7 @@ const ids: string[] = JSON.parse(readFileSync(CASES, 'utf8')).map(({ id }: { id:
 it.each(ids)('%s', (id) => {
   const { status, stdout, stderr } = spawnSync(process.execPath, [join(CORPUS, 'run.mjs'), CASES, `^${id}$`], {
     cwd: ROOT,
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     encoding: 'utf8',
   });
   expect({ status, said: `${stdout}${stderr}`.trim() }).toEqual({ status: 0, said: '1 of 1 right' });

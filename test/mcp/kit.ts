@@ -13,7 +13,7 @@ interface Launch {
 
 /** The SDK's own client on the built server. It holds every result to the tool's output schema. */
 export async function connect({ command = process.execPath, args = [CLI, 'mcp'], cwd, env, mode }: Launch = {}) {
-  const variables = Object.entries({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
+  const variables = Object.entries({ ...process.env, ...env });
   const defined = Object.fromEntries(variables.filter(([, value]) => value !== undefined)) as Record<string, string>;
   const transport = new StdioClientTransport({ command, args, cwd, env: defined });
   const client = new Client({ name: 'test', version: '1' }, { versionNegotiation: { mode } });

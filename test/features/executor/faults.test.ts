@@ -33,7 +33,7 @@ function answeredWith(fault, env = {}) {
 }
 
 async function killedAfter(match, held = world.executorEnv) {
-  const env = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...held };
+  const env = { ...process.env, ...held };
   const child = spawn(process.execPath, [CLI, 'merge', world.projectUrl], { env, stdio: 'ignore' });
   const rule = world.gitlab.after(match, () => child.kill('SIGKILL'));
   expect(await once(child, 'exit')).toEqual([null, 'SIGKILL']);

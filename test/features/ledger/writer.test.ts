@@ -69,8 +69,7 @@ describe('the writer', () => {
       platform: 'node',
       outfile,
     });
-    const env = { NODE_EXTRA_CA_CERTS: undefined };
-    const run = (index: number) => runProgram(process.execPath, [outfile, remote.gitDir, String(index * 10)], { env });
+    const run = (index: number) => runProgram(process.execPath, [outfile, remote.gitDir, String(index * 10)]);
     const results = await Promise.all(Array.from({ length: 8 }, (_, index) => run(index)));
     expect(results.map(({ exitCode, stderr }) => [exitCode, stderr])).toEqual(Array(8).fill([0, '']));
 

@@ -72,7 +72,6 @@ export async function serveRegistry(packages: Packages, token: string) {
     const inherited = Object.keys(process.env).filter((name) => /^npm_config_/i.test(name));
     return {
       ...Object.fromEntries(inherited.map((name) => [name, ''])),
-      NODE_EXTRA_CA_CERTS: '',
       npm_config_userconfig: join(home, 'npmrc'),
       npm_config_globalconfig: join(home, 'none'),
       npm_config_cache: join(home, 'cache'),
