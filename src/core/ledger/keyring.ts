@@ -3,7 +3,7 @@ import { PermitError } from '../model/errors.ts';
 import type { StoredRecord } from '../model/record.ts';
 import type { SigningKey } from '../policy/trust.ts';
 import { keyIdOf, loadPublicKey, type Signer } from './keys.ts';
-import { signedBytes } from './line.ts';
+import { signedBytes, signedPartOf } from './line.ts';
 import { UNLISTED_KEY } from './unlisted-key.ts';
 
 /** The policy's keys, by id. */
@@ -30,25 +30,32 @@ export function isTrusted(keyring: Keyring, { keyId, seq }: StoredRecord): boole
 export function signatureFault(keyring: Keyring, record: StoredRecord): string | undefined {
   const check = signatureCheck(keyring, record);
   if (typeof check === 'string') return check;
-  return verify(null, ...check) ? undefined : invalid(record);
+  return verify(null, signedBytes(record), ...check) ? undefined : invalid(record);
 }
 
-/** The same on Node's pool of threads, so that many are checked on every core. */
-export function signatureFaultInPool(keyring: Keyring, record: StoredRecord): Promise<string | undefined> {
+/** The same from the record's canonical line, on Node's pool of threads, so that many are checked on every core. */
+export function signatureFaultInPool(
+  keyring: Keyring,
+  record: StoredRecord,
+  line: string,
+): Promise<string | undefined> {
   const check = signatureCheck(keyring, record);
   if (typeof check === 'string') return Promise.resolve(check);
-  return new Promise((resolve) => verify(null, ...check, (_, valid) => resolve(valid ? undefined : invalid(record))));
+  const signed = signedPartOf(line, record.sig);
+  return new Promise((resolve) =>
+    verify(null, signed, ...check, (_, valid) => resolve(valid ? undefined : invalid(record))),
+  );
 }
 
-/** What to verify, or a fault that shows without verifying. */
-function signatureCheck(keyring: Keyring, record: StoredRecord): string | [Buffer, KeyObject, Buffer] {
+/** What to verify with, or a fault that shows without verifying. */
+function signatureCheck(keyring: Keyring, record: StoredRecord): string | [KeyObject, Buffer] {
   const { seq, keyId, sig } = record;
   const listed = keyring.get(keyId);
   if (!listed) return `record ${seq} is signed by key ${keyId}, ${UNLISTED_KEY}`;
   if (seq > listed.lastSeq) return `record ${seq} is signed by key ${keyId}, which retired at record ${listed.lastSeq}`;
   const signature = Buffer.from(sig, 'base64url');
   // Decoding forgives stray characters, which would let anyone respell a signature and so change the record's hash.
-  return signature.toString('base64url') === sig ? [signedBytes(record), listed.key, signature] : invalid(record);
+  return signature.toString('base64url') === sig ? [listed.key, signature] : invalid(record);
 }
 
 function invalid({ seq }: StoredRecord): string {

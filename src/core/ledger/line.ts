@@ -32,6 +32,11 @@ export function signedBytes(record: Omit<StoredRecord, 'sig'>): Buffer {
   return Buffer.from(SIGNING_CONTEXT + lineOf({ ...record, sig: undefined }));
 }
 
+/** The same from the record's canonical line, which spares writing it again. No signed text can hold its own signature. */
+export function signedPartOf(line: string, sig: string): Buffer {
+  return Buffer.from(SIGNING_CONTEXT + line.replace(`,"sig":"${sig}"`, ''));
+}
+
 /** Checked by hand and not with a schema, because it runs on every line of every read. */
 export function parseLine(line: string): StoredRecord | undefined {
   let value: Partial<StoredRecord> | null;

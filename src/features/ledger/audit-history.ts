@@ -12,6 +12,9 @@ import { isShallow } from '../../io/git/revisions.ts';
 import type { SoundCommit } from '../../io/ledger/tree.ts';
 import { type Expected, expectedTrees } from './expected-trees.ts';
 
+/** By commit. */
+type LedgerHistory = Map<string, { tree?: string; parents?: string }>;
+
 /** Enough signatures under way to keep every core busy. */
 const SEGMENTS_AHEAD = 50;
 
@@ -21,18 +24,15 @@ export async function auditRecords(
   { commit: tip, chain, segments }: SoundCommit,
   keyring: Keyring,
   { signal, onProgress }: RunContext = {},
+  listing = readLedgerHistory(repo, tip, signal),
 ): Promise<LedgerProblem[]> {
   const total = chain.records.length;
-  const listing = readHistory(repo, tip, signal);
-  // It is awaited after the signatures, and may fail before.
-  listing.catch(() => {});
-
   const faults = new Map<number, string>();
   const check = async (record: StoredRecord, line: string): Promise<void> => {
     if (!isTrusted(keyring, record)) return;
     const fault =
       hashLine(line) === (chain.records[record.seq + 1]?.prev ?? chain.hash)
-        ? ((await signatureFaultInPool(keyring, record)) ?? bodyFault(record))
+        ? ((await signatureFaultInPool(keyring, record, line)) ?? bodyFault(record))
         : `record ${record.seq} is not in canonical form`;
     if (fault) faults.set(record.seq, fault);
   };
@@ -105,12 +105,12 @@ function bodyFault(record: StoredRecord): string | undefined {
   return issue && `record ${record.seq} has a malformed ${issue.path.join('.')}`;
 }
 
-async function readHistory(
-  repo: Repository,
-  tip: string,
-  signal?: AbortSignal,
-): Promise<Map<string, { tree?: string; parents?: string }>> {
-  const listing = await git(repo, ['rev-list', '--format=%H %T %P', tip, '--'], { signal });
-  const lines = listing.matchAll(/^(\w+) (\w+) ?(.*)$/gm);
-  return new Map(Array.from(lines, ([, commit = '', tree, parents]) => [commit, { tree, parents }]));
+/** Git lists it on another core meanwhile, so it may fail before it is awaited. */
+export function readLedgerHistory(repo: Repository, tip: string, signal?: AbortSignal): Promise<LedgerHistory> {
+  const history = git(repo, ['rev-list', '--format=%H %T %P', tip, '--'], { signal }).then((listing) => {
+    const lines = listing.matchAll(/^(\w+) (\w+) ?(.*)$/gm);
+    return new Map(Array.from(lines, ([, commit = '', tree, parents]) => [commit, { tree, parents }]));
+  });
+  history.catch(() => {});
+  return history;
 }

@@ -4,14 +4,16 @@ import { ofType, type StoredRecord } from '../../core/model/record.ts';
 import type { RunContext } from '../../core/model/verdict.ts';
 import type { SigningKey } from '../../core/policy/trust.ts';
 import { inspectLedger, trustOf } from '../../io/ledger/store.ts';
-import { auditRecords } from './audit-history.ts';
+import { auditRecords, readLedgerHistory } from './audit-history.ts';
 import { type LedgerSourceOptions, withLedgerSource } from './source.ts';
 
 export function ledgerAudit(options: LedgerSourceOptions = {}, context: RunContext = {}): Promise<AuditReport> {
   return withLedgerSource(options, async (source) => {
     const { repo, expected } = source;
     const trust = trustOf(source);
-    const { tip, sound, records, problems } = await inspectLedger(repo, await source.findTip(), trust, expected);
+    const tip = await source.findTip();
+    const history = tip === undefined ? undefined : readLedgerHistory(repo, tip, context.signal);
+    const { sound, records, problems } = await inspectLedger(repo, tip, trust, expected);
     const stored = sound?.chain.records ?? [];
     return {
       schema: 'permit-ledger-audit/1',
@@ -20,7 +22,7 @@ export function ledgerAudit(options: LedgerSourceOptions = {}, context: RunConte
       rewindChecked: expected.length > 0,
       keys: keyUse(source.keys, stored),
       repairs: ofType(records, 'repair').map(({ seq }) => seq),
-      problems: [...problems, ...(sound ? await auditRecords(repo, sound, trust.keyring, context) : [])],
+      problems: [...problems, ...(sound ? await auditRecords(repo, sound, trust.keyring, context, history) : [])],
     };
   });
 }

@@ -20,9 +20,14 @@ export interface Expected {
  */
 export function expectedTrees(segments: readonly string[]): (first: number, lines: readonly string[]) => Expected[] {
   const algorithm = segments[0]?.length === 40 ? 'sha1' : 'sha256';
+  let scratch = Buffer.alloc(0);
   const idOf = (type: string, ...parts: Buffer[]): string => {
     const length = parts.reduce((sum, part) => sum + part.length, 0);
-    return hash(algorithm, Buffer.concat([Buffer.from(`${type} ${length}\0`), ...parts]));
+    const header = `${type} ${length}\0`;
+    // A new buffer for each object would cost as much as its hash.
+    if (scratch.length < header.length + length) scratch = Buffer.alloc(2 * (header.length + length));
+    const end = parts.reduce((at, part) => at + part.copy(scratch, at), scratch.write(header));
+    return hash(algorithm, scratch.subarray(0, end));
   };
   const folders = new Map<string, Folder>();
 
