@@ -1,4 +1,4 @@
-import { appendFile, chmod, readFile, rm, writeFile } from 'node:fs/promises';
+import { chmod, readFile, rm, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { withGrammars } from './grammars.mjs';
@@ -29,6 +29,10 @@ const withoutMcp = {
   setup: ({ onResolve }) => onResolve({ filter: /\/mcp\/server\.ts$/ }, () => ({ path: resolve('src/mcp/absent.ts') })),
 };
 
+// esbuild leaves patterns and comments as they are, and one such character slows the loading of the whole file.
+const inAscii = (code) =>
+  code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 await rm('dist', { recursive: true, force: true });
 
 // Split, so that a command parses only the code it runs.
@@ -48,7 +52,8 @@ const whole = await build({
 // A bundle is copied into projects and images alone, so it carries its own notices.
 for (const [file, output] of Object.entries(whole.metafile.outputs)) {
   const notices = `${await readFile('LICENSE', 'utf8')}\n${noticesOf([output])}`;
-  await appendFile(file, notices.trimEnd().replace(/^/gm, '// ').replace(/ +$/gm, '').concat('\n'));
+  const comment = notices.trimEnd().replace(/^/gm, '// ').replace(/ +$/gm, '');
+  await writeFile(file, inAscii(`${await readFile(file, 'utf8')}${comment}\n`));
 }
 
 // Last, because ready.mjs takes it as the sign of a finished build.
