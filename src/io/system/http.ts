@@ -1,4 +1,5 @@
 import { messageOf, PermitError } from '../../core/model/errors.ts';
+import { skipWasmOptimiser } from './wasm.ts';
 
 export interface HttpRequest {
   method?: string;
@@ -31,11 +32,14 @@ async function chooseTransport(): Promise<Fetch> {
 export async function send(url: URL, { timeoutMs, maxBytes, ...init }: HttpRequest): Promise<HttpResponse> {
   transport ??= chooseTransport();
   try {
-    const response = await (await transport)(url, {
+    const sent = (await transport)(url, {
       ...init,
       redirect: 'manual',
       signal: AbortSignal.timeout(timeoutMs),
     });
+    // No sooner, as Node's own modules load more slowly once a flag has changed.
+    skipWasmOptimiser();
+    const response = await sent;
     const chunks: Uint8Array[] = [];
     let size = 0;
     for await (const chunk of response.body ?? []) {

@@ -1,4 +1,3 @@
-import { setFlagsFromString } from 'node:v8';
 import { Language, Parser } from 'web-tree-sitter';
 import { abridge, type Earlier, type StandIn } from '../../core/syntax/abridge.ts';
 import type { Grammar } from '../../core/syntax/languages/index.ts';
@@ -7,6 +6,7 @@ import { lineStarts } from '../../core/syntax/spans.ts';
 import { copyTree } from './copy-tree.ts';
 import { runtimeModule } from './cursor.ts';
 import { readWasm } from './grammar-files.ts';
+import { skipWasmOptimiser } from './wasm.ts';
 
 const MAX_SOURCE_LENGTH = 2 * 1024 * 1024;
 /** Recovery from errors can take quadratic time. Counted in the parser's own steps, so every machine agrees. */
@@ -29,8 +29,7 @@ async function load(file: string): Promise<Parse> {
     Parser.init(Object.assign(runtimeModule, { wasmBinary })),
   );
   const [grammar] = await Promise.all([readWasm(file), runtime]);
-  // Optimising a grammar's huge lexer takes longer than all our parsing, and the process cannot end before it does.
-  setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up');
+  skipWasmOptimiser();
   const language = await Language.load(grammar);
   const parser = new Parser().setLanguage(language);
   const names: NodeNames = {
