@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { tempDir } from '../kit/repo.ts';
 
@@ -32,23 +32,14 @@ export function runNode(args: string[], { cwd, env, codes = [0] }: NodeOptions =
   return result;
 }
 
-/** On Linux, in steps of 10 ms: this process and those that it has waited for. */
-function processorMs() {
-  const ticks = readFileSync('/proc/self/stat', 'utf8').replace(/.*\) /, '').split(' ').slice(11, 15);
-  return 10 * ticks.reduce((sum, field) => sum + Number(field), 0);
-}
-
-/** `BENCH_CLOCK=cpu` suits a busy machine. It counts the work of every core, so it gives no credit for using two. */
-const clock = process.env.BENCH_CLOCK === 'cpu' ? processorMs : () => performance.now();
-
 /** The median milliseconds of each task. They take turns after a warm-up, so that noise falls on all alike. */
 export async function medians(tasks: (() => unknown)[], rounds = 9, { warmUp = true } = {}) {
   const times = tasks.map(() => [] as number[]);
   for (let round = warmUp ? -1 : 0; round < rounds; round++) {
     for (const [index, task] of tasks.entries()) {
-      const started = clock();
+      const started = performance.now();
       await task();
-      if (round >= 0) times[index]!.push(clock() - started);
+      if (round >= 0) times[index]!.push(performance.now() - started);
     }
   }
   return times.map((list) => list.sort((a, b) => a - b)[list.length >> 1]!);
