@@ -5,7 +5,7 @@ import { CLI } from '../kit/cli.ts';
 import { buildLedger, busyHistory, policyFile, testKey } from '../kit/ledger.ts';
 import { type Figure, medians, ratio, runNode } from './measure.ts';
 
-const RECORDS = Number(process.env.RECORDS ?? 100_000);
+const RECORDS = 100_000;
 
 export default async function (): Promise<Figure[]> {
   const { gitDir, records } = await buildLedger(busyHistory(RECORDS));

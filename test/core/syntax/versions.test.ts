@@ -136,6 +136,6 @@ describe('a version that is read from the one before it', () => {
     const isSame = fc.asyncProperty(edit, async ({ at, removed, from, copied }) => {
       await readBothWays(path, [text, lines.toSpliced(at, removed, ...lines.slice(from, from + copied)).join('\n')]);
     });
-    await fc.assert(isSame, { numRuns: Number(process.env.EDITS ?? 25), seed: 1 });
+    await fc.assert(isSame, { numRuns: 25, seed: 1 });
   });
 });
