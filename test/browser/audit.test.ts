@@ -156,3 +156,16 @@ it('lists a blocked request that was pushed to and merged before the executor lo
     /Was blocked.*Merged by maintainer at \w+, which was not verified/s,
   );
 });
+
+it('lists a request that was opened and merged between two sweeps', async () => {
+  const hurried = await world.greenMr({ by: 'otherAgent' });
+  await hurried.mergeByHand();
+  await world.sweep();
+
+  await openDashboard();
+  await figure('Merged past the gate').click();
+  await page.locator('.listed a', { hasText: `!${hurried.iid} ` }).click();
+  expect(await page.locator(':target').innerText()).toMatch(
+    /Merged by maintainer at \w+, between two sweeps.*never verified/s,
+  );
+});

@@ -123,7 +123,16 @@ export const RECORD_BODIES = {
   merge_abandoned: z.object({ mr: z.int(), intent: Seq, reason: z.string() }),
   merge: MergeBody,
   unverified_merge: z
-    .object({ mr: z.int(), head: z.string(), mergedBy: Account.optional(), mergedAt: Time })
+    .object({
+      mr: z.int(),
+      head: z.string(),
+      mergedBy: Account.optional(),
+      mergedAt: Time,
+      agent: z.string().optional().describe('Only with `unseen`.'),
+      unseen: VerificationBody.pick({ title: true, url: true, categories: true })
+        .optional()
+        .describe('Set when it was never verified, so that no other record says what it was.'),
+    })
     .describe('A person merged it with a commit or claims that were not verified. It earns nothing.'),
   revert: z.object({
     mr: z.int(),

@@ -29,7 +29,7 @@ export function isPushTo({ push_data }: ProjectEvent, branch: string): boolean {
   return push_data?.ref_type === 'branch' && push_data.ref === branch;
 }
 
-type Action = 'pushed' | 'approved' | 'created';
+type Action = 'pushed' | 'approved' | 'merged' | 'created';
 
 const PER_PAGE = 100;
 const MAX_PAGES = 50;

@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { BASE_TESTS, failing, testJob } from '../../kit/scenario.ts';
 import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
 
-const NAMES = ['observed', 'unseen', 'sideways', 'reverted', 'squashed', 'retried', 'baseline', 'separator'];
+const NAMES = ['observed', 'unseen', 'sideways', 'reverted', 'squashed', 'retried', 'baseline', 'separator', 'hurried'];
 const agents = Object.fromEntries(NAMES.map((name) => [name, { accounts: [name] }]));
 const world = sharedWorld({ policy: { mode: 'observe', agents, promotion: { cleanMerges: 1 } } });
 const agent = (name: string) => world.addUser(name, { bot: true });
@@ -37,6 +37,28 @@ describe('in observe mode', () => {
     await world.sweep();
     expect(await world.levelOf('backend', 'unseen')).toBe('assisted');
     expect(await world.trailOf(mr)).toEqual(['verification', 'unverified_merge']);
+  });
+
+  it("records an agent's request that was opened and merged between two sweeps, and not a person's", async () => {
+    await world.sweep();
+    const mr = await world.greenMr({ by: agent('hurried'), claims: ['tests_pass', 'docs_only'] });
+    const own = await world.greenMr({ by: world.addUser('colleague'), claims: [] });
+    await mr.mergeByHand();
+    await own.mergeByHand();
+    await world.sweep();
+    expect([await world.trailOf(mr), await world.trailOf(own)]).toEqual([['unverified_merge'], []]);
+    world.gitlab.clearLog();
+    expect((await world.sweep()).actions).toEqual([]);
+    expect(world.gitlab.apiRequests().filter(({ path }) => /merge_requests\/\d/.test(path))).toEqual([]);
+  });
+
+  it('looks again at such a request when GitLab fails to show it', async () => {
+    const mr = await world.greenMr({ by: agent('hurried') });
+    await mr.mergeByHand();
+    world.gitlab.fail({ method: 'GET', path: new RegExp(`merge_requests/${mr.iid}$`) }, { with: 400 });
+    expect((await world.sweep()).failures).toHaveLength(1);
+    await world.sweep();
+    expect(await world.trailOf(mr)).toEqual(['unverified_merge']);
   });
 });
 

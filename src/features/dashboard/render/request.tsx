@@ -100,8 +100,11 @@ export function RequestCard({ request, withdrawn }: Props): VNode {
 
 function leadOf({ state, unverifiedMerge }: RequestView): string {
   if (!unverifiedMerge) return LEADS[state] ?? 'Why:';
-  const { mergedBy, head } = unverifiedMerge.body;
-  return `Merged by ${mergedBy?.username ?? 'a person'} at ${shortSha(head)}, which was not verified as it merged. When last verified:`;
+  const { mergedBy, head, unseen } = unverifiedMerge.body;
+  const merged = `Merged by ${mergedBy?.username ?? 'a person'} at ${shortSha(head)}`;
+  return unseen
+    ? `${merged}, between two sweeps:`
+    : `${merged}, which was not verified as it merged. When last verified:`;
 }
 
 function mergeStory({ records, state, tookMs = 0 }: RequestView, merge: LedgerRecord<'merge'>): string {

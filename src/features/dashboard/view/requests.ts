@@ -59,10 +59,10 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   const merge = records.find((record) => record.type === 'merge');
   const verification = verifications.find(({ seq }) => seq === merge?.body.verification) ?? verifications.at(-1);
   const last = merge ?? verification;
-  if (!last) return undefined;
+  const unverifiedMerge = merge ? undefined : records.find((record) => record.type === 'unverified_merge');
+  if (!last) return unverifiedMerge && neverVerified(unverifiedMerge);
 
   const { mr, title, url } = last.body;
-  const unverifiedMerge = merge ? undefined : records.find((record) => record.type === 'unverified_merge');
   const state = last.type === 'merge' ? mergeKindOf(last, verification) : stateWithoutMerge(last, records, open);
   const needsPerson = (word: RequestState): boolean => word === 'needs_approval' || (word === 'ready' && isObserving);
   // A new push or a new look does not put it at the back of the line.
@@ -98,6 +98,12 @@ function requestOf(records: LedgerRecord[], sources: RequestSources): RequestVie
   };
   request.marks.push(...marksOf(request, withdrawn));
   return request;
+}
+
+function neverVerified(record: LedgerRecord<'unverified_merge'>): RequestView | undefined {
+  const { mr, agent, unseen, mergedAt: since } = record.body;
+  const story = { unverifiedMerge: record, contradictions: [], reasons: ['it was never verified'], records: [record] };
+  return unseen && { mr, agent, ...unseen, state: 'past_gate', marks: ['merged'], since, ...story };
 }
 
 function categoriesOf({ body }: Verified | LedgerRecord<'merge'>): string[] {

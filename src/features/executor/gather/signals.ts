@@ -9,6 +9,8 @@ export interface Signals {
   /** Newest first. */
   pushes: ProjectEvent[];
   iids: Set<number>;
+  /** The merge requests that were merged, oldest first. */
+  merged: number[];
   branches: Set<string>;
   /** The refs with a pipeline that has changed and is neither green nor under way. */
   troubled: Set<string>;
@@ -16,8 +18,12 @@ export interface Signals {
   rows: number;
 }
 
-export async function readSignals(project: ProjectRef, events: EventLog, last: Cursors | undefined): Promise<Signals> {
-  const after = async (action: 'pushed' | 'approved', most: number): Promise<ProjectEvent[]> => {
+export async function readSignals(
+  project: ProjectRef & { defaultBranch: string },
+  events: EventLog,
+  last: Cursors | undefined,
+): Promise<Signals> {
+  const after = async (action: 'pushed' | 'approved' | 'merged', most: number): Promise<ProjectEvent[]> => {
     const found: ProjectEvent[] = [];
     for await (const event of events.read(action))
       if (event.id <= (last?.[action] ?? 0) || found.push(event) >= most) break;
@@ -39,15 +45,23 @@ export async function readSignals(project: ProjectRef, events: EventLog, last: C
     .filter((pipeline) => changedAt(pipeline) > changedAt({ updated_at: last?.pipelines }));
   const newest = pipelines.toSorted((a, b) => changedAt(b) - changedAt(a))[0]?.updated_at;
   const ofRequest = pipelines.flatMap(({ ref }) => /^refs\/merge-requests\/(\d+)\//.exec(ref)?.[1] ?? []).map(Number);
+  const branches = new Set([
+    ...pushes.flatMap(({ push_data }) => push_data?.ref ?? []),
+    ...pipelines.map(({ ref }) => ref),
+  ]);
+  const isFirst = last?.merged === undefined;
+  const merges = isFirst || branches.has(project.defaultBranch) ? await after('merged', isFirst ? 1 : Infinity) : [];
   return {
     cursors: {
       pushed: pushes[0]?.id ?? last?.pushed ?? 0,
       approved: approvals[0]?.id ?? last?.approved ?? 0,
+      merged: merges[0]?.id ?? last?.merged ?? 0,
       pipelines: newest ?? last?.pipelines,
     },
     pushes,
     iids: new Set([...approvals.flatMap(({ target_iid }) => target_iid ?? []), ...ofRequest]),
-    branches: new Set([...pushes.flatMap(({ push_data }) => push_data?.ref ?? []), ...pipelines.map(({ ref }) => ref)]),
+    merged: isFirst ? [] : merges.flatMap(({ target_iid }) => target_iid ?? []).reverse(),
+    branches,
     troubled: new Set(pipelines.filter(({ status }) => ['failed', 'canceled'].includes(status)).map(({ ref }) => ref)),
     rows: pushes.length + approvals.length + pipelines.length,
   };

@@ -9,7 +9,15 @@ import { readTimeline } from '../../../io/gather/timeline.ts';
 import { ifAllowed } from '../../../io/gitlab/client.ts';
 import { type MergeRequest, showMergeRequest } from '../../../io/gitlab/merge-requests.ts';
 import { findLandedCommit } from '../gather/landed-commit.ts';
-import { AGAIN, isLasting, judgeRequest, record, recordApprovals, type Session } from './session.ts';
+import {
+  AGAIN,
+  isLasting,
+  type JudgedRequest,
+  judgeRequest,
+  record,
+  recordApprovals,
+  type Session,
+} from './session.ts';
 import { recordClosing } from './spot-checks.ts';
 import { conclude, type Visit } from './visit.ts';
 
@@ -58,13 +66,9 @@ export async function settle(session: Session, iid: number): Promise<void> {
   );
   if (!known && !wasVerified) return recordUnverifiedMerge(session, request);
 
-  const mergedAt = Date.parse(request.merged_at ?? '') || Date.now();
-  const judged = await judgeRequest(session, { ...request, state: 'opened' }, mergedAt).catch((error: unknown) => {
-    if (!isLasting(error, session, request)) throw error;
-    session.report.warnings.push(`!${iid} was merged and can no longer be verified. ${messageOf(error)}`);
-  });
+  const judged = await judgeAsMerged(session, request);
   if (!judged) return known ? undefined : recordUnverifiedMerge(session, request);
-  const merge = known ?? (await creditPerson(session, { ...judged, request }, mergedAt));
+  const merge = known ?? (await creditPerson(session, { ...judged, request }));
   if (!merge) return recordUnverifiedMerge(session, request);
   const recorded = ofType(ledger.records, 'verification').find(({ seq }) => seq === merge.body.verification);
   if (!recorded) return;
@@ -78,10 +82,28 @@ export async function settle(session: Session, iid: number): Promise<void> {
   );
 }
 
+/** As it stood at its merge. Undefined, with a warning, where that can no longer be told. */
+export function judgeAsMerged(session: Session, request: MergeRequest): Promise<JudgedRequest | undefined> {
+  return judgeRequest(session, { ...request, state: 'opened' }, mergeTime(request)).catch((error: unknown) => {
+    if (!isLasting(error, session, request)) throw error;
+    session.report.warnings.push(`!${request.iid} was merged and can no longer be verified. ${messageOf(error)}`);
+    return undefined;
+  });
+}
+
+function mergeTime({ merged_at: time }: MergeRequest): number {
+  return Date.parse(time ?? '') || Date.now();
+}
+
 /** Or the ledger could not tell the plainest way past the gate from a request that was closed. */
-async function recordUnverifiedMerge(session: Session, request: MergeRequest): Promise<void> {
-  const { iid: mr, sha: head, merge_user: mergedBy, merged_at: time } = request;
-  const body = { mr, head, mergedBy: mergedBy ?? undefined, mergedAt: new Date(time ?? Date.now()).toISOString() };
+export async function recordUnverifiedMerge(
+  session: Session,
+  request: MergeRequest,
+  about?: Pick<BodyOf<'unverified_merge'>, 'agent' | 'unseen'>,
+): Promise<void> {
+  const { iid: mr, sha: head, merge_user: mergedBy } = request;
+  const mergedAt = new Date(mergeTime(request)).toISOString();
+  const body = { mr, head, mergedBy: mergedBy ?? undefined, mergedAt, ...about };
   await record(session, { type: 'unverified_merge', body });
 }
 
@@ -113,7 +135,6 @@ export async function recordOwnMerge(
 async function creditPerson(
   session: Session,
   { request, judgement }: Visit,
-  mergedAt: number,
 ): Promise<LedgerRecord<'merge'> | undefined> {
   const { project, policy, ledger } = session;
   // A description can be edited after the merge, and then it no longer tells what was claimed.
@@ -122,7 +143,7 @@ async function creditPerson(
   const earlier = ofType(ledger.records, 'verification').findLast(
     ({ body }) => body.mr === subject.mr && body.head === subject.head,
   );
-  if (edit && Date.parse(edit.created_at) > mergedAt && earlier?.body.claimsHash !== subject.claimsHash)
+  if (edit && Date.parse(edit.created_at) > mergeTime(request) && earlier?.body.claimsHash !== subject.claimsHash)
     return undefined;
 
   const verification = (await record(session, verificationEntry(judgement, policy, ledger.records))).seq;
@@ -159,7 +180,7 @@ async function whatLanded(
     ...(landed ?? { commit: request.merge_commit_sha ?? request.squash_commit_sha ?? request.sha }),
     mergedBy: request.merge_user ?? undefined,
     openedAt: new Date(request.created_at).toISOString(),
-    mergedAt: new Date(request.merged_at ?? Date.now()).toISOString(),
+    mergedAt: new Date(mergeTime(request)).toISOString(),
   };
   return { facts, onDefault: landed !== undefined && target === project.defaultBranch };
 }

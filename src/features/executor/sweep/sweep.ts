@@ -23,6 +23,7 @@ import { inQueueOrder, turnHolder } from './queue.ts';
 import { mendBranch } from './red-branch.ts';
 import { recordReverts } from './reverts.ts';
 import { AGAIN, folded, isolated, type Session } from './session.ts';
+import { recordUnseenMerges } from './unseen.ts';
 import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
 
 /** Past this many rows, saving the cursors is cheaper than reading the rows again. */
@@ -57,6 +58,7 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   await isolated(session, undefined, () => clearIfStopped(session));
   for (const iid of departed(session, new Set(open.map((request) => request.iid))))
     await isolated(session, iid, () => settle(session, iid));
+  const hasReadMerges = await recordUnseenMerges(session, signals.merged);
   await recordReverts(session);
   const watch = await watchBranch(session, signals, all);
   const ready = await visitChanged(session, open, all || watch.hasTurned ? undefined : signals);
@@ -75,7 +77,7 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
     admission.pending ||
     [...left, ...unseen].some(({ candidate, riding }) => candidate || riding) ||
     (!report.dryRun && left.some(isNext));
-  await isolated(session, undefined, () => remember(session, signals, admission, watch));
+  await isolated(session, undefined, () => remember(session, signals, admission, watch, hasReadMerges));
   return report;
 }
 
@@ -154,6 +156,7 @@ async function remember(
   signals: Signals,
   { unattested }: Admission,
   watch: BranchWatch,
+  hasReadMerges: boolean,
 ): Promise<void> {
   const { project, signer, stored, ledger, report } = session;
   const requests = Object.fromEntries(session.bookmarks);
@@ -178,6 +181,7 @@ async function remember(
     watch.state === stored.bookmarks?.branch &&
     next.expecting === stored.bookmarks?.expecting &&
     !watch.wasRead &&
+    !hasReadMerges &&
     !wasSignalled &&
     report.actions.length === 0 &&
     signals.rows <= MAX_ROWS_REREAD;
