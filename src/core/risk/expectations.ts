@@ -14,6 +14,7 @@ import type { Excerpt, Outline } from '../model/outline.ts';
 import type { RiskSpot } from '../model/risk.ts';
 import { isFixturePath, isTestPath } from '../policy/path-rules.ts';
 import { hunksOf } from './hunks.ts';
+import { overriddenInputs } from './overridden-inputs.ts';
 import { undoRenames, type WithOldNames } from './renames.ts';
 import { MAX_MATCHED_LENGTH, squeezed } from './squeezed.ts';
 import { swapsInput, wordsChangedIn } from './swapped-inputs.ts';
@@ -167,7 +168,12 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
       ({ line, last }) => (wholeFile || isInInlineTest(after, line)) && !values.some((at) => at >= line && at <= last),
     )
     .map(({ line }) => line);
-  return [...values, ...grown].sort((a, b) => a - b).map((line) => ({ message: VALUE_CHANGED, file, line }));
+  const overrides = overriddenInputs(change, after, withOldNames, isInProductChange)
+    .filter((line) => wholeFile || isInInlineTest(after, line))
+    .map((line) => ({ message: 'a new line changes what an existing test works on', file, line }));
+  return [...overrides, ...[...values, ...grown].map((line) => ({ message: VALUE_CHANGED, file, line }))].sort(
+    (a, b) => a.line - b.line,
+  );
 }
 
 /** Statements such as `expected = {…}`, which expect something else when they only gain a field. */
