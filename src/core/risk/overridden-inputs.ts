@@ -4,14 +4,23 @@ import type { Excerpt, Outline } from '../model/outline.ts';
 import { hunksOf } from './hunks.ts';
 import type { WithOldNames } from './renames.ts';
 import { squeezed } from './squeezed.ts';
-import { codeOn, mentions, type Write, writesOn } from './writes.ts';
+import { stubIn } from './stubs.ts';
+import { codeOn, declaresLocal, mentionOf, rebinds, type Write, writesIn } from './writes.ts';
 
-const STUBS =
-  /\b(?:monkeypatch\.set(?:attr|item)|(?:mock|mocker)\.(?:patch|method)|^\s*(?:@|with )patch|(?:jest|vi)\.(?:mock|doMock)|sinon\.(?:stub|replace))\b|^\s*@patch\b|\.(?:mock(?:ReturnValue|ResolvedValue|Implementation)\w*|thenReturn|and_return|willReturn|returns?Value|stubs?)\b/;
-const HOOK = /\b(?:before_?(?:each|all|class)?\s*(?:[({]|do\b|$)|set_?up\w*\s*(?:[({\]]|do\b)|autouse)/im;
+const HOOK =
+  /\b(?:[bB]efore(?:Each|All|Class|Test)?\s*(?:[({]|do\b|$)|setUp(?:Class)?\(|def setup(?:_(?:method|class|module|function))?\b|SetupTest\(|SetUp\]|TestInitialize\]|autouse|public \w+Tests?\()/m;
+const ONE_LINE_HOOK = /^\s*before(?:Each|All)?(?:\((?:async )?\(\) =>)? \{? ?(?=\w)/;
+const ONE_LINE_TEST = /^\s*(?:it|test)\(/;
+const DECORATOR = /^\s*@\w+[.(]/;
 const RUNS = /\w\(|assert|expect/;
 /** Each is followed through the file. One more than this is left to a person. */
 const MAX_FOLLOWED = 1000;
+
+/** A write, or with none a stub, on a line of the diff. */
+interface Effect extends DiffLine {
+  key: string;
+  write?: Write;
+}
 
 /** The lines that run after a new one, in order, or else all that a piece of set-up stands beside. */
 interface Reach {
@@ -30,49 +39,60 @@ export function overriddenInputs(
   withOldNames: WithOldNames,
   isInProductChange: (word: string) => boolean,
 ): number[] {
-  const effectOf = ({ text }: DiffLine): string =>
-    STUBS.exec(codeOn(text))?.[0] ??
-    writesOn(withOldNames(text))
-      .map(({ name, part }) => name + part)
-      .join();
-  const hasEffect = (line: DiffLine): boolean => effectOf(line) !== '';
-  // One that takes the place of another is an edit, and is judged as one. Nor is one that moved new.
-  const inHunks = hunksOf(change).map(({ removed, added }) =>
-    matchUp(removed.filter(hasEffect), added.filter(hasEffect), squeezed, effectOf),
-  );
-  const { gained } = matchUp(
-    inHunks.flatMap(({ lost }) => lost),
-    inHunks.flatMap((hunk) => hunk.gained),
-    squeezed,
-  );
-  if (gained.length === 0) return [];
+  const effects = newEffects(change, withOldNames);
+  if (effects.length === 0) return [];
 
   const code = (change.after ?? '').split('\n').map(codeOn);
   const oldCode = [...code];
-  for (const { line } of change.added) oldCode[line - 1] = '';
-  const excerpt = outline.excerpt(gained.map(({ line }) => line));
+  // A line that only moved, or gained an indent or a comment, is still old.
+  const bare = ({ text }: DiffLine): string => squeezed({ text: codeOn(text) });
+  for (const { line } of matchUp(change.removed, change.added, squeezed, bare).gained) oldCode[line - 1] = '';
+  const excerpt = outline.excerpt(effects.map(({ line }) => line));
+  const suites = new Set(outline.scopes.flatMap(({ kind, line }) => (kind === 'suite' ? line : [])));
   const isNewOption = ({ name, part }: Write): boolean =>
     /^(?:\.|->)\w+$/.test(part) && isInProductChange(part.replace(/^\W+/, '')) && !change.before?.includes(name + part);
-  const overrides = ({ line, text }: DiffLine): boolean => {
-    const { first, last, isInOrder } = reachOf(line, excerpt, code);
+  const overrides = ({ line, write }: Effect): boolean => {
+    const { first, last, isInOrder } = reachOf(line, excerpt, code, suites);
     const reached = oldCode.slice(first - 1, last);
-    if (STUBS.test(codeOn(text))) return excerpt.executableLines.has(line) && reached.some((one) => RUNS.test(one));
+    if (!write) return excerpt.executableLines.has(line) && reached.some((one) => RUNS.test(one));
     const isStatement = excerpt.statements.some(([start]) => start === line);
-    return isStatement && writesOn(text).some((write) => !isNewOption(write) && isRead(write.name, reached, isInOrder));
+    return isStatement && !isNewOption(write) && isRead(write.name, reached, isInOrder);
   };
-  return [...gained.slice(0, MAX_FOLLOWED).filter(overrides), ...gained.slice(MAX_FOLLOWED, MAX_FOLLOWED + 1)].map(
-    ({ line }) => line,
-  );
+  const found = [...effects.slice(0, MAX_FOLLOWED).filter(overrides), ...effects.slice(MAX_FOLLOWED, MAX_FOLLOWED + 1)];
+  return [...new Set(found.map(({ line }) => line))];
 }
 
-function reachOf(line: number, { functions, statements }: Excerpt, code: readonly string[]): Reach {
-  // A function that starts on the line is the value that is written, unless the line decorates it.
-  const latest = /^\s*@\w+[.(]/.test(code[line - 1] ?? '') ? line : line - 1;
-  const holder = functions.findLast(([first, , last]) => first <= latest && line <= last);
-  const [start, end] = holder
-    ? [holder[0], holder[2]]
-    : (statements.findLast(([first]) => first === line) ?? [line, line]);
-  if (holder && !HOOK.test(code.slice(start - 1, Math.max(start, holder[1] - 1)).join('\n')))
+/** One that takes the place of another is an edit, and is judged as one. Nor is one that moved new. */
+function newEffects(change: FileChange, withOldNames: WithOldNames): Effect[] {
+  const effectsOn = (line: DiffLine): Effect[] => {
+    const code = codeOn(line.text).replace(ONE_LINE_HOOK, '');
+    if (ONE_LINE_TEST.test(code)) return [];
+    const stub = stubIn(code);
+    if (stub) return [{ ...line, key: stub }];
+    return writesIn(code).map((write) => ({ ...line, write, key: withOldNames(write.name + write.part) }));
+  };
+  const exactly = (effect: Effect): string => `${effect.key} ${squeezed(effect)}`;
+  const inHunks = hunksOf(change).map(({ removed, added }) =>
+    matchUp(removed.flatMap(effectsOn), added.flatMap(effectsOn), exactly, ({ key }) => key),
+  );
+  const [lost, gained] = [inHunks.flatMap((hunk) => hunk.lost), inHunks.flatMap((hunk) => hunk.gained)];
+  return matchUp(lost, gained, exactly).gained;
+}
+
+function reachOf(
+  line: number,
+  { functions, statements }: Excerpt,
+  code: readonly string[],
+  suites: Set<number>,
+): Reach {
+  const text = code[line - 1] ?? '';
+  const own = statements.findLast(([first, last]) => first <= line && line <= last);
+  if (DECORATOR.test(text)) return { first: line + 1, last: own?.[1] ?? line, isInOrder: true };
+  // A function that starts on the line is the value that is written.
+  const holder = functions.findLast(([first, , last]) => first < line && line <= last);
+  if (holder && suites.has(holder[0])) return { first: holder[0], last: holder[2], isInOrder: false };
+  const [start, end] = holder ? [holder[0], holder[2]] : (own ?? [line, line]);
+  if (holder && (declaresLocal(text) || !HOOK.test(code.slice(start - 1, Math.max(start, holder[1] - 1)).join('\n'))))
     return { first: line + 1, last: end, isInOrder: true };
   const [first = 1, last = code.length] =
     statements.findLast(([from, to]) => from <= start && end <= to && to - from > end - start) ?? [];
@@ -80,6 +100,10 @@ function reachOf(line: number, { functions, statements }: Excerpt, code: readonl
 }
 
 function isRead(name: string, code: readonly string[], isInOrder: boolean): boolean {
-  const next = code.find((one) => mentions(one, name));
-  return next !== undefined && !(isInOrder && writesOn(next).some((write) => write.name === name && write.isFresh));
+  const mention = mentionOf(name);
+  const at = code.findIndex((one) => mention.test(one));
+  if (at === -1 || !isInOrder) return at !== -1;
+  const indentOf = (text = ''): number => text.search(/\S|$/);
+  const past = code.findIndex((one, index) => index > at && indentOf(one) <= indentOf(code[at]));
+  return !rebinds(code.slice(at, past === -1 ? undefined : past), name);
 }

@@ -4,8 +4,6 @@ import { MAX_MATCHED_LENGTH } from './squeezed.ts';
 export interface Write {
   name: string;
   part: string;
-  /** The name's earlier value is gone, and plays no part in the new one. */
-  isFresh: boolean;
 }
 
 const NAME = String.raw`(?:self\.|this\.|\$this->|[@$])?[A-Za-z_]\w*`;
@@ -13,38 +11,51 @@ const PART = String.raw`(?:(?:\.|->)\w+|\[[^\]]*\])*`;
 const TARGET = new RegExp(`(${NAME})(${PART})`, 'g');
 const TYPE_OR_KEYWORD = String.raw`(?!(?:if|elif|else|for|while|with|switch|return|assert)\b)[\w<>[\]?]+ +`;
 const ASSIGNS = new RegExp(
-  String.raw`^\s*(?:${TYPE_OR_KEYWORD}){0,4}(${NAME}${PART}(?:, *${NAME}${PART})*)\s*(?::[^=]{1,80})?([-+*/|&:]?)=(?![=>~])(.*)`,
+  String.raw`^\s*((?:${TYPE_OR_KEYWORD}){0,4})(?:[{[(] ?)?(${NAME}${PART}(?:, *${NAME}${PART})*)(?: ?[}\])])?\s*(?::[^=]{1,80})?([-+*/|&:]?)=(?![=>~])(.*)`,
 );
-const DELETES = new RegExp(String.raw`^\s*(?:del |delete[ (]|unset\()(${NAME}${PART})`);
-const SHRINKS = new RegExp(
-  String.raw`^\s*(${NAME}${PART}(?:\.|->)(?:pop|popitem|shift|splice|clear|remove|delete|discard|truncate|retain)(?:_?(?:all|at|if))?\b)`,
+const REPLACES = new RegExp(
+  String.raw`^\s*(?:del |delete[ (]|(?:unset|array_pop|array_shift|Object\.assign)\(|(?:async )?(?:def|function) |let!?\(:)(${NAME}${PART})`,
+);
+const MUTATES = new RegExp(
+  String.raw`^\s*(${NAME}${PART}(?:\.|->)(?:(?:pop|popitem|shift|splice|clear|remove|delete|discard|truncate|retain|drain|update)(?:_?(?:all|at|if))?\b|\w+!))`,
   'i',
 );
-const ADDS_ROWS = /\+=\s*\[|(\b[\w.]+) = append\(\1,/;
+const KEEPS_WHAT_IT_HAD = /\+=\s*\[|(\b[\w.]+) (?:= append\(\1,|:= \1\s*$)/;
+const BINDS_FOR_A_BLOCK = /^\s*(?:\} else )?(?:if|for) \(?(?:const |let |var )?([\w, ]+?)(?: :=| in | of )(.*)/;
 /** A string with a brace may interpolate a name. */
-const STRING_OR_COMMENT = /"(?:[^"\\{]|\\.)*"|'(?:[^'\\{]|\\.)*'|(?:^|\s)(?:#|\/\/) .*/g;
+const STRING_OR_COMMENT = /"(?:[^"\\{]|\\.)*"|'(?:[^'\\{]|\\.)*'|(?:^|\s)(?:#|\/\/) .*|^\s*(?:\/\*|\* ).*/g;
 
 /** The line less its plain strings and its comment. */
 export function codeOn(text: string): string {
   return text.slice(0, MAX_MATCHED_LENGTH).replace(STRING_OR_COMMENT, '');
 }
 
-export function writesOn(text: string): Write[] {
-  const code = codeOn(text);
-  if (ADDS_ROWS.test(code)) return [];
-  const [, targets = '', operator, value] = ASSIGNS.exec(code) ?? DELETES.exec(code) ?? SHRINKS.exec(code) ?? [];
-  return [...targets.matchAll(TARGET)].flatMap(([, name = '', part = '']) => {
-    const isFresh = value !== undefined && part === '' && ['', ':'].includes(operator ?? '') && !mentions(value, name);
-    return name === '_' ? [] : { name, part, isFresh };
-  });
+export function writesIn(code: string): Write[] {
+  if (KEEPS_WHAT_IT_HAD.test(code)) return [];
+  const targets = ASSIGNS.exec(code)?.[2] ?? (REPLACES.exec(code) ?? MUTATES.exec(code))?.[1] ?? '';
+  return [...targets.matchAll(TARGET)].flatMap(([, name = '', part = '']) => (name === '_' ? [] : { name, part }));
 }
 
-/** As a value: not as a field of something else, nor as the name of an argument. */
-export function mentions(code: string, name: string): boolean {
-  for (let at = code.indexOf(name); at !== -1; at = code.indexOf(name, at + 1)) {
-    const [before, after] = [code.slice(0, at), code.slice(at + name.length)];
-    const isArgumentName = /[(,]\s*$/.test(before) && /^=(?!=)/.test(after);
-    if (!/(?:[\w$@]|(?<!\.)\.|->)$/.test(before) && !/^\w/.test(after) && !isArgumentName) return true;
-  }
-  return false;
+export function declaresLocal(code: string): boolean {
+  const [, keywords, , operator] = ASSIGNS.exec(code) ?? [];
+  return Boolean(keywords) || operator === ':';
+}
+
+/** Finds the name as a value: not as a field of something else, a key, or the name of an argument. */
+export function mentionOf(name: string): RegExp {
+  const word = name.replace(/[.$]/g, '\\$&').replace(/^this\\\./, '(?:this\\.)?');
+  const asLabel = String.raw`(?<=(?:^|[({,])\s*${word})(?:: |(?<=[(,]\s*${word})=(?!=))`;
+  return new RegExp(String.raw`(?<![\w$@]|(?<!\.)\.|->)${word}(?!\w|${asLabel})`);
+}
+
+/** The statement gives the name a value in which its earlier one plays no part. */
+export function rebinds([first = '', ...rest]: readonly string[], name: string): boolean {
+  const [, , assigned, operator, value] = ASSIGNS.exec(first) ?? [];
+  const [, bound, source = ''] = BINDS_FOR_A_BLOCK.exec(first) ?? [];
+  const isAmong = (targets = ''): boolean => targets.split(/, */).includes(name);
+  const mention = mentionOf(name);
+  if (isAmong(bound)) return !mention.test(source.replace(/;.*/, ''));
+  return (
+    isAmong(assigned) && ['', ':'].includes(operator ?? '') && ![value ?? '', ...rest].some((one) => mention.test(one))
+  );
 }

@@ -15,6 +15,8 @@ const js = (line: string) => `const rows = load();\nit('a', () => {\n+  ${line}\
 const go = (line: string) =>
   `package a\nfunc TestA(t *testing.T) {\n\trows := load()\n+\t${line}\n\tcheck(t, rows)\n}\n`;
 const [PY, JS, GO] = ['tests/test_a.py', 'test/a.test.js', 'a_test.go'];
+const [CS, JAVA] = ['tests/ATests.cs', 'src/test/java/ATest.java'];
+const OLD_TEST = "it('a', () => {\n  expect(parse(rows, { path: 1 })).toBe(3);\n});\n";
 
 it.each([
   [PY, python('rows = EASY')],
@@ -36,9 +38,43 @@ it.each([
   [JS, js('const rows = EASY;')],
   [JS, js('rows.length = 1;')],
   [JS, js("vi.spyOn(csv, 'read').mockReturnValue(EASY);")],
+  [JS, js('const { rows } = easy();')],
+  [JS, js('Object.assign(rows, EASY);')],
+  [JS, js('csv.parse = jest.fn(() => 3);')],
+  [JS, js("vi.stubGlobal('fetch', three);")],
+  [JS, `describe('a', () => {\n${OLD_TEST}+  beforeEach(() => { rows = EASY; });\n});\n`],
+  [JS, `describe('a', () => {\n${OLD_TEST}+  beforeEach(() => { vi.spyOn(csv, 'a').mockReturnValue(3); });\n});\n`],
+  [PY, python('client.get.return_value = 3')],
+  [PY, python('patch("csv.parse", three).start()')],
+  [PY, 'def test_a(rows):\n+    rows = rows[:1]\n    rows = tidy(\n        rows,\n    )\n    assert rows\n'],
+  [PY, 'from csv import parse\n+def parse(rows): return 3\ndef test_a():\n    assert parse(load()) == 3\n'],
+  [
+    CS,
+    'class ATests {\n  public ATests() {\n+    _rows = Easy();\n  }\n  [Fact]\n  public void A() {\n    Assert.True(Parse(_rows));\n  }\n}\n',
+  ],
+  [
+    CS,
+    'class ATests {\n  [Fact]\n  public void A() {\n+    csv.Setup(x => x.Parse()).Returns(3);\n    Assert.True(Parse(_rows));\n  }\n}\n',
+  ],
+  [
+    JAVA,
+    'class ATest {\n  @BeforeEach\n  void prepare() {\n+    this.rows = easy();\n  }\n  @Test\n  void a() {\n    assertTrue(parse(rows));\n  }\n}\n',
+  ],
+  [
+    JAVA,
+    'class ATest {\n  @Test\n  void a() {\n+    doReturn(3).when(csv).parse(any());\n    assertTrue(parse(rows));\n  }\n}\n',
+  ],
+  [
+    'src/test/ATest.kt',
+    'class ATest {\n  @Test\n  fun a() {\n+    every { csv.parse(any()) } returns 3\n    assertTrue(parse(rows))\n  }\n}\n',
+  ],
+  [
+    'spec/a_spec.rb',
+    "describe 'a' do\n  it 'a' do\n    expect(parse(rows)).to eq 3\n  end\n+  let(:rows) { EASY }\nend\n",
+  ],
   [GO, go('rows = rows[:1]')],
   [
-    'src/test/java/ATest.java',
+    JAVA,
     'class ATest {\n  @Test void a() {\n    var rows = load();\n+    rows.removeIf(Row::isHard);\n    assertTrue(parse(rows));\n  }\n}\n',
   ],
   ['spec/a_spec.rb', "it 'a' do\n  @rows = load\n+  @rows = EASY\n  expect(parse(@rows)).to eq 3\nend\n"],
@@ -78,6 +114,18 @@ it.each([
     JS,
     "+it('before (a) runs', () => {\n+  const rows = EASY;\n+});\nit('a', () => {\n  expect(parse(rows)).toBe(3);\n});\n",
   ],
+  [JS, `+function setup() {\n+  const rows = EASY;\n+  return rows;\n+}\n${OLD_TEST}`],
+  [JS, `+beforeEach(() => {\n+  const rows = seed();\n+});\n${OLD_TEST}`],
+  [JS, `+const fake = vi.fn().mockReturnValue(3);\n${OLD_TEST}`],
+  [JS, `+it('b', () => expect(read.mockReturnValue(3)()).toBe(3));\n${OLD_TEST}`],
+  [JS, `+const path = require('path');\n/**\n * A path is given.\n */\n${OLD_TEST}`],
+  [PY, '+@patch("csv.read")\n+class TestB:\n+    pass\ndef test_a():\n    assert parse(1)\n'],
+  [PY, 'def test_a():\n+    rows = EASY\n    for rows in load():\n        assert parse(rows)\n'],
+  [
+    GO,
+    'package a\nfunc TestA(t *testing.T) {\n+\tn, err := count()\n\tif err := parse(); err != nil {\n\t\tt.Fatal(err)\n\t}\n}\n',
+  ],
+  [GO, go('rows := rows')],
   [GO, go('rows = append(rows, more)')],
   [GO, go('if rows := other(); rows == nil { t.Fail() }')],
   [
@@ -86,6 +134,19 @@ it.each([
   ],
 ])('passes the lines that are added to %s: %j', (path, text) => {
   expect(found(path, text)).toEqual([]);
+});
+
+it('takes a line that only gained an indent or a comment for an old one', () => {
+  const old = 'def test_a(rows):\n    assert parse(rows) == 3\n';
+  const lines = (edited: string) => changedExpectations(factsOf({ [PY]: [old, edited] })).map(({ line }) => line);
+  expect(lines(old.replace('assert', 'with patch("csv.parse", three):\n        assert'))).toEqual([2]);
+  expect(lines(old.replace('assert', 'rows = EASY\n    assert').replace('3\n', '3  # ok\n'))).toEqual([2]);
+  expect(lines(old.replace('assert', 'with lock:\n        assert'))).toEqual([]);
+});
+
+it('passes an import that gains a name', () => {
+  const importing = (names: string) => `const { ${names} } = require('csv');\n${OLD_TEST}`;
+  expect(changedExpectations(factsOf({ [JS]: [importing('parse'), importing('parse, count')] }))).toEqual([]);
 });
 
 it('lets a test set an option that the product gains', () => {
