@@ -94,7 +94,7 @@ export async function gatherMergeRequest(
     mayMerge ? context.branch?.(targetTip) : undefined,
     // From the target's tip, as an agent could pick an old base whose budget was wider.
     recentSizesFor(diff.changes, project.repo, until === undefined ? targetTip : base, policy),
-    open && until === undefined ? gatherTarget(context, request, range) : undefined,
+    open ? gatherTarget(context, request, range, until) : undefined,
   ]);
   const snapshot: Snapshot = {
     base,

@@ -6,16 +6,19 @@ import { isProtectedBranch } from '../gitlab/projects.ts';
 import type { GatherContext } from './context.ts';
 
 /** The ledger and the executor's own code are protected too, and no approval may put anything there. */
-const OWN_BRANCHES = 'permit/';
+export const OWN_BRANCHES = 'permit/';
 
 /** What kind of branch a merge request aims at, and the open request that it is built on. */
 export async function gatherTarget(
   { project, open }: GatherContext,
   { iid, target_branch: target }: MergeRequest,
   { base, head }: { base: string; head: string },
+  until?: number,
 ): Promise<Pick<RequestFacts, 'toRelease' | 'parent'>> {
   const isDefault = target === project.defaultBranch;
   const toRelease = !isDefault && !target.startsWith(OWN_BRANCHES) && (await isProtectedBranch(project, target));
+  // What it was stacked on at an earlier moment cannot be told.
+  if (until !== undefined) return { toRelease };
   const others = async (): Promise<readonly MergeRequest[]> =>
     (open ?? (await ifAllowed(listMergeRequests(project, { state: 'opened' }))) ?? []).filter((one) => one.iid !== iid);
   if (!isDefault && !toRelease) {

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { startExecutorWorld } from '../../kit/executor.ts';
 import { BASE_TESTS, failing, testJob } from '../../kit/scenario.ts';
 import { codesOf, sharedWorld, visitOf } from './shared-world.ts';
 
@@ -52,7 +53,18 @@ describe('in observe mode', () => {
     expect(world.gitlab.apiRequests().filter(({ path }) => /merge_requests\/\d/.test(path))).toEqual([]);
   });
 
-  it('looks again at such a request when GitLab fails to show it', async () => {
+  it('credits a verified request that was closed, and then reopened and merged between two sweeps', async () => {
+    const mr = await world.greenMr({ by: agent('hurried') });
+    await world.sweep();
+    mr.state.state = 'closed';
+    await world.sweep();
+    mr.state.state = 'opened';
+    await mr.mergeByHand();
+    await world.sweep();
+    expect((await world.trailOf(mr)).at(-1)).toBe('merge');
+  });
+
+  it('looks again at a request that merged unseen when GitLab fails to show it', async () => {
     const mr = await world.greenMr({ by: agent('hurried') });
     await mr.mergeByHand();
     world.gitlab.fail({ method: 'GET', path: new RegExp(`merge_requests/${mr.iid}$`) }, { with: 400 });
@@ -60,6 +72,20 @@ describe('in observe mode', () => {
     await world.sweep();
     expect(await world.trailOf(mr)).toEqual(['unverified_merge']);
   });
+});
+
+it.each([
+  ['records a merge of the last hour', 1, ['unverified_merge']],
+  ['passes over a merge from before the gate was set up', 3, []],
+])('in its first sweep, %s', async (_name, hoursAgo, trail) => {
+  const fresh = await startExecutorWorld();
+  onTestFinished(() => fresh.close());
+  const mr = await fresh.greenMr();
+  await mr.mergeByHand();
+  for (const event of fresh.project.events)
+    event.created_at = new Date(Date.now() - hoursAgo * 3_600_000).toISOString();
+  await fresh.sweep();
+  expect(await fresh.trailOf(mr)).toEqual(trail);
 });
 
 it('earns no level on a side branch', async () => {

@@ -21,6 +21,27 @@ it('merges into a protected release branch only with an approval, and gives no c
   });
 });
 
+it("records a person's merge of an approved request into a release branch as one that was ready", async () => {
+  world.protect('release/*');
+  const mr = await aimedAt('release/1.4');
+  await world.sweep();
+  await mr.approve();
+  await mr.mergeByHand();
+  await world.sweep();
+  expect((await world.records()).findLast(({ type }) => type === 'verification')?.body).toMatchObject({
+    decision: 'ready',
+  });
+  expect((await world.records()).at(-1)).toMatchObject({ type: 'merge', body: { by: 'person', clean: false } });
+});
+
+it('records a merge that it never saw into a release branch, and none into an unprotected one', async () => {
+  world.protect('release/*');
+  const all = [await aimedAt('release/1.3'), await aimedAt('sketch')];
+  for (const mr of all) await mr.mergeByHand();
+  expect(await world.sweep()).toMatchObject({ failures: [], warnings: [] });
+  expect(await Promise.all(all.map(world.trailOf))).toEqual([['unverified_merge'], []]);
+});
+
 it("leaves to people an unprotected branch and the executor's own, even when approved", async () => {
   world.protect('permit/executor');
   const all = [await aimedAt('experiment'), await aimedAt('permit/executor')];

@@ -19,12 +19,7 @@ export const Bookmark = z.object({
 });
 export type Bookmark = z.infer<typeof Bookmark>;
 
-export const Cursors = z.object({
-  pushed: z.int(),
-  approved: z.int(),
-  merged: z.int().optional(),
-  pipelines: z.string().optional(),
-});
+export const Cursors = z.object({ pushed: z.int(), approved: z.int(), pipelines: z.string().optional() });
 export type Cursors = z.infer<typeof Cursors>;
 
 /** Where the last sweep stopped. Only a cache: it spares requests, and grants no merge or level. */

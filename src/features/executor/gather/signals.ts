@@ -1,3 +1,4 @@
+import { OWN_BRANCHES } from '../../../io/gather/target.ts';
 import type { EventLog, ProjectEvent } from '../../../io/gitlab/events.ts';
 import { listPipelines, type PipelineItem } from '../../../io/gitlab/pipelines.ts';
 import type { ProjectRef } from '../../../io/gitlab/projects.ts';
@@ -19,22 +20,17 @@ export interface Signals {
 }
 
 export async function readSignals(
-  project: ProjectRef & { defaultBranch: string },
+  project: ProjectRef,
   events: EventLog,
   last: Cursors | undefined,
+  mergedSince: number,
 ): Promise<Signals> {
-  const after = async (action: 'pushed' | 'approved' | 'merged', most: number): Promise<ProjectEvent[]> => {
-    const found: ProjectEvent[] = [];
-    for await (const event of events.read(action))
-      if (event.id <= (last?.[action] ?? 0) || found.push(event) >= most) break;
-    return found;
-  };
   const changed = (source?: string): Promise<PipelineItem[]> =>
     listPipelines(project, { source, updatedAfter: last?.pipelines, maxPages: last?.pipelines ? undefined : 1 });
   // A first sweep visits everything, so it only needs to learn where the lists end.
   const [pushes, approvals, ...listed] = await Promise.all([
-    after('pushed', Infinity),
-    after('approved', last ? Infinity : 1),
+    newerThan(last?.pushed, events.read('pushed')),
+    newerThan(last?.approved, events.read('approved'), last ? Infinity : 1),
     changed(),
     // Children are listed only on request, and a retry in one need not touch its parent.
     changed('parent_pipeline'),
@@ -45,24 +41,30 @@ export async function readSignals(
     .filter((pipeline) => changedAt(pipeline) > changedAt({ updated_at: last?.pipelines }));
   const newest = pipelines.toSorted((a, b) => changedAt(b) - changedAt(a))[0]?.updated_at;
   const ofRequest = pipelines.flatMap(({ ref }) => /^refs\/merge-requests\/(\d+)\//.exec(ref)?.[1] ?? []).map(Number);
-  const branches = new Set([
-    ...pushes.flatMap(({ push_data }) => push_data?.ref ?? []),
-    ...pipelines.map(({ ref }) => ref),
-  ]);
-  const isFirst = last?.merged === undefined;
-  const merges = isFirst || branches.has(project.defaultBranch) ? await after('merged', isFirst ? 1 : Infinity) : [];
+  // Every merge pushes, and events of all kinds share one series of ids, so merges need no cursor of their own.
+  const mayHaveMerged = pushes.some(({ push_data }) => !push_data?.ref?.startsWith(OWN_BRANCHES));
+  const merges = mayHaveMerged ? await newerThan(last?.pushed, events.read('merged', { since: mergedSince })) : [];
   return {
     cursors: {
       pushed: pushes[0]?.id ?? last?.pushed ?? 0,
       approved: approvals[0]?.id ?? last?.approved ?? 0,
-      merged: merges[0]?.id ?? last?.merged ?? 0,
       pipelines: newest ?? last?.pipelines,
     },
     pushes,
     iids: new Set([...approvals.flatMap(({ target_iid }) => target_iid ?? []), ...ofRequest]),
-    merged: isFirst ? [] : merges.flatMap(({ target_iid }) => target_iid ?? []).reverse(),
-    branches,
+    merged: merges.flatMap(({ target_iid }) => target_iid ?? []).reverse(),
+    branches: new Set([...pushes.flatMap(({ push_data }) => push_data?.ref ?? []), ...pipelines.map(({ ref }) => ref)]),
     troubled: new Set(pipelines.filter(({ status }) => ['failed', 'canceled'].includes(status)).map(({ ref }) => ref)),
     rows: pushes.length + approvals.length + pipelines.length,
   };
+}
+
+async function newerThan(
+  id: number | undefined,
+  events: AsyncIterable<ProjectEvent>,
+  most = Infinity,
+): Promise<ProjectEvent[]> {
+  const found: ProjectEvent[] = [];
+  for await (const event of events) if (event.id <= (id ?? 0) || found.push(event) >= most) break;
+  return found;
 }

@@ -24,7 +24,9 @@ import { conclude, type Visit } from './visit.ts';
 const LOOK_BACK_MS = 30 * 86_400_000;
 
 /** Merge requests that we have verified, that are no longer open, and whose end we have not yet seen. */
-export function departed({ ledger: { records }, stored: { bookmarks } }: Session, open: ReadonlySet<number>): number[] {
+export function departed(session: Session, justMerged: readonly number[]): number[] {
+  const [{ records }, { bookmarks }] = [session.ledger, session.stored];
+  const open = new Set(session.open.map(({ iid }) => iid));
   const merged = new Set(ofType(records, 'merge').map(({ body }) => body.mr));
   const isRecent = ({ seq, time }: LedgerRecord): boolean =>
     bookmarks ? seq > bookmarks.ledger.seq : Date.now() - Date.parse(time) < LOOK_BACK_MS;
@@ -32,7 +34,12 @@ export function departed({ ledger: { records }, stored: { bookmarks } }: Session
     (one) =>
       bookmarks?.requests[one.body.mr] || (isRecent(one) && (bookmarks || !merged.has(one.body.mr) || isFresh(one))),
   );
-  const iids = [...unfinished, ...openIntents(records)].map(({ body }) => body.mr);
+  // One that was closed has no bookmark, and may be reopened and merged before the next sweep.
+  const ended = new Set([...merged, ...ofType(records, 'unverified_merge').map(({ body }) => body.mr)]);
+  const reopened = ofType(records, 'verification').filter(
+    ({ body: { mr } }) => justMerged.includes(mr) && !ended.has(mr),
+  );
+  const iids = [...unfinished, ...reopened, ...openIntents(records)].map(({ body }) => body.mr);
   return [...new Set(iids)].filter((iid) => !open.has(iid));
 }
 

@@ -23,7 +23,7 @@ import { inQueueOrder, turnHolder } from './queue.ts';
 import { mendBranch } from './red-branch.ts';
 import { recordReverts } from './reverts.ts';
 import { AGAIN, folded, isolated, type Session } from './session.ts';
-import { recordUnseenMerges } from './unseen.ts';
+import { recordUnseenMerges, unseenSince } from './unseen.ts';
 import { conclude, giveUp, isPlainlyNotOurs, visit } from './visit.ts';
 
 /** Past this many rows, saving the cursors is cheaper than reading the rows again. */
@@ -37,7 +37,7 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
     const message = [describeProblems(ledger.problems), stuck && messageOf(stuck)].filter(Boolean).join(' ');
     throw new PermitError('LEDGER_BROKEN', message);
   }
-  const signals = await readSignals(project, events, stored.bookmarks?.cursors);
+  const signals = await readSignals(project, events, stored.bookmarks?.cursors, unseenSince(executor));
   const open = (await listMergeRequests(project, { state: 'opened' })).sort((a, b) => a.iid - b.iid);
   const report: SweepReport = {
     schema: 'permit-sweep/1',
@@ -56,8 +56,7 @@ export async function sweepOnce(executor: Executor, all: boolean): Promise<Sweep
   const admission = await admitInbox(session, signals.pushes);
   await recordGroupNews(session);
   await isolated(session, undefined, () => clearIfStopped(session));
-  for (const iid of departed(session, new Set(open.map((request) => request.iid))))
-    await isolated(session, iid, () => settle(session, iid));
+  for (const iid of departed(session, signals.merged)) await isolated(session, iid, () => settle(session, iid));
   const hasReadMerges = await recordUnseenMerges(session, signals.merged);
   await recordReverts(session);
   const watch = await watchBranch(session, signals, all);
