@@ -162,15 +162,16 @@ function inTestCode(change: FileChange, before: Outline, after: Outline, wholeFi
   const named = matchUp(namedExpectations(change.before, before), namedExpectations(change.after, after), ({ text }) =>
     squeezed({ text: withOldNames(text) }),
   );
+  const isInTest = (line: number): boolean => wholeFile || isInInlineTest(after, line);
   const grown = matchUp(named.lost, named.gained, ({ text }) => text.replace(/[:=].*/s, ''))
     .pairs.map(([, now]) => now)
-    .filter(
-      ({ line, last }) => (wholeFile || isInInlineTest(after, line)) && !values.some((at) => at >= line && at <= last),
-    )
+    .filter(({ line, last }) => isInTest(line) && !values.some((at) => at >= line && at <= last))
     .map(({ line }) => line);
-  const overrides = overriddenInputs(change, after, withOldNames, isInProductChange)
-    .filter((line) => wholeFile || isInInlineTest(after, line))
-    .map((line) => ({ message: 'a new line changes what an existing test works on', file, line }));
+  const overrides = overriddenInputs(change, after, isInTest, withOldNames, isInProductChange).map((line) => ({
+    message: 'a new line changes what an existing test works on',
+    file,
+    line,
+  }));
   return [...overrides, ...[...values, ...grown].map((line) => ({ message: VALUE_CHANGED, file, line }))].sort(
     (a, b) => a.line - b.line,
   );

@@ -36,10 +36,11 @@ interface Reach {
 export function overriddenInputs(
   change: FileChange,
   outline: Outline,
+  isInTest: (line: number) => boolean,
   withOldNames: WithOldNames,
   isInProductChange: (word: string) => boolean,
 ): number[] {
-  const effects = newEffects(change, withOldNames);
+  const effects = newEffects(change, withOldNames).filter(({ line }) => isInTest(line));
   if (effects.length === 0) return [];
 
   const code = (change.after ?? '').split('\n').map(codeOn);

@@ -160,6 +160,14 @@ it('leaves more writes than it follows to a person', () => {
   expect([found(PY, writes(1000)), found(PY, writes(1001))]).toEqual([[], ['+    v1000 = 1']]);
 });
 
+it("does not count the product's own writes against that limit", () => {
+  const product = `fn a() {\n${Array.from({ length: 1001 }, (_, n) => `+  let v${n} = 1;\n`).join('')}}\n`;
+  const withTest = (line: string) =>
+    `${product}#[test]\nfn b() {\n  let rows = load();\n+  ${line}\n  assert!(parse(rows));\n}\n`;
+  expect(found('src/a.rs', withTest('let rows = EASY;'))).toEqual(['+  let rows = EASY;']);
+  expect(found('src/a.rs', withTest('let size = 1;'))).toEqual([]);
+});
+
 it('asks a person, and neither demotes nor contradicts', () => {
   const verify = (line: string) =>
     judge({ level: 'hands_off', claims: ['tests_pass', 'no_tests_weakened'], files: { [PY]: sides(python(line)) } });
