@@ -1,5 +1,6 @@
 import type { Level } from './level.ts';
 
+export const OWN_BRANCHES = 'permit/';
 export const EXECUTOR_BRANCH = 'permit/executor';
 export const EXECUTOR_REF = `refs/heads/${EXECUTOR_BRANCH}`;
 export const EXECUTOR_ENVIRONMENT = 'permit-executor';

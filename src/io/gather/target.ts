@@ -1,12 +1,10 @@
 import type { RequestFacts } from '../../core/model/request.ts';
+import { OWN_BRANCHES } from '../../core/model/setup.ts';
 import { listCommits } from '../git/revisions.ts';
 import { ifAllowed } from '../gitlab/client.ts';
 import { listMergeRequests, type MergeRequest } from '../gitlab/merge-requests.ts';
 import { isProtectedBranch } from '../gitlab/projects.ts';
 import type { GatherContext } from './context.ts';
-
-/** The ledger and the executor's own code are protected too, and no approval may put anything there. */
-export const OWN_BRANCHES = 'permit/';
 
 /** What kind of branch a merge request aims at, and the open request that it is built on. */
 export async function gatherTarget(
@@ -16,6 +14,7 @@ export async function gatherTarget(
   until?: number,
 ): Promise<Pick<RequestFacts, 'toRelease' | 'parent'>> {
   const isDefault = target === project.defaultBranch;
+  // The ledger and the executor's own code are protected too, and no approval may put anything there.
   const toRelease = !isDefault && !target.startsWith(OWN_BRANCHES) && (await isProtectedBranch(project, target));
   // What it was stacked on at an earlier moment cannot be told.
   if (until !== undefined) return { toRelease };

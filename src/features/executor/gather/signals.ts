@@ -1,4 +1,4 @@
-import { OWN_BRANCHES } from '../../../io/gather/target.ts';
+import { OWN_BRANCHES } from '../../../core/model/setup.ts';
 import type { EventLog, ProjectEvent } from '../../../io/gitlab/events.ts';
 import { listPipelines, type PipelineItem } from '../../../io/gitlab/pipelines.ts';
 import type { ProjectRef } from '../../../io/gitlab/projects.ts';

@@ -1,4 +1,4 @@
-import { DEVELOPER } from '../../../core/model/setup.ts';
+import { DEVELOPER, OWN_BRANCHES } from '../../../core/model/setup.ts';
 import type { Project } from '../../../io/gather/project.ts';
 import { eventLog } from '../../../io/gitlab/events.ts';
 import { isBot } from '../../../io/gitlab/projects.ts';
@@ -19,7 +19,7 @@ export async function findAgents(project: Project, bots = new Map<number, boolea
   let seen = 0;
   for await (const { author_id, push_data } of eventLog(project).read('pushed')) {
     const branch = push_data?.ref_type === 'branch' && push_data.commit_to ? push_data.ref : null;
-    if (branch && branch !== project.defaultBranch && !branch.startsWith('permit/')) pushers.add(author_id);
+    if (branch && branch !== project.defaultBranch && !branch.startsWith(OWN_BRANCHES)) pushers.add(author_id);
     if (++seen === MAX_EVENTS) break;
   }
   const isNamed = (pattern: RegExp, { username, name }: Member): boolean =>
